@@ -94,7 +94,9 @@ class FormatsTest {
     @Test
     void theManualNamesEveryTable() throws IOException, SQLException {
         String manual = Files.readString(Path.of("../docs/storage.md"));
-        try (Handle sql = Jdbi.open(newest(Kind.SQLITE).restore(scratch).source())) {
+        Dialect current = Dialect.sqlite(scratch.resolve("current.db"));
+        Database.open(current).close();
+        try (Handle sql = Jdbi.open(current.source())) {
             assertThat(tables(sql)).allMatch(table -> manual.contains("`" + table + "`"));
         }
     }
