@@ -193,7 +193,7 @@ final class Poll {
         long expected = stamp;
         long next = FeedTable.newStamp();
         byte[] changedMarks = marks.changed() ? marks.store() : null;
-        Optional<List<String>> refused = await(shared.messages().publishIf(messages, (transaction, refusals) -> {
+        var refused = await(shared.messages().publishIf(messages, (transaction, refusals) -> {
             Handle sql = transaction.sql();
             if (!FeedTable.restamp(sql, name, expected, next)) {
                 return false;
@@ -201,7 +201,7 @@ final class Poll {
             if (changedMarks != null) {
                 FeedTable.saveMarks(sql, name, changedMarks);
             }
-            change.accept(sql, refusals);
+            change.accept(sql, List.copyOf(refusals.values()));
             return true;
         }));
         stamp = next;

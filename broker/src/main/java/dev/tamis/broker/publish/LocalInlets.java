@@ -32,15 +32,16 @@ public record LocalInlets(Database database, LocalMessages messages, Supplier<St
     @Override
     public CompletableFuture<Optional<List<String>>> publish(String inlet, long from, long to, List<Payload> payloads) {
         return messages.publishIf(
-                payloads,
-                (transaction, refusals) -> (refusals.isEmpty() || payloads.size() == 1)
-                        && transaction
-                                        .sql()
-                                        .execute(
-                                                "UPDATE inlets SET reached = ? WHERE name = ? AND reached = ?",
-                                                to,
-                                                inlet,
-                                                from)
-                                == 1);
+                        payloads,
+                        (transaction, refusals) -> (refusals.isEmpty() || payloads.size() == 1)
+                                && transaction
+                                                .sql()
+                                                .execute(
+                                                        "UPDATE inlets SET reached = ? WHERE name = ? AND reached = ?",
+                                                        to,
+                                                        inlet,
+                                                        from)
+                                        == 1)
+                .thenApply(stored -> stored.map(refusals -> List.copyOf(refusals.values())));
     }
 }

@@ -16,11 +16,16 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 
 /** Matches on the matching threads, side by side, and leaves only the appending to the committer. */
 public final class LocalMessages implements Messages {
+    private static final Set<Kind> FAULTS_OF_CONTENT = Set.of(Kind.MALFORMED, Kind.TOO_LARGE, Kind.UNPROCESSABLE);
+
     private final Intake intake;
     private final Log log;
     private final Receipts receipts;
@@ -50,13 +55,13 @@ public final class LocalMessages implements Messages {
 
     /**
      * Publishes as the administrator, in the same commit as the guard's own writes, unless the guard says no. A payload
-     * that is refused is left out, and the guard is told why.
+     * that is refused for what it holds is left out, and the guard is told why. Any other failure publishes nothing.
      *
-     * @return those causes, or nothing if the guard said no
+     * @return those causes by the index of their payload, or nothing if the guard said no
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The nested future is unwrapped.
-    public CompletableFuture<Optional<List<String>>> publishIf(
-            List<Payload> payloads, BiPredicate<Transaction, List<String>> guard) {
+    public CompletableFuture<Optional<SortedMap<Integer, String>>> publishIf(
+            List<Payload> payloads, BiPredicate<Transaction, SortedMap<Integer, String>> guard) {
         long arrivedAt = pulse.now();
         return publishing.track(() -> threads.matching()
                 .supply(() -> matchEachAndQueue(payloads, guard, arrivedAt))
@@ -113,19 +118,20 @@ public final class LocalMessages implements Messages {
                         Kind.UNPROCESSABLE.because("the idempotency key '" + key + "' was used for another request")));
     }
 
-    private CompletableFuture<Optional<List<String>>> matchEachAndQueue(
-            List<Payload> payloads, BiPredicate<Transaction, List<String>> guard, long arrivedAt) {
+    private CompletableFuture<Optional<SortedMap<Integer, String>>> matchEachAndQueue(
+            List<Payload> payloads, BiPredicate<Transaction, SortedMap<Integer, String>> guard, long arrivedAt) {
         List<Matched> messages = new ArrayList<>();
-        List<String> refusals = new ArrayList<>();
-        for (Payload payload : payloads) {
+        SortedMap<Integer, String> refusals = new TreeMap<>();
+        for (int i = 0; i < payloads.size(); i++) {
+            Payload payload = payloads.get(i);
             log.requireRoom();
             try {
                 messages.addAll(intake.match(Caller.Administrator.ADMINISTRATOR, new Publication(payload, null)));
             } catch (Refusal refusal) {
-                if (refusal.kind() == Kind.UNAVAILABLE) {
+                if (!FAULTS_OF_CONTENT.contains(refusal.kind())) {
                     throw refusal;
                 }
-                refusals.add(refusal.detail());
+                refusals.put(i, refusal.detail());
             }
         }
         return committer.submit(messages.stream().mapToLong(Matched::weight).sum(), transaction -> {

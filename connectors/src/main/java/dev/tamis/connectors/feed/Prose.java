@@ -11,7 +11,7 @@ import org.jsoup.parser.Tag;
 /** Gives the words of an element without markup, whichever way its dialect wraps them. */
 final class Prose {
     private static final Pattern BLANKS = Pattern.compile("[\\s\\h\\p{Cntrl}]+");
-    private static final Pattern SURELY_HTML = Pattern.compile("</\\w+>|<br|<img\\s|&#?\\w+;");
+    private static final Pattern ENTITY = Pattern.compile("&#?\\w+;");
 
     private Prose() {}
 
@@ -21,11 +21,11 @@ final class Prose {
         if (!element.children.isEmpty()) {
             StringBuilder html = new StringBuilder();
             writeHtml(element, type.contains("xml") || type.equals("xhtml"), html);
-            return withoutTags(html.toString());
+            return ofHtml(html.toString());
         }
         String text = element.attribute("mode").equals("base64") ? fromBase64(element.text()) : element.text();
         if (type.contains("html") || (type.isEmpty() && !Dialects.isAtom(element))) {
-            return withoutTags(text);
+            return ofHtml(text);
         }
         // Any other media type is in Base64, and has no words.
         return type.contains("/") && !type.startsWith("text/") && !type.contains("xml") ? "" : tidy(text);
@@ -33,12 +33,20 @@ final class Prose {
 
     /** Reads a title. RSS does not say whether it is HTML, and {@code List<String>} should keep its end. */
     static String ofTitle(Element element) {
-        boolean plain = element.attribute("type").isEmpty()
-                && element.children.isEmpty()
-                && !SURELY_HTML.matcher(element.text()).find();
-        return plain ? tidy(element.text()) : of(element);
+        if (!element.attribute("type").isEmpty() || !element.children.isEmpty()) {
+            return of(element);
+        }
+        Brackets brackets = new Brackets(element.text());
+        return brackets.showHtml() || ENTITY.matcher(element.text()).find()
+                ? withoutTags(brackets.escape(false))
+                : tidy(element.text());
     }
 
+    static String ofHtml(String html) {
+        return withoutTags(new Brackets(html).escape(true));
+    }
+
+    /** Items are remembered by what this gives, so a change would publish old ones again. */
     static String tidy(String text) {
         return BLANKS.matcher(text).replaceAll(" ").strip();
     }
@@ -51,17 +59,30 @@ final class Prose {
     }
 
     private static void writeHtml(Element element, boolean textIsPlain, StringBuilder html) {
+        boolean isTitle = isInTitle(element);
         for (int i = 0; i <= element.children.size(); i++) {
             html.append(textIsPlain ? Entities.escape(element.textBefore(i)) : element.textBefore(i));
             if (i < element.children.size()) {
                 Element child = element.children.get(i);
                 // The fields of foreign XML are separate, though HTML would run unknown tags together.
                 boolean isHtml = child.namespace.equals(element.namespace) || child.namespace.endsWith("/xhtml");
+                if (isHtml && isTitle && !Tag.isKnownTag(child.name.toLowerCase(Locale.ROOT))) {
+                    // The feed wrote List<String> unescaped, and the repair made an element of it.
+                    writeHtml(
+                            child,
+                            textIsPlain,
+                            html.append("&lt;").append(child.name).append("&gt;"));
+                    continue;
+                }
                 String tag = Tag.isKnownTag(child.name) && isHtml ? child.name : "div";
                 writeHtml(child, textIsPlain, html.append('<').append(tag).append('>'));
                 html.append("</").append(tag).append('>');
             }
         }
+    }
+
+    private static boolean isInTitle(Element element) {
+        return element.name.equals("title") || (element.parent != null && isInTitle(element.parent));
     }
 
     private static String fromBase64(String text) {

@@ -85,6 +85,23 @@ class EditionsTest {
         assertThat(only(edition).headers()).containsEntry("date", expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <title>Option&lt;broadcast::Sender> safely</title>                 | Option<broadcast::Sender> safely
+            <title>Option<broadcast::Sender> safely</title>                    | Option<broadcast::Sender> safely
+            <title>Map<Key<T>> or <b>not</b></title>                           | Map<Key<T>> or not
+            <title><![CDATA[From <brian@example.org>]]></title>                | From <brian@example.org>
+            <title><![CDATA[<b>From</b> <a@example.org>,<br>Vec<T>]]></title>  | From <a@example.org>, Vec<T>
+            <title><![CDATA[<div> &amp; <img> &#8211; a<b or c>d]]></title>    | <div> & <img> – a<b or c>d
+            <title><![CDATA[A stray </div> in R&D]]></title>                   | A stray </div> in R&D
+            <title><![CDATA[<img src=x>New<o:p></o:p> <br/>day]]></title>      | New day
+            <title type='html'><![CDATA[<p>See <https://a.test> Rc<T>]]></title> | See <https://a.test> Rc<T>
+            <description><![CDATA[<p>By <ann@example.org><x-y a=1>]]></description> | By <ann@example.org>
+            """)
+    void angleBracketsThatAreNoTagsStay(String field, String text) {
+        assertThat(only(read(rss("<item>" + field + "</item>"))).headers()).containsEntry("text", text);
+    }
+
     @Test
     void anItemIsItsOwnXmlWithItsNamespacesAndTheOldestComesFirst() {
         assertThat(new String(read(THREE).items().get(2).message().bytes(), UTF_8))
