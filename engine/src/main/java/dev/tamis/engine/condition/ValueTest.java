@@ -1,5 +1,6 @@
 package dev.tamis.engine.condition;
 
+import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.variables.Context;
 import java.math.BigDecimal;
 import java.util.List;
@@ -36,7 +37,7 @@ public sealed interface ValueTest {
     record Like(TextReading reading, LikePattern pattern) implements ValueTest {}
 
     /** The text holds a match of the expression. */
-    record Regex(TextReading reading, com.google.re2j.Pattern pattern) implements ValueTest {}
+    record Regex(TextReading reading, RegularExpression pattern) implements ValueTest {}
 
     /** The value, or one within the node, holds the phrase as whole words. The phrase is already folded. */
     record Phrase(String words) implements ValueTest {}

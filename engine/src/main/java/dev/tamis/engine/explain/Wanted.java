@@ -1,6 +1,5 @@
 package dev.tamis.engine.explain;
 
-import com.google.re2j.Pattern;
 import dev.tamis.engine.condition.Interval;
 import dev.tamis.engine.condition.LikePattern;
 import dev.tamis.engine.condition.NumberReading;
@@ -8,6 +7,7 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.value.Decimals;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Texts;
@@ -33,7 +33,7 @@ final class Wanted {
 
     private final List<ValueTest> tests;
     private final Now now;
-    private final Map<Pattern, Pattern> caselessRegexes = new HashMap<>();
+    private final Map<RegularExpression, RegularExpression> caselessRegexes = new HashMap<>();
 
     Wanted(List<ValueTest> tests, Now now) {
         this.tests = tests;
@@ -179,10 +179,11 @@ final class Wanted {
     /** Returns what would have to be ignored for a failing value to pass. */
     private @Nullable Difference difference(ValueTest test, Value value) {
         if (test instanceof ValueTest.Regex regex) {
-            Pattern relaxed = caselessRegexes.computeIfAbsent(
-                    regex.pattern(),
-                    exact -> Pattern.compile(exact.pattern(), exact.flags() | Pattern.CASE_INSENSITIVE));
-            return relaxed.matcher(value.text(regex.reading())).find() ? Difference.CASE : null;
+            RegularExpression relaxed =
+                    caselessRegexes.computeIfAbsent(regex.pattern(), RegularExpression::ignoringCase);
+            return ValueTests.passes(new ValueTest.Regex(regex.reading(), relaxed), value, now)
+                    ? Difference.CASE
+                    : null;
         } else if (test instanceof ValueTest.Like like) {
             List<Integer> symbols = like.pattern().symbols().stream()
                     .map(symbol -> symbol < 0 ? symbol : Texts.caseless(symbol))

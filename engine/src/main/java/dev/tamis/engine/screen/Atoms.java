@@ -14,10 +14,10 @@ import dev.tamis.engine.condition.ValueTest.Regex;
 import dev.tamis.engine.condition.ValueTest.Substring;
 import dev.tamis.engine.condition.ValueTest.TextIn;
 import dev.tamis.engine.condition.ValueTest.TextRange;
+import dev.tamis.engine.regex.RegexLists;
 import dev.tamis.engine.terms.Lens;
 import dev.tamis.engine.terms.Lens.Cut;
 import dev.tamis.engine.value.Decimals;
-import dev.tamis.engine.value.RegexLists;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Words;
 import java.math.BigDecimal;
@@ -50,7 +50,7 @@ final class Atoms {
         } else if (test instanceof Phrase phrase) {
             return isOneWord(phrase.words());
         } else if (test instanceof Regex regex) {
-            return RegexLists.read(regex.pattern().pattern()) != null;
+            return RegexLists.read(regex.pattern().source()) != null;
         }
         return test instanceof TextIn || test instanceof KindOf || test instanceof DoubleRange;
     }
@@ -86,7 +86,7 @@ final class Atoms {
         } else if (test instanceof Like like) {
             return literals(path, like);
         } else if (test instanceof Regex regex) {
-            List<String> listed = RegexLists.read(regex.pattern().pattern());
+            List<String> listed = RegexLists.read(regex.pattern().source());
             return listed == null
                     ? RegexLiterals.of(regex, part -> substring(path, part))
                     : of(path, new TextIn(regex.reading(), new LinkedHashSet<>(listed)));

@@ -4,7 +4,7 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.condition.ValueTest.Regex;
 import dev.tamis.engine.condition.ValueTest.Substring;
-import dev.tamis.engine.value.RegexSyntax;
+import dev.tamis.engine.regex.RegexSyntax;
 import dev.tamis.engine.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ final class RegexLiterals {
     }
 
     static Screen of(Regex regex, Function<Substring, Screen> atoms) {
-        String expression = regex.pattern().pattern();
+        String expression = regex.pattern().source();
         RegexLiterals literals = new RegexLiterals(expression, regex.reading(), atoms);
         boolean unclear = expression.contains("\\Q") || (literals.caseless && regex.reading() != TextReading.TEXT);
         return unclear ? Screen.TRUE : literals.alternatives();

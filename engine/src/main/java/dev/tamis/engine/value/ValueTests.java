@@ -72,9 +72,9 @@ public final class ValueTests {
 
     /** RE2/J recurses along a run of optional parts. One subscription's overflow must not end the match for all. */
     private static boolean finds(Regex regex, String text) {
-        boolean brief = (long) regex.pattern().programSize() * text.length() < UNTIMED_REGEX_STEPS;
+        boolean brief = regex.pattern().stepsForACharacter() * text.length() < UNTIMED_REGEX_STEPS;
         try {
-            return regex.pattern().matcher(brief ? text : new TimedText(text)).find();
+            return regex.pattern().isFoundIn(brief ? text : new TimedText(text));
         } catch (StackOverflowError tooDeep) {
             throw new EvaluationFailure("the regular expression has too many optional parts in a row");
         }

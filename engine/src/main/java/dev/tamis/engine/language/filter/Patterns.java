@@ -1,14 +1,11 @@
 package dev.tamis.engine.language.filter;
 
-import com.carrotsearch.hppc.LongArrayList;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.tamis.engine.condition.LikePattern;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.language.ConditionLimits;
-import dev.tamis.engine.value.RegexSyntax;
+import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Words;
 import java.util.ArrayList;
@@ -18,17 +15,11 @@ import java.util.Set;
 
 /** Turns the text after {@code LIKE}, {@code MATCHES} or {@code CONTAINS} into a test, or throws with the cause. */
 final class Patterns {
-    /** RE2/J spells repeats out, and has no limit of its own: a few nested ones would fill the heap. */
-    static final long MAX_REGEX_SIZE = 200_000;
-
-    private static final java.util.regex.Pattern REPEAT =
-            java.util.regex.Pattern.compile("\\{(?:\\d{1,4},)?(\\d{1,4}),?}");
-
     private Patterns() {}
 
     static ValueTest of(Token operator, String pattern, OptionalInt escape, ConditionLimits limits) {
         return switch (operator) {
-            case MATCHES -> regex(pattern, limits);
+            case MATCHES -> new ValueTest.Regex(TextReading.TEXT, RegularExpression.compile(pattern, limits.nesting()));
             case CONTAINS -> phrase(pattern);
             default -> like(pattern, escape, operator == Token.ILIKE);
         };
@@ -69,18 +60,6 @@ final class Patterns {
                 : new ValueTest.Like(reading, new LikePattern(symbols));
     }
 
-    private static ValueTest regex(String expression, ConditionLimits limits) {
-        checkSize(expression, limits.nesting());
-        try {
-            return new ValueTest.Regex(TextReading.TEXT, Pattern.compile(expression));
-        } catch (PatternSyntaxException malformed) {
-            throw new IllegalArgumentException(
-                    "malformed regular expression: " + malformed.getDescription(), malformed);
-        } catch (StackOverflowError tooLong) {
-            throw new IllegalArgumentException("the regular expression is too intricate to compile", tooLong);
-        }
-    }
-
     private static List<Integer> symbols(String pattern, int escape, boolean caseless) {
         List<Integer> symbols = new ArrayList<>();
         int[] written = pattern.codePoints().toArray();
@@ -98,34 +77,5 @@ final class Patterns {
             }
         }
         return symbols;
-    }
-
-    /** Estimates the size with every repeat spelled out, before RE2/J spends the memory. */
-    private static void checkSize(String expression, int maxNesting) {
-        LongArrayList enclosing = new LongArrayList();
-        java.util.regex.Matcher repeat = REPEAT.matcher(expression);
-        long size = 0;
-        long last = 0;
-        for (int at = 0; at < expression.length(); at = RegexSyntax.afterSymbol(expression, at)) {
-            char c = expression.charAt(at);
-            if (c == '(') {
-                enclosing.add(size);
-            } else if (c == ')' && !enclosing.isEmpty()) {
-                last = size - enclosing.removeLast();
-            } else if (c == '{' && repeat.region(at, expression.length()).lookingAt()) {
-                long added = last * Math.max(0, Integer.parseInt(repeat.group(1)) - 1);
-                size += added;
-                last += added;
-                at = repeat.end() - 1;
-            } else {
-                size++;
-                last = 1;
-            }
-            if (size > MAX_REGEX_SIZE || enclosing.size() > maxNesting) {
-                throw new IllegalArgumentException(
-                        "the regular expression is beyond the limit of %,d symbols, repeats spelled out, or %d levels"
-                                .formatted(MAX_REGEX_SIZE, maxNesting));
-            }
-        }
     }
 }

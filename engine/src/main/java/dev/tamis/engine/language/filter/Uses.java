@@ -10,6 +10,7 @@ import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.filter.Fragment.Side;
+import dev.tamis.engine.regex.RegularExpression;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -73,11 +74,11 @@ final class Uses {
                     tests.add(test);
                 }
                 regexSize +=
-                        test instanceof ValueTest.Regex regex ? regex.pattern().programSize() : 0;
-                if (regexSize > Patterns.MAX_REGEX_SIZE && tests.size() > 1) {
+                        test instanceof ValueTest.Regex regex ? regex.pattern().size() : 0;
+                if (regexSize > RegularExpression.MAX_SYMBOLS && tests.size() > 1) {
                     throw new EvaluationFailure(
                             "the variable's regular expressions are together beyond the limit of %,d symbols"
-                                    .formatted(Patterns.MAX_REGEX_SIZE));
+                                    .formatted(RegularExpression.MAX_SYMBOLS));
                 }
             }
             return tests;

@@ -1,4 +1,4 @@
-package dev.tamis.engine.value;
+package dev.tamis.engine.regex;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

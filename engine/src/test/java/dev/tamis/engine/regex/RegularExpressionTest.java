@@ -1,0 +1,191 @@
+package dev.tamis.engine.regex;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import com.google.re2j.PatternSyntaxException;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class RegularExpressionTest {
+    private final Random random = new Random(15);
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            (?i)[\\x{80}-\\x{FFFF}];     é;          true
+            (?i)[\\x{80}-\\x{FFFF}];     ᲀ;          true
+            (?i)[\\x{80}-\\x{FFFF}];     abc;        false
+            (?i)[^\\x{80}-\\x{FFFF}];    ᲀé;         false
+            (?i)ᲀ;                       В;          true
+            (?i)\\Qᲀ.\\E;                в.;         true
+            (?i)\\ᲈ;                     Ꙋ;          true
+            (?i)\\x{0001c81};            Д;          true
+            (?i)в;                       ᲀ;          true
+            (?i)[^в];                    ᲀ;          false
+            (?i)[ᲀ-ᲁ-я];                 г;          false
+            (?i)[+-[:ᲀ:]];               в];         true
+            (?i)\\p{Cyrillic};           ᲀ;          true
+            (?i:x)ᲀ;                     Xв;         false
+            (?i:в)ᲀ;                     ᲀᲀ;         true
+            A\\d|[Aa]pple;               apple;      true
+            A\\d|(A|a)pple;              apple;      true
+            (?i:a)\\d|A.;                ab;         false
+            \\bcafé\\b;                  un café noir; true
+            \\bcaf\\b;                   un café noir; false
+            \\bsu\\b;                    suất;       false
+            su\\B;                       suất;       true
+            (?i)\\bМИР\\b;               о мир!;     true
+            \\bJava\\b;                  用Java写;    true
+            \\b산\\b;                     부산;        false
+            \\bWarning\\b;               é ⚠️Warning; true
+            """)
+    void finds(String expression, String text, boolean found) {
+        assertThat(compile(expression).isFoundIn(text)).isEqualTo(found);
+    }
+
+    @Test
+    void ignoresTheCaseOfEveryLetter() {
+        for (int c = 0; c <= Character.MAX_CODE_POINT; c++) {
+            int upper = Character.toUpperCase(c);
+            if (upper != c && c != 'ı') {
+                assertThat(compile("(?i)" + Character.toString(c)).isFoundIn(Character.toString(upper)))
+                        .as("U+%04X", c)
+                        .isTrue();
+            }
+        }
+    }
+
+    @Test
+    void agreesWithABacktrackingMatcher() {
+        int flags = Pattern.UNICODE_CHARACTER_CLASS | Pattern.UNIX_LINES;
+        for (int i = 0; i < 4_000; i++) {
+            String expression = alternatives(2);
+            RegularExpression ours = compile(expression);
+            // Started by hand, since Java's search also starts between the halves of a pair.
+            Pattern theirs = Pattern.compile("\\A(?s:.)*?(?:" + expression + ")", flags);
+            for (int j = 0; j < 10; j++) {
+                String text = several(6, "a", "A", "é", "É", "в", "В", "ᲀ", "𐐨", " ", "\n", "_", "😀");
+                assertThat(ours.isFoundIn(text))
+                        .as("%s in '%s'", expression, text)
+                        .isEqualTo(theirs.matcher(text).lookingAt());
+            }
+        }
+    }
+
+    @Test
+    void refusesWhatRe2RefusesAndReadsTheRestAlike() {
+        String[] pieces =
+                "( ) (?: (?i) (?-s: (?P<n> (? [ ] [^ [: :] [:alpha:] - \\ \\Q \\E \\x \\0 \\pL \\b { } {2} , 1 * ? | ^ b ."
+                        .split(" ");
+        for (int i = 0; i < 30_000; i++) {
+            String expression = several(7, pieces);
+            com.google.re2j.Pattern theirs;
+            try {
+                theirs = com.google.re2j.Pattern.compile(expression);
+            } catch (PatternSyntaxException malformed) {
+                if (!malformed.getDescription().startsWith("duplicate")) {
+                    assertThatIllegalArgumentException().as(expression).isThrownBy(() -> compile(expression));
+                }
+                continue;
+            }
+            String text = "1" + several(5, "b", "B", "1", "{", "}", "-", ":", "]", "\n");
+            com.google.re2j.Pattern framed = com.google.re2j.Pattern.compile(Rewriting.framed(Symbol.of(expression)));
+            assertThat(List.of(
+                            compile(expression).isFoundIn(text),
+                            framed.matcher(new FramedText(text)).find()))
+                    .as("%s in '%s'", expression, text)
+                    .containsOnly(theirs.matcher(text).find());
+        }
+    }
+
+    @Test
+    void refusesWhatWouldFillTheHeapOrHoldTheCompiler() {
+        for (String expression : List.of(
+                "(((){1000}){1000}){1000}",
+                "(\\Q" + "a".repeat(1_000) + "\\E){1000}",
+                "(a{1000})(?i){1000}",
+                "(?i)" + "[\\x{80}-\\x{FFFF}]".repeat(10_000))) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> compile(expression))
+                    .withMessageContaining("limit");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            abc;                  1;   4000
+            \\bab\\b;             1;   2000
+            [a-z]{1000};          2;   20
+            (a?){500};            1;   50
+            \\b(.?){200};         1;   30
+            (a)(a);               300; 30
+            (?i)\\PL[\\p{Ll}x];   20;  30
+            (?i)[\\x{101}-\\x{2C61}]; 10; 100
+            """)
+    void takesNoMoreHeapThanItsEstimate(String piece, int times, int copies) {
+        String expression = piece.repeat(times);
+        compile(expression).isFoundIn("é");
+        long before = usedHeap();
+        List<RegularExpression> kept =
+                Stream.generate(() -> compile(expression)).limit(copies).toList();
+        for (RegularExpression compiled : kept) {
+            compiled.isFoundIn("a".repeat(700));
+            compiled.isFoundIn("é".repeat(300));
+        }
+        long each = (usedHeap() - before) / copies;
+        Reference.reachabilityFence(kept);
+        assertThat(RegularExpression.heapBytes(expression)).isGreaterThan(each);
+    }
+
+    private static long usedHeap() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static RegularExpression compile(String expression) {
+        return RegularExpression.compile(expression, 200);
+    }
+
+    private String alternatives(int depth) {
+        return Stream.generate(() -> sequence(depth))
+                .limit(1 + random.nextInt(3))
+                .collect(Collectors.joining("|"));
+    }
+
+    private String sequence(int depth) {
+        StringBuilder sequence = new StringBuilder();
+        for (int left = 1 + random.nextInt(4); left > 0; left--) {
+            int kind = random.nextInt(8);
+            if (kind == 0 && depth > 0) {
+                sequence.append(one("(", "(?:", "(?i:", "(?-i:", "(?s:", "(?-s:"))
+                        .append(alternatives(depth - 1))
+                        .append(one(")", ")?"));
+            } else if (kind < 3) {
+                sequence.append(one("\\b", "\\b", "\\B", "^", "\\z", "(?m:$)"));
+            } else {
+                sequence.append(one("a", "A", "é", "в", "ᲀ", "𐐨", " ", ".", "[Aa]", "[^é]", "[а-я]", "[^ᲀ]", "\\S"))
+                        .append(one("", "", "", "*", "+", "?", "{2}"));
+            }
+        }
+        return sequence.toString();
+    }
+
+    private String several(int most, String... pieces) {
+        return Stream.generate(() -> one(pieces))
+                .limit(random.nextInt(most + 1))
+                .collect(Collectors.joining());
+    }
+
+    private String one(String... options) {
+        return options[random.nextInt(options.length)];
+    }
+}
