@@ -125,7 +125,7 @@ public final class Matcher<K> {
 
     private Compiled compile(K key, Subscription subscription) {
         try {
-            return engine.compile(subscription.definition()).forSubscriber(subscription.subscriber());
+            return engine.admit(subscription.definition()).forSubscriber(subscription.subscriber());
         } catch (InvalidCondition invalid) {
             throw new InvalidSubscriptionException(key, invalid);
         }

@@ -4,6 +4,7 @@ import dev.tamis.engine.Compiled;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,6 +64,22 @@ public final class Subscription {
         Map<String, String> namespaces = new HashMap<>(definition.namespaces());
         namespaces.put(prefix, uri);
         return new Subscription(definition.withNamespaces(namespaces), subscriber);
+    }
+
+    /**
+     * Returns this filter, XPath or XQuery with a constant that it reads as {@code $name}, in place of the context. The
+     * value is a string, a number, a boolean, a collection or map of those, or null. It is never parsed as part of
+     * the condition, so it may come from anyone, and it is indexed as a literal is.
+     *
+     * @throws IllegalArgumentException if the value has no form in JSON
+     */
+    public Subscription withParam(String name, @Nullable Object value) {
+        return withParams(Collections.singletonMap(Objects.requireNonNull(name, "name"), value));
+    }
+
+    /** Does as {@link #withParam} for each of several. */
+    public Subscription withParams(Map<String, ? extends @Nullable Object> params) {
+        return new Subscription(definition.withParams(definition.params().with(params)), subscriber);
     }
 
     /** Returns this subscription in XPath 1.0 compatibility mode. */

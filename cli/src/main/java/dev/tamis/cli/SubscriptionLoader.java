@@ -114,7 +114,7 @@ final class SubscriptionLoader {
     private @Nullable String put(Changes<Name> changes, String name, String subscriber, Definition definition) {
         onRead.accept(name, subscriber, definition);
         try {
-            Compiled compiled = engine.compile(definition).forSubscriber(subscriber);
+            Compiled compiled = engine.admit(definition).forSubscriber(subscriber);
             if (compiled.readsContext() && engine.context(subscriber).isEmpty()) {
                 withoutContext++;
             }

@@ -1,7 +1,9 @@
 package dev.tamis.cli;
 
+import dev.tamis.cli.shell.Assignments;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.variables.Parameters;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,9 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The options that give a command its subscriptions. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class SubscriptionOptions {
     @Option(
             names = {"-s", "--subscriptions"},
@@ -45,12 +51,22 @@ final class SubscriptionOptions {
                     "Binds a prefix for --xpath and --xquery. =URI sets the default element namespace, and '=##any' accepts any.")
     private Map<String, String> namespaces = new LinkedHashMap<>();
 
+    @Option(
+            names = "--param",
+            paramLabel = "NAME=VALUE",
+            description = "A constant that --filter, --xpath and --xquery read as $$NAME. Repeat a name for a list.")
+    private List<String> params = new ArrayList<>();
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
     List<String> files() {
         return files;
     }
 
     /** Returns the conditions that were given as arguments. */
     List<Definition> inline() {
+        Parameters given = parameters();
         return Stream.of(
                         filters.stream().map(text -> Definition.of(Language.FILTER, text)),
                         xpaths.stream().map(text -> new Definition(Language.XPATH, text, namespaces, false, Set.of())),
@@ -59,6 +75,20 @@ final class SubscriptionOptions {
                                         Definition.of(Language.XQUERY, text).withNamespaces(namespaces)),
                         patterns.stream().map(text -> Definition.of(Language.PATTERN, text)))
                 .flatMap(definitions -> definitions)
+                .map(each -> each.language() == Language.PATTERN ? each : each.withParams(given))
                 .toList();
+    }
+
+    private Parameters parameters() {
+        if (!params.isEmpty() && filters.isEmpty() && xpaths.isEmpty() && xqueries.isEmpty()) {
+            throw new ParameterException(
+                    command.commandLine(),
+                    "--param goes with --filter, --xpath or --xquery; in a file, give \"params\"");
+        }
+        try {
+            return Parameters.NONE.with(Assignments.read("--param", params));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), e.getMessage(), e);
+        }
     }
 }

@@ -52,6 +52,14 @@ public final class Subscription {
         return with("namespaces", Map.copyOf(namespaces));
     }
 
+    /**
+     * Returns this with constants that its condition reads as {@code $name}, in place of the context: strings, numbers,
+     * booleans, and collections and maps of those. They are never parsed as part of the condition.
+     */
+    public Subscription withParams(Map<String, ? extends @Nullable Object> params) {
+        return with("params", new LinkedHashMap<>(params));
+    }
+
     /** Returns this with JSON messages cut down to these filter paths. */
     public Subscription withSelect(String... paths) {
         return with("select", List.of(paths));

@@ -7,6 +7,9 @@ import dev.tamis.engine.context.Accuracy;
 import dev.tamis.engine.context.ContextIndex;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
+import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.filter.FilterLanguage;
 import dev.tamis.engine.language.pattern.PatternLanguage;
 import dev.tamis.engine.language.xpath.XPathLanguage;
@@ -41,6 +44,7 @@ public final class Engine<K> {
 
     private final Settings settings;
     private final FilterLanguage filters;
+    private final FilterLanguage newFilters;
     private final XPathLanguage xpaths;
     private final XQueryLanguage xqueries;
     private final PatternLanguage patterns;
@@ -57,6 +61,7 @@ public final class Engine<K> {
         Structures structures = Structures.create(settings);
         this.settings = settings;
         filters = new FilterLanguage(settings.conditions());
+        newFilters = new FilterLanguage(settings.conditions(), Standing.NEW);
         xpaths = new XPathLanguage(settings.conditions(), settings.messages());
         xqueries = new XQueryLanguage(settings.conditions(), xpaths::saxon);
         patterns = new PatternLanguage(settings.conditions());
@@ -68,7 +73,12 @@ public final class Engine<K> {
         workers = new Workers(() -> new Worker(structures, settings));
     }
 
-    /** Compiles a subscription, or throws {@link InvalidCondition}. It takes no lock. */
+    /** Compiles a {@linkplain Standing#NEW new} subscription, or throws {@link InvalidCondition}. It takes no lock. */
+    public Compiled admit(Definition definition) {
+        return compile(definition, schema(), Standing.NEW);
+    }
+
+    /** Does the same for one that is {@linkplain Standing#STORED stored}, or has been admitted. */
     public Compiled compile(Definition definition) {
         return compile(definition, schema());
     }
@@ -80,8 +90,13 @@ public final class Engine<K> {
 
     /** Compiles under a schema that need not be in force yet. */
     public Compiled compile(Definition definition, Schema schema) {
+        return compile(definition, schema, Standing.STORED);
+    }
+
+    public Compiled compile(Definition definition, Schema schema, Standing standing) {
+        checkParams(definition);
         Condition condition = switch (definition.language()) {
-            case FILTER -> schema.compile(filters, definition);
+            case FILTER -> schema.compile(standing == Standing.NEW ? newFilters : filters, definition);
             case XPATH -> xpaths.compile(definition);
             case XQUERY -> xqueries.compile(definition);
             case PATTERN -> schema.compile(patterns, definition);
@@ -171,6 +186,17 @@ public final class Engine<K> {
         } finally {
             writeLock.unlock();
         }
+    }
+
+    private void checkParams(Definition definition) {
+        if (definition.params().isEmpty()) {
+            return;
+        } else if (definition.language() == Language.PATTERN) {
+            throw new InvalidCondition("params", "", 0, "a pattern has no variables; a filter does");
+        }
+        // Those that nothing reads are stored all the same.
+        new Substitution(definition, settings.conditions())
+                .lengthen(definition.params().json().length(), 0);
     }
 
     private Condition select(Definition definition) {

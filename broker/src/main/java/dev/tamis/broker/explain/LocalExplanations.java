@@ -64,7 +64,7 @@ public final class LocalExplanations implements Explanations {
             Caller caller, @Nullable String subscriber, Asked subscription, Against message) {
         String owner = subscriber == null && caller instanceof Caller.Subscriber holder ? holder.name() : subscriber;
         if (subscription instanceof Asked.Given given) {
-            return meters.work(caller, workers, () -> answer(caller, owner, given.definition(), message));
+            return meters.work(caller, workers, () -> answer(caller, owner, admitted(given.definition()), message));
         }
         String holder = owner == null ? SubscriptionEntry.DEFAULT_SUBSCRIBER : owner;
         return subscriptions
@@ -73,6 +73,15 @@ public final class LocalExplanations implements Explanations {
                     SubscriptionEntry stored = SubscriptionJson.read(json.getBytes(StandardCharsets.UTF_8), null, null);
                     return answer(caller, holder, stored.definition(), message);
                 }));
+    }
+
+    private Definition admitted(Definition definition) {
+        try {
+            explainer.admit(definition);
+            return definition;
+        } catch (InvalidCondition e) {
+            throw Refusal.of("", e);
+        }
     }
 
     private Explanation answer(Caller caller, @Nullable String owner, Definition definition, Against against) {

@@ -22,6 +22,7 @@ import dev.tamis.broker.store.InFlight;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.engine.variables.Context;
 import java.time.Duration;
@@ -106,6 +107,7 @@ public final class LocalHistory implements History, AutoCloseable {
             Sieve sieve = new Sieve(
                     parts.engine(),
                     Map.of(0L, condition),
+                    Standing.NEW,
                     account.map(access::scopeOf).orElse(null),
                     account.map(Account::id).map(parts.contexts()::of).orElse(Context.EMPTY));
             long head = log.lastId();

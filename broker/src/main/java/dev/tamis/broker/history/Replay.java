@@ -10,6 +10,7 @@ import dev.tamis.broker.registry.SubscriptionTable.Versions;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.engine.subscription.SubscriptionJson;
@@ -142,7 +143,7 @@ final class Replay {
         if (sieve == null || !Objects.equals(scope, currentScope)) {
             Map<Long, Definition> conditions = new HashMap<>();
             subscriptions.forEach((key, subscription) -> conditions.put(key, subscription.definition()));
-            sieve = new Sieve(parts.engine(), conditions, currentScope, context);
+            sieve = new Sieve(parts.engine(), conditions, Standing.STORED, currentScope, context);
             scope = currentScope;
         }
         return sieve;

@@ -9,6 +9,7 @@ import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.variables.Context;
 import java.time.Instant;
@@ -26,14 +27,19 @@ final class Sieve {
     private final Engine<Long> matcher;
     private Instant now = Instant.EPOCH;
 
-    Sieve(Settings settings, Map<Long, Definition> conditions, @Nullable String scope, Context context) {
+    Sieve(
+            Settings settings,
+            Map<Long, Definition> conditions,
+            Standing standing,
+            @Nullable String scope,
+            Context context) {
         InstantSource time = () -> now;
         matcher = new Engine<>(settings.withClock(time.withZone(ZoneOffset.UTC)).withUpkeep(Runnable::run));
         matcher.setContexts(Map.of(Compiled.DEFAULT_SUBSCRIBER, context));
         try {
             Compiled within = scope == null ? null : matcher.compile(Definition.of(Language.FILTER, scope));
             matcher.change(changes -> conditions.forEach((key, definition) -> {
-                Compiled condition = matcher.compile(definition);
+                Compiled condition = matcher.compile(definition, matcher.schema(), standing);
                 changes.put(key, within == null ? condition : condition.within(within));
             }));
         } catch (InvalidCondition e) {

@@ -71,7 +71,7 @@ public final class Drafts {
         requireSubscriberName(entry.subscriber());
         requireName(entry.id(), Names.faultOfId(entry.id()));
         try {
-            engine.compile(entry.definition());
+            engine.admit(entry.definition());
         } catch (InvalidCondition e) {
             throw Refusal.of("", e);
         }

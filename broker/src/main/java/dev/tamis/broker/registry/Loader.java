@@ -12,6 +12,7 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.schema.Schema;
 import dev.tamis.engine.subscription.InvalidSubscription;
 import dev.tamis.engine.subscription.SubscriptionEntry;
@@ -61,14 +62,16 @@ final class Loader {
         for (Account owner : owners) {
             String scope = tenancy.scopeOf(owner.profile());
             if (scope != null) {
-                scopes.put(owner.id(), distinct.computeIfAbsent(scope, text -> compileScope(engine, schema, text)));
+                scopes.put(
+                        owner.id(),
+                        distinct.computeIfAbsent(scope, text -> compileScope(engine, schema, text, Standing.STORED)));
             }
         }
     }
 
-    static Compiled compileScope(Engine<Long> engine, Schema schema, String scope) {
+    static Compiled compileScope(Engine<Long> engine, Schema schema, String scope, Standing standing) {
         try {
-            Compiled compiled = engine.compile(Definition.of(Language.FILTER, scope), schema);
+            Compiled compiled = engine.compile(Definition.of(Language.FILTER, scope), schema, standing);
             if (compiled.readsContext()) {
                 throw Kind.MALFORMED.because("scope: it cannot read context, which the subscriber itself can change");
             }

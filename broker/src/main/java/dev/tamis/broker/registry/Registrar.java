@@ -12,6 +12,7 @@ import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.schema.Schema;
 import java.util.Collection;
 import java.util.List;
@@ -134,7 +135,7 @@ public final class Registrar implements AutoCloseable {
 
     /** Throws if the scope does not compile. */
     void checkScope(String scope) {
-        Loader.compileScope(engine, engine.schema(), scope);
+        Loader.compileScope(engine, engine.schema(), scope, Standing.NEW);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tamis.cli.remote;
 
 import dev.tamis.cli.shell.Amounts;
+import dev.tamis.cli.shell.Assignments;
 import dev.tamis.client.Subscription;
 import dev.tamis.engine.subscription.Moments;
 import java.time.Duration;
@@ -30,6 +31,12 @@ final class ConditionOptions {
 
     @Option(names = "--pattern", paramLabel = "JSON", description = "An EventBridge pattern.")
     private @Nullable String pattern;
+
+    @Option(
+            names = "--param",
+            paramLabel = "NAME=VALUE",
+            description = "A constant that the condition reads as $$NAME. Repeat a name for a list.")
+    private List<String> params = new ArrayList<>();
 
     @Option(names = "--ns", paramLabel = "PREFIX=URI", description = "Binds a prefix for --xpath or --xquery.")
     private Map<String, String> namespaces = new LinkedHashMap<>();
@@ -63,7 +70,7 @@ final class ConditionOptions {
 
     /** Returns whether any option is given that means something only beside a condition. */
     boolean hasSettings() {
-        return !(namespaces.isEmpty() && topics.isEmpty() && select.isEmpty())
+        return !(params.isEmpty() && namespaces.isEmpty() && topics.isEmpty() && select.isEmpty())
                 || Stream.of(delivery, since, expires).anyMatch(Objects::nonNull);
     }
 
@@ -77,6 +84,9 @@ final class ConditionOptions {
                 .withDelivery(Objects.requireNonNullElse(delivery, Subscription.Delivery.INBOX));
         if (!namespaces.isEmpty()) {
             subscription = subscription.withNamespaces(namespaces);
+        }
+        if (!params.isEmpty()) {
+            subscription = subscription.withParams(Assignments.read("--param", params));
         }
         if (!select.isEmpty()) {
             subscription = subscription.withSelect(select.toArray(String[]::new));

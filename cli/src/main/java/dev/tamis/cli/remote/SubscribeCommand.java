@@ -1,5 +1,6 @@
 package dev.tamis.cli.remote;
 
+import dev.tamis.cli.shell.Assignments;
 import dev.tamis.cli.shell.Exit;
 import dev.tamis.cli.shell.Screen;
 import dev.tamis.cli.shell.Source;
@@ -8,9 +9,7 @@ import dev.tamis.client.Subscriber;
 import dev.tamis.client.Subscription;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,7 +68,7 @@ public final class SubscribeCommand extends RemoteCommand {
         Optional<String> text = condition.text();
         refuseIf(
                 text.isEmpty() && condition.hasSettings(),
-                "--topic, --ns, --select, --delivery, --since and --expires need a condition, such as --filter TRUE");
+                "--param, --topic, --ns, --select, --delivery, --since and --expires need a condition, such as --filter TRUE");
         if (file != null) {
             refuseIf(
                     id != null || text.isPresent() || remove || !context.isEmpty() || subscriber.isGiven(),
@@ -98,7 +97,7 @@ public final class SubscribeCommand extends RemoteCommand {
     }
 
     private void subscribe(Optional<String> text, Screen screen) {
-        Map<String, @Nullable Object> values = contextValues();
+        Map<String, @Nullable Object> values = Assignments.read("--context", context);
         Optional<Subscription> subscription = text.map(any -> condition.subscription());
         String name = Objects.requireNonNullElse(id, text.orElse("").strip().replaceAll("\\s+", " "));
         refuseIf(id == null && name.length() > LONGEST_ID, "this condition is too long to be its own id; give one");
@@ -124,31 +123,6 @@ public final class SubscribeCommand extends RemoteCommand {
                             ? "Subscribed. To watch: tamis tail" + sameBroker() + subscriber.repeated()
                             : "Subscribed.");
         }
-    }
-
-    private Map<String, @Nullable Object> contextValues() {
-        Map<String, List<Object>> lists = new HashMap<>();
-        for (String setting : context) {
-            String[] parts = setting.split("=", 2);
-            refuseIf(parts.length < 2, "--context takes NAME=VALUE, not '" + setting + "'");
-            List<Object> list = lists.computeIfAbsent(parts[0], name -> new ArrayList<>());
-            if (!parts[1].isEmpty()) {
-                list.add(typed(parts[1]));
-            }
-        }
-        Map<String, @Nullable Object> values = new HashMap<>();
-        lists.forEach((name, list) -> values.put(name, list.isEmpty() ? null : list.size() == 1 ? list.get(0) : list));
-        return values;
-    }
-
-    /** What JSON would take for a number or a boolean is one. Anything else is text, as is whatever stands in quotes. */
-    private static Object typed(String value) {
-        if (value.matches("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d{1,4})?")) {
-            return new BigDecimal(value);
-        } else if (value.matches("true|false")) {
-            return Boolean.valueOf(value);
-        }
-        return value.replaceFirst("(?s)^\"(.*)\"$", "$1");
     }
 
     private byte[] read(String name) {

@@ -26,6 +26,13 @@ public sealed interface Operand {
     /** The values of one of the subscriber's variables. Each imposes its reading, as if it were written there. */
     record Variable(String name) implements Operand {}
 
+    /**
+     * A parameter that is not exactly one value. Its values act as a variable's do.
+     *
+     * @param assigned whether it is a list, which is there even if it is empty
+     */
+    record Constants(List<Object> values, boolean assigned) implements Operand {}
+
     /** An operator or function applied to arguments. */
     record Call(Operation operation, List<Operand> arguments) implements Operand {}
 

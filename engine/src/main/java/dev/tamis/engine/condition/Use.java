@@ -16,6 +16,14 @@ public interface Use {
      */
     List<ValueTest> tests(List<Object> values);
 
+    /** Throws {@link IllegalArgumentException}, with the cause, if the value makes no test. */
+    default void check(Object value) {
+        if (tests(List.of(value)).isEmpty()) {
+            throw new IllegalArgumentException(
+                    value instanceof String ? "there is a text that could not be written here" : value + " is no text");
+        }
+    }
+
     /** Returns a test that passes whatever any one number between finite bounds would, or null if it is no order. */
     default @Nullable ValueTest between(double low, double high) {
         return null;

@@ -88,6 +88,7 @@ final class Gates {
             return call.arguments().stream().allMatch(Gates::isFixed);
         }
         return operand instanceof Operand.Variable
+                || operand instanceof Operand.Constants
                 || operand instanceof Operand.Decimal
                 || operand instanceof Operand.Text
                 || (operand instanceof Operand.Time time && !time.fromNow());

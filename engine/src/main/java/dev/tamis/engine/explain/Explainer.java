@@ -73,7 +73,7 @@ public final class Explainer {
                         message,
                         time,
                         context);
-        trials.add(condition(definition, message, alone, time, context));
+        trials.add(VariableNotes.add(condition(definition, message, alone, time, context), definition.params()));
 
         Set<Cause> causes = new LinkedHashSet<>();
         outcome.errors()
@@ -92,6 +92,11 @@ public final class Explainer {
                         definition.language(),
                         context,
                         settings.messages().numberLength()));
+    }
+
+    /** Throws {@link InvalidCondition} if the subscription could not be registered. */
+    public void admit(Definition definition) {
+        compiler.admit(definition);
     }
 
     /** Returns the verdict alone. */
@@ -175,7 +180,7 @@ public final class Explainer {
         Tree tree = Tree.of(message, settings.messages());
         if (definition.language() == Language.FILTER) {
             return new FilterTrials(tree, now, context, settings.messages().numberLength(), effort)
-                    .of(compiler.schema().outline(filters, definition.text()));
+                    .of(compiler.schema().outline(filters, definition));
         }
         boolean isXPath = definition.language() == Language.XPATH;
         List<Phrase> sections =

@@ -3,7 +3,9 @@ package dev.tamis.engine.explain;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
+import dev.tamis.engine.variables.Parameters;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -27,11 +29,23 @@ final class VariableNotes {
         return trial;
     }
 
+    static Trial add(Trial trial, Parameters params) {
+        params.names().stream()
+                .limit(VARIABLES_SHOWN)
+                .forEach(name -> trial.note("the parameter " + Spelling.of(new Operand.Variable(name)) + " is "
+                        + describe(Objects.requireNonNull(params.find(name)))));
+        return trial;
+    }
+
     private static String describe(Datum datum) {
         List<Object> values = datum.values();
         if (values.isEmpty()) {
             return datum.isAssigned() ? "an empty list" : "not set";
         }
+        return listed(values);
+    }
+
+    static String listed(List<Object> values) {
         String shown = values.stream()
                 .limit(VALUES_SHOWN)
                 .map(value -> value instanceof String text

@@ -1,5 +1,6 @@
 package dev.tamis.engine.language;
 
+import dev.tamis.engine.variables.Parameters;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +12,7 @@ import java.util.Set;
  * @param xpath1 whether XPath runs in 1.0 compatibility mode
  * @param topics the message must concern all of these
  * @param select the filter paths that a JSON message is cut down to, or none to deliver it whole
+ * @param params the constants that it reads as {@code $name}, before the context
  */
 public record Definition(
         Language language,
@@ -18,7 +20,8 @@ public record Definition(
         Map<String, String> namespaces,
         boolean xpath1,
         Set<String> topics,
-        List<String> select) {
+        List<String> select,
+        Parameters params) {
     public Definition {
         namespaces = Map.copyOf(namespaces);
         topics = Set.copyOf(topics);
@@ -27,7 +30,7 @@ public record Definition(
 
     public Definition(
             Language language, String text, Map<String, String> namespaces, boolean xpath1, Set<String> topics) {
-        this(language, text, namespaces, xpath1, topics, List.of());
+        this(language, text, namespaces, xpath1, topics, List.of(), Parameters.NONE);
     }
 
     public static Definition of(Language language, String text) {
@@ -35,19 +38,28 @@ public record Definition(
     }
 
     public Definition withNamespaces(Map<String, String> others) {
-        return new Definition(language, text, others, xpath1, topics, select);
+        return new Definition(language, text, others, xpath1, topics, select, params);
     }
 
     public Definition asXPath1() {
-        return new Definition(language, text, namespaces, true, topics, select);
+        return new Definition(language, text, namespaces, true, topics, select, params);
     }
 
     public Definition withTopics(Set<String> others) {
-        return new Definition(language, text, namespaces, xpath1, others, select);
+        return new Definition(language, text, namespaces, xpath1, others, select, params);
     }
 
     public Definition withSelect(List<String> paths) {
-        return new Definition(language, text, namespaces, xpath1, topics, paths);
+        return new Definition(language, text, namespaces, xpath1, topics, paths, params);
+    }
+
+    public Definition withParams(Parameters others) {
+        return new Definition(language, text, namespaces, xpath1, topics, select, others);
+    }
+
+    /** Returns another condition that sees the same namespaces and parameters, with no topics and no select. */
+    public Definition restated(Language other, String condition) {
+        return new Definition(other, condition, namespaces, xpath1, Set.of(), List.of(), params);
     }
 
     /** Returns whether a match delivers a result in place of the message. */

@@ -1,5 +1,6 @@
 package dev.tamis.engine.saxon;
 
+import dev.tamis.engine.language.Substitution;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -14,20 +15,23 @@ import net.sf.saxon.trans.XPathException;
 import net.sf.saxon.value.SequenceType;
 
 /**
- * A query in which the variables that it does not declare, or declares external, are its subscriber's.
+ * A query in which the variables that it does not declare, or declares external, are its parameters or its
+ * subscriber's.
  *
  * <p>A prolog may use a variable before declaring it. That comes out only later, and the query is then compiled again
  * with the name known to be its own.
  */
 final class ContextModule extends QueryModule {
     private final Set<String> own;
+    private final Substitution params;
     private final Set<String> read = new LinkedHashSet<>();
     private final Set<String> undeclared = new HashSet<>();
     private boolean misbound;
 
     /** Takes the names known to be declared in the query, and adds those that it finds. */
-    ContextModule(StaticQueryContext context, Set<String> own) throws XPathException {
+    ContextModule(StaticQueryContext context, Set<String> own, Substitution params) throws XPathException {
         super(context);
+        this.params = params;
         this.own = own;
     }
 
@@ -48,7 +52,7 @@ final class ContextModule extends QueryModule {
             return;
         }
         String name = variable.getVariableQName().getLocalPart();
-        if (variable instanceof GlobalParam) {
+        if (variable instanceof GlobalParam && !params.has(name)) {
             read.add(name);
         }
         // With neither a type nor a default, an external declaration adds nothing.
@@ -66,8 +70,12 @@ final class ContextModule extends QueryModule {
         if (!variable.hasURI(NamespaceUri.NULL) || own.contains(name)) {
             return super.bindVariable(variable);
         }
-        read.add(name);
         undeclared.add(name);
+        Expression parameter = ContextVariable.parameter(name, params);
+        if (parameter != null) {
+            return parameter;
+        }
+        read.add(name);
         return new ContextVariable(name);
     }
 }

@@ -1,10 +1,15 @@
 package dev.tamis.engine.saxon;
 
+import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
+import java.util.List;
 import net.sf.saxon.expr.Expression;
+import net.sf.saxon.expr.Literal;
 import net.sf.saxon.expr.StaticProperty;
 import net.sf.saxon.expr.XPathContext;
+import net.sf.saxon.expr.instruct.Block;
 import net.sf.saxon.expr.parser.RebindingMap;
 import net.sf.saxon.om.GroundedValue;
 import net.sf.saxon.om.Item;
@@ -20,6 +25,7 @@ import net.sf.saxon.value.BooleanValue;
 import net.sf.saxon.value.IntegerValue;
 import net.sf.saxon.value.SequenceExtent;
 import net.sf.saxon.value.StringValue;
+import org.jspecify.annotations.Nullable;
 
 /** A variable that the expression does not bind, and so reads from its subscriber's context. */
 final class ContextVariable extends Expression {
@@ -47,6 +53,25 @@ final class ContextVariable extends Expression {
                 AS_SEQUENCE,
                 values -> SequenceExtent.makeSequenceExtent(
                         values.stream().map(ContextVariable::item).toList()));
+    }
+
+    /** Returns a parameter as the literals that would stand in its place, or null if the name is the context's. */
+    static @Nullable Expression parameter(String name, Substitution params) throws XPathException {
+        try {
+            Datum parameter = params.take(name, 0);
+            return parameter == null ? null : literalOf(parameter);
+        } catch (InvalidCondition tooLong) {
+            throw new XPathException(tooLong.reason());
+        }
+    }
+
+    private static Expression literalOf(Datum parameter) {
+        List<Expression> items = parameter.values().stream()
+                .<Expression>map(value -> Literal.makeLiteral((GroundedValue) item(value)))
+                .toList();
+        return items.size() > 1
+                ? new Block(items.toArray(Expression[]::new))
+                : items.isEmpty() ? Literal.makeEmptySequence() : items.get(0);
     }
 
     String name() {

@@ -194,7 +194,7 @@ public final class Probe {
 
     private Piece compile(String text) {
         return pieces.computeIfAbsent(text, absent -> {
-            Definition piece = new Definition(Language.XPATH, text, whole.namespaces(), whole.xpath1(), Set.of());
+            Definition piece = whole.restated(Language.XPATH, text);
             XPathCompiler compiler = new XPathCompiler(message.sandbox(), piece, limits, names::contains);
             return new Piece(compiler.compile(), compiler.items());
         });

@@ -7,6 +7,7 @@ import dev.tamis.engine.language.ConditionLimits.Budget;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Namespaces;
+import dev.tamis.engine.language.Substitution;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -124,11 +125,15 @@ final class XPathCompiler {
     }
 
     private IndependentContext staticContext() {
+        Substitution params = new Substitution(definition, limits);
         IndependentContext context = new IndependentContext(sandbox) {
             @Override
             public Expression bindVariable(StructuredQName name) throws XPathException {
                 String variable = ContextVariable.nameOf(name);
-                if (!isInContext.test(variable)) {
+                Expression parameter = ContextVariable.parameter(variable, params);
+                if (parameter != null) {
+                    return parameter;
+                } else if (!isInContext.test(variable)) {
                     throw new XPathException("$" + variable + " is not defined, and there is no context here");
                 }
                 XPathCompiler.this.variables.add(variable);

@@ -4,10 +4,12 @@ import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.variables.Datum;
+import dev.tamis.engine.variables.Parameters;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import net.sf.saxon.Controller;
 import net.sf.saxon.event.Builder;
 import net.sf.saxon.expr.XPathContextMajor;
@@ -29,7 +31,12 @@ import net.sf.saxon.value.DateTimeValue;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled, metered XQuery. Thread-safe. */
-record XQuery(Executable executable, SlotManager variables, PullEvaluator body, List<GlobalVariable> externals) {
+record XQuery(
+        Executable executable,
+        SlotManager variables,
+        PullEvaluator body,
+        List<GlobalVariable> externals,
+        Parameters params) {
     /** Returns the items, or null if there are none or only {@code false}. */
     @Nullable
     Result run(MessageTree message, Instant now, ConditionLimits.Budget budget) {
@@ -70,7 +77,8 @@ record XQuery(Executable executable, SlotManager variables, PullEvaluator body, 
         given.setCurrentDateTime(DateTimeValue.fromOffsetDateTime(now.atOffset(ZoneOffset.UTC)));
         for (GlobalVariable external : externals) {
             StructuredQName name = external.getVariableQName();
-            Datum datum = message.variables().get(name.getLocalPart());
+            Datum datum = Objects.requireNonNullElse(
+                    params.find(name.getLocalPart()), message.variables().get(name.getLocalPart()));
             if (name.hasURI(NamespaceUri.NULL) && (datum.isAssigned() || external.getBody() == null)) {
                 given.setParameter(name, ContextVariable.sequenceOf(datum));
             }

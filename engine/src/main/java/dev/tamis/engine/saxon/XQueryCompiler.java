@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Namespaces;
+import dev.tamis.engine.language.Substitution;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -52,7 +53,7 @@ final class XQueryCompiler {
 
     private XQuery run() throws XPathException {
         Set<String> own = new HashSet<>();
-        ContextModule first = new ContextModule(staticContext(), own);
+        ContextModule first = module(own);
         try {
             XQuery query = compile(first);
             if (!first.isMisbound()) {
@@ -63,7 +64,11 @@ final class XQueryCompiler {
                 throw e;
             }
         }
-        return compile(new ContextModule(staticContext(), own));
+        return compile(module(own));
+    }
+
+    private ContextModule module(Set<String> own) throws XPathException {
+        return new ContextModule(staticContext(), own, new Substitution(definition, limits));
     }
 
     private XQuery compile(ContextModule module) throws XPathException {
@@ -92,7 +97,11 @@ final class XQueryCompiler {
         }
         Expression body = metering.afterCompiling(query.getExpression());
         return new XQuery(
-                executable, query.getStackFrameMap(), body.makeElaborator().elaborateForPull(), externals);
+                executable,
+                query.getStackFrameMap(),
+                body.makeElaborator().elaborateForPull(),
+                externals,
+                definition.params());
     }
 
     /** A prolog can put another item in the message's place, or make different texts equal. */

@@ -71,14 +71,14 @@ public final class Schema {
 
     /** Compiles a filter, with its kinds resolved, or throws {@link InvalidCondition}. */
     public Condition compile(FilterLanguage filters, Definition filter) {
-        Condition condition = filters.compile(filter.text());
+        Condition condition = filters.compile(filter);
         if (attributes.isEmpty() && topics.isEmpty()) {
             return condition;
         }
         try {
             return fit(condition, Path.BODY, filter.topics());
         } catch (Misfit misfit) {
-            int offset = offsetOfMisfit(filters.outline(filter.text()), Path.BODY, filter, 0);
+            int offset = offsetOfMisfit(filters.outline(filter), Path.BODY, filter, 0);
             throw InvalidCondition.againstSchema(Language.FILTER, filter.text(), offset, misfit.reason());
         }
     }
@@ -94,7 +94,7 @@ public final class Schema {
     }
 
     /** Returns the parts of a filter that compiles, with their kinds resolved. */
-    public Clause outline(FilterLanguage filters, String filter) {
+    public Clause outline(FilterLanguage filters, Definition filter) {
         return resolve(filters.outline(filter), Path.BODY);
     }
 

@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Collects a small JSON object as maps, lists and strings. Any other value is kept as its {@link Scalar} type alone,
  * since no key of a subscription takes one. What was read before a fault stays, so that the fault can name the id.
- * The object of a {@code pattern} is kept as its text.
+ * The objects of {@code pattern} and {@code params} are kept as their text.
  */
 final class JsonTree implements JsonEvents {
+    /** The object of {@code params}, which a string cannot stand for. */
+    record Params(String json) {}
+
     private final Deque<Consumer<Object>> open = new ArrayDeque<>();
     private Map<String, Object> root = Map.of();
-    private @Nullable PatternText pattern;
+    private @Nullable PatternText verbatim;
     private String key = "";
     private @Nullable String repeatedKey;
 
@@ -36,7 +39,7 @@ final class JsonTree implements JsonEvents {
 
     void clear() {
         open.clear();
-        pattern = null;
+        verbatim = null;
         root = Map.of();
         repeatedKey = null;
     }
@@ -50,8 +53,8 @@ final class JsonTree implements JsonEvents {
 
     @Override
     public boolean key(String name) {
-        if (pattern != null) {
-            return pattern.key(name);
+        if (verbatim != null) {
+            return verbatim.key(name);
         }
         key = name;
         return true;
@@ -59,11 +62,11 @@ final class JsonTree implements JsonEvents {
 
     @Override
     public void startObject() {
-        if (pattern == null && open.size() == 1 && key.equals(Language.PATTERN.key())) {
-            pattern = new PatternText();
+        if (verbatim == null && open.size() == 1 && (key.equals(Language.PATTERN.key()) || key.equals("params"))) {
+            verbatim = new PatternText();
         }
-        if (pattern != null) {
-            pattern.startObject();
+        if (verbatim != null) {
+            verbatim.startObject();
             return;
         }
         Map<String, Object> object = new LinkedHashMap<>();
@@ -81,21 +84,21 @@ final class JsonTree implements JsonEvents {
 
     @Override
     public void endObject() {
-        if (pattern == null) {
+        if (verbatim == null) {
             open.pop();
             return;
         }
-        pattern.endObject();
-        if (!pattern.isOpen()) {
-            open.element().accept(pattern.text());
-            pattern = null;
+        verbatim.endObject();
+        if (!verbatim.isOpen()) {
+            open.element().accept(key.equals("params") ? new Params(verbatim.text()) : verbatim.text());
+            verbatim = null;
         }
     }
 
     @Override
     public void startArray() {
-        if (pattern != null) {
-            pattern.startArray();
+        if (verbatim != null) {
+            verbatim.startArray();
             return;
         }
         List<Object> array = new ArrayList<>();
@@ -105,8 +108,8 @@ final class JsonTree implements JsonEvents {
 
     @Override
     public void endArray() {
-        if (pattern != null) {
-            pattern.endArray();
+        if (verbatim != null) {
+            verbatim.endArray();
         } else {
             open.pop();
         }
@@ -114,8 +117,8 @@ final class JsonTree implements JsonEvents {
 
     @Override
     public void scalar(Scalar type, char[] characters, int start, int length) {
-        if (pattern != null) {
-            pattern.scalar(type, characters, start, length);
+        if (verbatim != null) {
+            verbatim.scalar(type, characters, start, length);
         } else {
             open.element().accept(type == Scalar.STRING ? new String(characters, start, length) : type);
         }

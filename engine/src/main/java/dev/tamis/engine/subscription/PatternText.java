@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a pattern's object as one line of JSON, with its numbers as they were spelled and its keys as they repeat. */
+/** Writes an object, such as a pattern, as one line of JSON, with its numbers as they were spelled and its keys as they repeat. */
 final class PatternText implements JsonEvents {
     private final StringBuilder text = new StringBuilder();
     private int depth;

@@ -118,6 +118,10 @@ public final class SubscriptionJson {
 
     private static void writeDefinition(Definition definition, JsonGenerator json) throws IOException {
         writeCondition(definition, json);
+        if (!definition.params().isEmpty()) {
+            json.writeFieldName("params");
+            json.writeRawValue(definition.params().json());
+        }
         if (!definition.namespaces().isEmpty()) {
             json.writeObjectFieldStart("namespaces");
             for (Map.Entry<String, String> binding : new TreeMap<>(definition.namespaces()).entrySet()) {

@@ -4,6 +4,7 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Events.Scalar;
 import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.variables.Parameters;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ final class SubscriptionKeys {
             "xpath",
             "xquery",
             "pattern",
+            "params",
             "namespaces",
             "version",
             "topics",
@@ -82,7 +84,8 @@ final class SubscriptionKeys {
                         .formatted(definition.language().key(), language.key()));
             }
             if (text != null) {
-                definition = new Definition(language, text, namespaces(), isXPath1(language), topics(), select());
+                definition =
+                        new Definition(language, text, namespaces(), isXPath1(language), topics(), select(), params());
             }
         }
         if (definition == null) {
@@ -113,6 +116,21 @@ final class SubscriptionKeys {
         Map<String, String> namespaces = new HashMap<>();
         given.forEach((prefix, uri) -> namespaces.put((String) prefix, (String) uri));
         return namespaces;
+    }
+
+    private Parameters params() {
+        Object value = value("params");
+        if (value == null) {
+            return Parameters.NONE;
+        }
+        if (!(value instanceof JsonTree.Params given)) {
+            throw refusal("'params' must be an object from names to values, such as {\"max\": 100}");
+        }
+        try {
+            return Parameters.parse(given.json());
+        } catch (MalformedInput fault) {
+            throw new MalformedInput(1, 1, "in 'params', " + fault.reason(), fault.overLimit());
+        }
     }
 
     private Set<String> topics() {

@@ -64,14 +64,16 @@ public final class Operations {
         return results;
     }
 
-    /** Returns the values of a text, a number, a time or a variable. */
+    /** Returns the values of a text, a number, a time, a variable or a parameter. */
     public static List<Value> literal(Operand literal, Now now, Context context, int maxNumberLength) {
         if (literal instanceof Operand.Decimal decimal) {
             return List.of(Value.of(decimal.number()));
         } else if (literal instanceof Operand.Time time) {
             return List.of(Value.ofTime(time.fromNow() ? now.millis().add(time.millis()) : time.millis()));
         } else if (literal instanceof Operand.Variable variable) {
-            return Value.ofVariable(context.get(variable.name()), maxNumberLength);
+            return Value.ofVariable(context.get(variable.name()).values(), maxNumberLength);
+        } else if (literal instanceof Operand.Constants constants) {
+            return Value.ofVariable(constants.values(), maxNumberLength);
         }
         return List.of(Value.of(((Operand.Text) literal).text(), maxNumberLength));
     }

@@ -6,7 +6,6 @@ import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.read.EventView;
-import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,9 +66,9 @@ public final class Value {
     }
 
     /** Returns a variable's values, each as if it were a literal. */
-    public static List<Value> ofVariable(Datum variable, int maxNumberLength) {
-        List<Value> values = new ArrayList<>(variable.values().size());
-        for (Object given : variable.values()) {
+    public static List<Value> ofVariable(List<Object> variable, int maxNumberLength) {
+        List<Value> values = new ArrayList<>(variable.size());
+        for (Object given : variable) {
             Value value = given instanceof BigDecimal number ? of(number) : of(given.toString(), maxNumberLength);
             value.written = given instanceof String
                     ? Reading.TEXT

@@ -37,6 +37,11 @@ public final class Datum {
         return json != null && !(json instanceof Map);
     }
 
+    /** Returns about how long it would be if it were written out in a condition. */
+    public long characters() {
+        return JsonValues.characters(json);
+    }
+
     /** Returns what the function makes of the values. Equal keys must stand for the same function. */
     @SuppressWarnings("unchecked")
     public <T> T derive(Object key, Function<List<Object>, T> function) {

@@ -54,11 +54,26 @@ final class JsonValues {
         return bytes;
     }
 
+    /** Returns about how many characters the value takes as JSON. */
+    static long characters(@Nullable Object json) {
+        long characters = 1;
+        if (json instanceof Map<?, ?> object) {
+            for (Map.Entry<?, ?> member : object.entrySet()) {
+                characters += characters(member.getKey()) + characters(member.getValue());
+            }
+        } else if (json instanceof List<?> array) {
+            characters += array.stream().mapToLong(JsonValues::characters).sum();
+        } else {
+            characters += String.valueOf(json).length();
+        }
+        return characters;
+    }
+
     static boolean fits(BigDecimal number) {
         return number.precision() <= MAX_DIGITS && Math.abs((long) number.scale()) <= MAX_DIGITS;
     }
 
-    private static Object copy(Object value, int depth) {
+    static Object copy(Object value, int depth) {
         if (value instanceof Number number) {
             return decimal(number);
         } else if (value instanceof CharSequence || value instanceof Boolean) {
@@ -73,7 +88,7 @@ final class JsonValues {
                     (key, member) -> object.put(name(key), member == null ? null : copy(member, deeper(depth))));
             return object;
         }
-        throw new IllegalArgumentException("a context holds strings, numbers, booleans and collections, and no "
+        throw new IllegalArgumentException("a variable holds strings, numbers, booleans, collections and maps, and no "
                 + value.getClass().getSimpleName());
     }
 

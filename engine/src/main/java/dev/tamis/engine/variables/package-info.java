@@ -1,4 +1,4 @@
-/** Internal. A subscriber's context: the immutable values that conditions read as {@code $name}. */
+/** Internal. What conditions read as {@code $name}: a subscriber's context, and a subscription's parameters. */
 @NullMarked
 package dev.tamis.engine.variables;
 

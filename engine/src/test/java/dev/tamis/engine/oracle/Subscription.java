@@ -2,7 +2,9 @@ package dev.tamis.engine.oracle;
 
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.variables.Parameters;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,6 +45,15 @@ public final class Subscription {
                 oracle);
     }
 
+    /** Returns it with constants of its own, which mean what the same values in the context would. */
+    public Subscription with(Map<String, Object> params) {
+        return new Subscription(definition.withParams(Parameters.NONE.with(params)), (message, context) -> {
+            Map<String, Object> both = new HashMap<>(context);
+            both.putAll(params);
+            return oracle.apply(message, both);
+        });
+    }
+
     public Definition definition() {
         return definition;
     }
@@ -63,6 +74,7 @@ public final class Subscription {
         return definition.language().key()
                 + (definition.xpath1() ? " 1.0: " : ": ")
                 + definition.text()
+                + (definition.params().isEmpty() ? "" : " with " + definition.params())
                 + (definition.namespaces().isEmpty()
                         ? ""
                         : " with namespaces " + new TreeMap<>(definition.namespaces()))

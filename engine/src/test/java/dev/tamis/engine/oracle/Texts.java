@@ -106,7 +106,7 @@ public final class Texts {
     }
 
     private static boolean standsAlone(int codePoint) {
-        return WITHOUT_SPACES.contains(UnicodeScript.of(codePoint));
+        return (WITHOUT_SPACES.contains(UnicodeScript.of(codePoint)) || codePoint == 'ー');
     }
 
     private static boolean isMark(int codePoint) {

@@ -35,6 +35,18 @@ class ContextAgreesTest {
                         runs("filters", 4, ContextSource::filters),
                         runs("numbers", 6, ContextSource::numbers),
                         runs("XPaths", 1, ContextSource::xpaths),
+                        runs(
+                                "filters with parameters",
+                                3,
+                                dice -> ContextSource.filters(dice).withParameters(dice)),
+                        runs(
+                                "numbers with parameters",
+                                2,
+                                dice -> ContextSource.numbers(dice).withParameters(dice)),
+                        runs(
+                                "XPaths with parameters",
+                                1,
+                                dice -> ContextSource.xpaths(dice).withParameters(dice)),
                         runs("a city", 1, dice -> Travels.around(dice, 47.4, 8.5)),
                         runs("the date line", 1, dice -> Travels.around(dice, -17, 180)),
                         runs("the pole", 1, dice -> Travels.around(dice, 89.4, -40)))

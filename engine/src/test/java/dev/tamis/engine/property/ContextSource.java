@@ -1,6 +1,11 @@
 package dev.tamis.engine.property;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tamis.engine.Engine;
+import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.oracle.Dice;
 import dev.tamis.engine.oracle.Filter;
@@ -89,6 +94,25 @@ record ContextSource(
                     return anyPatch(
                             dice, () -> numeric ? new BigDecimal(dice.oneOf("1", "2", "2.5", "10")) : text.get());
                 });
+    }
+
+    /** Gives most subscriptions some of their variables as parameters, unless those are refused as literals would be. */
+    ContextSource withParameters(Dice dice) {
+        Engine<Integer> compiler = new Engine<>(Settings.DEFAULT);
+        return new ContextSource(
+                () -> {
+                    Subscription plain = subscriptions.get();
+                    Subscription bound = plain.with(updates.apply(Map.of()));
+                    try {
+                        compiler.compile(bound.definition());
+                    } catch (InvalidCondition refused) {
+                        assertThat(refused.reason()).containsAnyOf("in the parameter", "XPTY0004", "compare");
+                        return plain;
+                    }
+                    return dice.oneIn(4) ? plain : bound;
+                },
+                messages,
+                updates);
     }
 
     private static Subscription writtenIn(String xpath) {

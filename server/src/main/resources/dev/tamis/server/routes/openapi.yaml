@@ -1369,6 +1369,7 @@ components:
         xpath: {type: string}
         xquery: {type: string}
         pattern: {type: [object, string], description: An EventBridge event pattern. It is given back as an object.}
+        params: {type: object, description: "Constants that `filter`, `xpath` and `xquery` read as `$name`, before the context"}
         namespaces: {$ref: "#/components/schemas/StringMap"}
         version: {enum: ["1.0", "3.1"], description: Of XPath}
         topics: {$ref: "#/components/schemas/Strings"}

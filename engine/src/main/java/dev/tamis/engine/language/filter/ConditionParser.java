@@ -2,15 +2,19 @@ package dev.tamis.engine.language.filter;
 
 import dev.tamis.engine.condition.Comparison.Reading;
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Holds;
 import dev.tamis.engine.language.ConditionLimits;
+import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.filter.Fragment.Side;
 import dev.tamis.engine.language.filter.Fragment.Statement;
+import dev.tamis.engine.variables.Datum;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -34,16 +38,18 @@ final class ConditionParser {
 
     private final Lexer lexer;
     private final OperandParser operands;
+    private final Substitution params;
 
     /** Null unless the filter is being explained. */
     private final @Nullable Outliner outliner;
 
     private int quantifiers;
 
-    ConditionParser(Lexer lexer, ConditionLimits limits, @Nullable Outliner outliner) {
+    ConditionParser(Lexer lexer, ConditionLimits limits, Substitution params, @Nullable Outliner outliner) {
+        this.params = params;
         this.outliner = outliner;
         this.lexer = lexer;
-        this.operands = new OperandParser(lexer, limits, this::or);
+        this.operands = new OperandParser(lexer, limits, params, this::or);
     }
 
     Condition filter() {
@@ -117,7 +123,7 @@ final class ConditionParser {
     private Condition exists() {
         boolean bracketed = lexer.accept(Token.OPEN);
         Condition exists = lexer.token() == Token.DOLLAR
-                ? new Condition.Assigned(operands.variable())
+                ? Tests.hasValue(operands.given())
                 : Condition.some(operands.path(), Condition.Constant.TRUE);
         if (bracketed) {
             lexer.expect(Token.CLOSE, "')'");
@@ -196,7 +202,7 @@ final class ConditionParser {
 
     private Condition in(Side subject, boolean negated) {
         if (lexer.token() == Token.DOLLAR) {
-            Side list = new Side(new Operand.Variable(operands.variable()), Reading.INFERRED);
+            Side list = operands.given();
             Condition plain = Tests.compare(subject, Relation.EQUAL, list);
             return negated ? Tests.negate(plain, subject, Tests.hasValue(list)) : plain;
         }
@@ -278,27 +284,49 @@ final class ConditionParser {
         return OptionalInt.of(escape.codePointAt(0));
     }
 
-    private static Condition textTest(Side subject, ValueTest test, boolean negated) {
+    private Condition textTest(Side subject, ValueTest test, boolean negated) {
         Condition plain = Tests.passes(subject, test);
+        Condition present = Condition.Constant.TRUE;
+        if (test instanceof ValueTest.Given given) {
+            int position = operands.lastVariable();
+            Datum parameter = params.take(given.variable(), position);
+            if (parameter == null) {
+                present = new Condition.Assigned(given.variable());
+            } else {
+                params.lengthen((long) parameter.values().size() * (sizeOf(subject.operand()) - 1), position);
+                plain = Tests.passesAny(subject, testsOf(parameter, given.use(), position));
+                present = Condition.of(parameter.isAssigned());
+            }
+        }
         if (!negated) {
             return plain;
         }
-        Condition present = test instanceof ValueTest.Given given
-                ? new Condition.Assigned(given.variable())
-                : Condition.Constant.TRUE;
-        Condition hasValue = subject.variable() != null
+        Condition hasValue = subject.isList()
                 ? Tests.hasValue(subject)
                 : Tests.passes(subject, test.searchesWords() ? Holds.WORDS : Holds.VALUE);
         return Condition.and(hasValue, present, Condition.not(plain));
+    }
+
+    /** Unlike a variable, a parameter is known now, so a value that would pass nothing is refused as a literal is. */
+    private List<ValueTest> testsOf(Datum parameter, Use use, int position) {
+        try {
+            List<ValueTest> tests = use.tests(parameter.values());
+            if (tests.size() < parameter.values().size()) {
+                parameter.values().forEach(use::check);
+            }
+            return tests;
+        } catch (IllegalArgumentException | EvaluationFailure e) {
+            throw lexer.error(position, "in the parameter, " + e.getMessage());
+        }
     }
 
     /** A path on its own asks whether it is {@code TRUE}. A number, text or time on its own is surely a slip. */
     Condition condition(Fragment fragment) {
         if (fragment instanceof Statement statement) {
             return statement.condition();
-        } else if (fragment instanceof Side side && side.reading() == Reading.BOOLEAN) {
+        } else if (fragment instanceof Side side && side.reading() == Reading.BOOLEAN && !side.given()) {
             return Condition.of(side.equals(Side.of(true)));
-        } else if (fragment instanceof Side side && side.reading() == Reading.INFERRED) {
+        } else if (fragment instanceof Side side && (side.reading() == Reading.INFERRED || side.given())) {
             return Tests.compare(side, Relation.EQUAL, Side.of(true));
         }
         throw lexer.expected("a test after the value, such as =, <, IN, BETWEEN, LIKE or CONTAINS");

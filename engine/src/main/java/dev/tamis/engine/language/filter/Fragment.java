@@ -6,7 +6,9 @@ import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.value.Value;
+import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +19,16 @@ sealed interface Fragment {
     /** Something true or false. */
     record Statement(Condition condition) implements Fragment {}
 
-    /** One side of a test, with the reading that it imposes on the other. */
-    record Side(Operand operand, Reading reading) implements Fragment {
+    /**
+     * One side of a test, with the reading that it imposes on the other.
+     *
+     * @param given whether it is a value of a variable or a parameter, rather than written in the filter
+     */
+    record Side(Operand operand, Reading reading, boolean given) implements Fragment {
+        Side(Operand operand, Reading reading) {
+            this(operand, reading, false);
+        }
+
         static Side of(boolean literal) {
             return new Side(new Operand.Text(Boolean.toString(literal)), Reading.BOOLEAN);
         }
@@ -34,9 +44,17 @@ sealed interface Fragment {
         /** Returns the literal that a variable's value stands for. */
         static Side ofGiven(Object value) {
             if (value instanceof String text) {
-                return new Side(new Operand.Text(text), Reading.TEXT);
+                return new Side(new Operand.Text(text), Reading.TEXT, true);
             }
-            return value instanceof Boolean truth ? of(truth) : of((BigDecimal) value);
+            Side literal = value instanceof Boolean truth ? of(truth) : of((BigDecimal) value);
+            return new Side(literal.operand, literal.reading, true);
+        }
+
+        static Side of(Datum parameter) {
+            List<Object> values = parameter.values();
+            return values.size() == 1
+                    ? ofGiven(values.get(0))
+                    : new Side(new Operand.Constants(values, parameter.isAssigned()), Reading.INFERRED, true);
         }
 
         /** Returns the value if it is written in the filter, with a time from now as its offset; otherwise null. */
@@ -50,10 +68,9 @@ sealed interface Fragment {
             return operand instanceof Operand.Time time ? Value.ofTime(time.millis()) : null;
         }
 
-        /** Returns the name, if it is a variable and nothing more, and otherwise null. */
-        @Nullable
-        String variable() {
-            return operand instanceof Operand.Variable variable ? variable.name() : null;
+        /** Returns whether it is a variable, or a parameter like one, whose values each impose a reading. */
+        boolean isList() {
+            return operand instanceof Operand.Variable || operand instanceof Operand.Constants;
         }
 
         boolean isConstant() {

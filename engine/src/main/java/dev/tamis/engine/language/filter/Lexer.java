@@ -2,16 +2,19 @@ package dev.tamis.engine.language.filter;
 
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 
 /** Cuts a filter into tokens, and stands on one of them. */
 final class Lexer {
     private final String source;
+    private final Standing standing;
     private Token token = Token.END;
     private int start;
     private int end;
 
-    Lexer(String source) {
+    Lexer(String source, Standing standing) {
         this.source = source;
+        this.standing = standing;
         advance();
     }
 
@@ -105,6 +108,13 @@ final class Lexer {
 
     InvalidCondition error(int position, String reason) {
         return new InvalidCondition(Language.FILTER, source, position, reason);
+    }
+
+    /** Refuses what has a meaning but is surely a slip, unless the filter is stored already and so must load. */
+    void refuseIfNew(int position, String reason) {
+        if (standing == Standing.NEW) {
+            throw error(position, reason);
+        }
     }
 
     void advance() {

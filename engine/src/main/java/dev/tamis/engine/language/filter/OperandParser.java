@@ -11,11 +11,13 @@ import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.ConditionLimits;
+import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.filter.Fragment.Side;
 import dev.tamis.engine.language.filter.Fragment.Span;
 import dev.tamis.engine.value.Area;
 import dev.tamis.engine.value.Operations;
 import dev.tamis.engine.value.Value;
+import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,12 +40,15 @@ final class OperandParser {
 
     private final Lexer lexer;
     private final ConditionLimits limits;
+    private final Substitution params;
     private final Supplier<Fragment> bracketed;
     private Origin origin = Origin.BODY;
     private int nesting;
     private int variables;
+    private int lastVariable;
 
-    OperandParser(Lexer lexer, ConditionLimits limits, Supplier<Fragment> bracketed) {
+    OperandParser(Lexer lexer, ConditionLimits limits, Substitution params, Supplier<Fragment> bracketed) {
+        this.params = params;
         this.lexer = lexer;
         this.limits = limits;
         this.bracketed = bracketed;
@@ -129,7 +134,15 @@ final class OperandParser {
         return new Path(origin, steps);
     }
 
-    /** Takes a variable, and returns its name. */
+    /** Takes a variable or a parameter, as a side of a test. */
+    Side given() {
+        int position = lexer.position();
+        String name = variable();
+        Datum parameter = params.take(name, position);
+        return parameter == null ? new Side(new Operand.Variable(name), Reading.INFERRED) : Side.of(parameter);
+    }
+
+    /** Takes a variable or a parameter, and returns its name. */
     String variable() {
         int position = lexer.position();
         lexer.advance();
@@ -145,8 +158,14 @@ final class OperandParser {
         if (name.chars().anyMatch(Character::isISOControl)) {
             throw lexer.error(position, "a variable's name cannot hold a control character");
         }
-        variables++;
+        variables += params.has(name) ? 0 : 1;
+        lastVariable = position;
         return name;
+    }
+
+    /** Returns the position of the variable or parameter that was taken last. */
+    int lastVariable() {
+        return lastVariable;
     }
 
     /** Returns how many variables have been taken so far. */
@@ -210,7 +229,7 @@ final class OperandParser {
             case NUMBER, TEXT, TRUE, FALSE -> Literals.plain(lexer, limits);
             case NULL -> throw lexer.error(position, "NULL is no value; write IS NULL or IS NOT NULL");
             case NAME -> named();
-            case DOLLAR -> new Side(new Operand.Variable(variable()), Reading.INFERRED);
+            case DOLLAR -> given();
             case QUOTED_NAME, AT, THIS -> Side.of(path());
             default ->
                 throw lexer.expected(

@@ -10,6 +10,7 @@ import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Holds;
 import dev.tamis.engine.condition.ValueTest.KindOf;
@@ -21,9 +22,15 @@ import dev.tamis.engine.condition.ValueTest.Substring;
 import dev.tamis.engine.condition.ValueTest.TextIn;
 import dev.tamis.engine.condition.ValueTest.TextRange;
 import dev.tamis.engine.language.filter.Fragment.Side;
+import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.value.Now;
+import dev.tamis.engine.value.Operations;
 import dev.tamis.engine.value.Times;
 import dev.tamis.engine.value.Value;
+import dev.tamis.engine.value.ValueTests;
+import dev.tamis.engine.variables.Context;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -41,14 +48,21 @@ import org.jspecify.annotations.Nullable;
  * {@link ValueTest}, which is the form that the index understands.
  */
 final class Tests {
+    /** Each test takes a copy of its subject, so a longer list of bounds is compared as a whole. */
+    private static final int MOST_BOUNDS = 8;
+
     private Tests() {}
 
     static Condition compare(Side subject, Relation relation, Side other) {
-        String variable = other.variable();
-        if (variable != null && subject.variable() == null) {
-            return passes(
-                    subject, new ValueTest.Given(variable, new Uses.Comparing(imposed(subject, relation), relation)));
-        } else if (variable == null && (subject.variable() != null || (subject.isConstant() && !other.isConstant()))) {
+        if (other.isList() && !subject.isList()) {
+            Use use = new Uses.Comparing(imposed(subject, relation), relation);
+            if (other.operand() instanceof Operand.Variable variable) {
+                return passes(subject, new ValueTest.Given(variable.name(), use));
+            } else if (other.operand() instanceof Operand.Constants list
+                    && (relation == Relation.EQUAL || list.values().size() <= MOST_BOUNDS)) {
+                return passesAny(subject, use.tests(list.values()));
+            }
+        } else if (!other.isList() && (subject.isList() || (subject.isConstant() && !other.isConstant()))) {
             return compare(other, relation.swapped(), subject);
         }
         Reading reading = reading(subject, relation, other);
@@ -63,7 +77,7 @@ final class Tests {
     static Condition between(Side subject, Side low, Side high) {
         Comparison lower = new Comparison(Relation.AT_LEAST, reading(subject, Relation.AT_LEAST, low), low.operand());
         Comparison upper = new Comparison(Relation.AT_MOST, reading(subject, Relation.AT_MOST, high), high.operand());
-        if (subject.variable() != null) {
+        if (subject.isList()) {
             // Each of its values imposes a reading, so not even a constant bound can be read yet.
             return new Condition.Compared(subject.operand(), List.of(lower, upper));
         }
@@ -86,7 +100,7 @@ final class Tests {
         List<ValueTest> tests = new ArrayList<>();
         List<Condition> options = new ArrayList<>();
         for (Side member : members) {
-            ValueTest test = member.isConstant() && subject.variable() == null
+            ValueTest test = member.isConstant() && !subject.isList()
                     ? against(subject.reading(), Relation.EQUAL, member)
                     : null;
             if (test != null) {
@@ -130,14 +144,27 @@ final class Tests {
     }
 
     static Condition hasValue(Side side) {
-        String variable = side.variable();
-        if (variable != null) {
-            return new Condition.Assigned(variable);
+        if (side.operand() instanceof Operand.Variable variable) {
+            return new Condition.Assigned(variable.name());
+        } else if (side.operand() instanceof Operand.Constants list) {
+            return Condition.of(list.assigned());
         }
         return side.isConstant() ? Condition.Constant.TRUE : passes(side, Holds.VALUE);
     }
 
+    static Condition passesAny(Side subject, List<ValueTest> tests) {
+        return Condition.or(tests.stream().map(test -> passes(subject, test)).toList());
+    }
+
     static Condition passes(Side subject, ValueTest test) {
+        if (subject.given() && isSettled(test)) {
+            // So a filter such as "$city IS NULL OR city = $city" is indexed by the branch that counts.
+            Now unused = new Now(Clock.systemUTC());
+            return Condition.of(
+                    Operations.literal(subject.operand(), unused, Context.EMPTY, ReadLimits.DEFAULT.numberLength())
+                            .stream()
+                            .anyMatch(value -> ValueTests.passes(test, value, unused)));
+        }
         if (subject.operand() instanceof Operand.Values values) {
             return Condition.some(values.path(), Condition.passes(test));
         }
@@ -151,6 +178,15 @@ final class Tests {
             }
         }
         return new Condition.Computed(subject.operand(), test);
+    }
+
+    /** Returns whether the test is quick, and asks nothing of the clock, the context or a schema. */
+    private static boolean isSettled(ValueTest test) {
+        return test instanceof Holds
+                || test instanceof TextIn
+                || test instanceof TextRange
+                || (test instanceof NumberIn in && in.reading() == NumberReading.DECIMAL)
+                || (test instanceof NumberRange range && range.reading() == NumberReading.DECIMAL);
     }
 
     private static Reading reading(Side left, Relation relation, Side right) {

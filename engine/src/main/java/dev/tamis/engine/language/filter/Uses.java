@@ -89,6 +89,15 @@ final class Uses {
             return operator == Token.CONTAINS;
         }
 
+        @Override
+        public void check(Object value) {
+            if (value instanceof String pattern) {
+                Patterns.of(operator, pattern, escape, limits);
+            } else {
+                Use.super.check(value);
+            }
+        }
+
         /** What would be refused as a literal passes nothing. */
         private @Nullable ValueTest test(String pattern) {
             try {

@@ -3,7 +3,7 @@ package dev.tamis.engine.language.xpath;
 /** A position in XPath or XQuery text. Methods that take a token also skip the blanks after it. */
 public final class Cursor {
     /** Up to here, different decimal numbers are different doubles. */
-    private static final int EXACT_DIGITS = 15;
+    static final int EXACT_DIGITS = 15;
 
     /** Pairs of bounds, from XML's production NameStartChar. Names beyond the basic plane are left to Saxon. */
     private static final String NAME_START_RANGES = "\u00C0\u00D6\u00D8\u00F6\u00F8\u02FF\u0370\u037D\u037F\u1FFF"

@@ -49,6 +49,10 @@ public final class EmbeddedXPath {
             this.variables = variables;
         }
 
+        private boolean binds(String wanted) {
+            return name.equals(wanted) || (outer != null && outer.binds(wanted));
+        }
+
         private Start resolve(String wanted) {
             for (Names names = this; names != null; names = names.outer) {
                 if (names.name.equals(wanted)) {
@@ -88,7 +92,7 @@ public final class EmbeddedXPath {
 
     /** Takes a path. */
     public Reached path(Names names) {
-        Start whole = located(parse(), names);
+        Start whole = located(parse(names), names);
         Walk walk = new Walk(whole);
         boolean anyDepth = false;
         for (Segment segment : whole.path()) {
@@ -116,7 +120,7 @@ public final class EmbeddedXPath {
 
     /** Takes a path, and returns the names with one more that stands for it. */
     public Names let(Names names, String name) {
-        Start start = located(parse(), names);
+        Start start = located(parse(names), names);
         // Names that build on each other could otherwise make paths far longer than the text.
         translator.spend(start.path().size());
         return new Names(names, name, start, names.variables);
@@ -124,7 +128,7 @@ public final class EmbeddedXPath {
 
     /** Takes a test, as parts that must all give a node. Each part may be about one variable: more would be a join. */
     public List<Reached> test(Names names) {
-        Syntax whole = parse();
+        Syntax whole = parse(names);
         List<Reached> tests = new ArrayList<>();
         for (Syntax part : whole instanceof Syntax.And and ? and.parts() : List.of(whole)) {
             List<Start> starts = new ArrayList<>();
@@ -148,9 +152,9 @@ public final class EmbeddedXPath {
     }
 
     /** In XQuery, unlike XPath, an ampersand in a string starts a reference. */
-    private Syntax parse() {
+    private Syntax parse(Names names) {
         int start = in.offset();
-        Syntax syntax = parser.disjunction();
+        Syntax syntax = parser.expression(names::binds);
         if (in.since(start).indexOf('&') >= 0) {
             throw new BeyondSubset();
         }

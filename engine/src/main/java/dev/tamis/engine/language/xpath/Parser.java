@@ -7,11 +7,15 @@ import dev.tamis.engine.condition.Step.Axis;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Namespaces;
+import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.xpath.Syntax.Route;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
+import dev.tamis.engine.variables.Datum;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,11 @@ final class Parser {
     private final Namespaces namespaces;
     private final ConditionLimits limits;
     private final boolean embedded;
+    private final Substitution params;
+
+    /** The variables of the XQuery around the expression, which hide parameters. */
+    private Predicate<String> isBound = name -> false;
+
     private int nesting;
 
     private Parser(Cursor in, Definition definition, ConditionLimits limits, boolean embedded) {
@@ -33,6 +42,7 @@ final class Parser {
         this.embedded = embedded;
         this.namespaces = new Namespaces(definition.namespaces());
         this.limits = limits;
+        this.params = new Substitution(definition, limits);
     }
 
     static Syntax parse(Definition definition, ConditionLimits limits) {
@@ -49,7 +59,13 @@ final class Parser {
         return new Parser(in, definition, limits, true);
     }
 
-    Syntax disjunction() {
+    /** Takes an expression within an XQuery, where those variables are in scope. */
+    Syntax expression(Predicate<String> variables) {
+        isBound = variables;
+        return disjunction();
+    }
+
+    private Syntax disjunction() {
         Syntax first = conjunction();
         return in.takeWord("or") ? new Syntax.Or(list(first, this::conjunction, () -> in.takeWord("or"))) : first;
     }
@@ -98,8 +114,35 @@ final class Parser {
         } else if (in.atNumber()) {
             return new Syntax.Numeral(in.number(limits.numberLength()));
         }
-        Syntax call = in.atName() ? call() : null;
-        return call != null ? call : route();
+        Syntax primary = in.atName() ? call() : in.peek() == '$' ? parameter() : null;
+        return primary != null ? primary : route();
+    }
+
+    /** Takes a parameter if one is next, as the literal that it stands for. */
+    private @Nullable Syntax parameter() {
+        int start = in.offset();
+        in.take("$");
+        String name = in.name();
+        Datum parameter = isBound.test(name) ? null : params.take(name, start);
+        if (parameter == null) {
+            in.backTo(start);
+            return null;
+        }
+        in.skipBlanks();
+        List<Syntax> items = parameter.values().stream().map(Parser::literal).toList();
+        return items.size() == 1 ? items.get(0) : new Syntax.Sequence(items);
+    }
+
+    private static Syntax literal(Object value) {
+        if (value instanceof BigDecimal number) {
+            if (number.precision() > Cursor.EXACT_DIGITS || Math.abs(number.scale()) > Cursor.EXACT_DIGITS) {
+                throw new BeyondSubset();
+            }
+            return new Syntax.Numeral(number.doubleValue());
+        }
+        return value instanceof Boolean truth
+                ? new Syntax.Call(truth ? Builtin.TRUE : Builtin.FALSE, List.of())
+                : new Syntax.Text((String) value);
     }
 
     /** Takes a function call if one is next. */

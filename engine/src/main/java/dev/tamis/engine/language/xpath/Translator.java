@@ -19,7 +19,8 @@ final class Translator {
 
     Translator(Definition definition) {
         this.xpath1 = definition.xpath1();
-        this.routes = new Routes(definition.text().length(), this::truth);
+        this.routes = new Routes(
+                definition.text().length() + definition.params().json().length(), this::truth);
     }
 
     Condition translate(Syntax whole) {

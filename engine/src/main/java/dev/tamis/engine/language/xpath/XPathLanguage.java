@@ -12,7 +12,6 @@ import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.saxon.SaxonXPath;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +57,7 @@ public final class XPathLanguage {
     }
 
     private static Definition withoutTopics(Definition whole) {
-        return new Definition(whole.language(), whole.text(), whole.namespaces(), whole.xpath1(), Set.of());
+        return whole.restated(whole.language(), whole.text());
     }
 
     /** Returns the Saxon behind this language, which is loaded on first use. */

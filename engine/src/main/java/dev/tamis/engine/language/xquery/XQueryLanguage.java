@@ -61,7 +61,7 @@ public final class XQueryLanguage {
             throw new InvalidCondition(Language.XQUERY, definition.text(), limits.length(), reason);
         }
         String text = definition.text().replace("\r\n", "\n").replace('\r', '\n');
-        Definition query = Definition.of(Language.XQUERY, text).withNamespaces(definition.namespaces());
+        Definition query = definition.restated(Language.XQUERY, text);
         try {
             return natively(query);
         } catch (BeyondSubset | StackOverflowError e) {

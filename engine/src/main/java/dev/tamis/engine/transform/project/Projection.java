@@ -41,7 +41,7 @@ public final class Projection {
     /** Keeps all that decides whether a valid subscription matches, and what it delivers. A pattern needs no XML. */
     public void addSubscription(String name, Definition definition) {
         if (definition.language() == Language.FILTER) {
-            add(name, definition, new FilterLanguage(conditions).compile(definition.text()), Demand.Use.NODE);
+            add(name, definition, new FilterLanguage(conditions).compile(definition), Demand.Use.NODE);
         } else if (definition.language() == Language.XPATH) {
             add(name, definition, NativeXPath.truth(definition, conditions), Demand.Use.NODE);
         } else if (definition.language() == Language.XQUERY) {

@@ -1,6 +1,7 @@
-// The keys of a subscription that few need: what to select, namespaces, and an end.
+// The keys of a subscription that few need: parameters, what to select, namespaces, and an end.
 
 import { h } from "../../core/dom.js";
+import { parseExactly } from "../../core/json.js";
 import { field, textInput } from "../../ui/controls.js";
 import { instantOf } from "../../ui/value-input.js";
 
@@ -8,30 +9,43 @@ const lines = area => area.value.split("\n").map(line => line.trim()).filter(Boo
 
 export function optionFields(stored, onChange) {
   const area = (given, placeholder) => h("textarea.code", { rows: 2, spellcheck: false, placeholder, value: given.join("\n"), oninput: onChange });
+  const params = area(stored?.params ? [JSON.stringify(stored.params)] : [], '{"max": 100}');
   const paths = area(stored?.select ?? [], "price");
   const namespaces = area(Object.entries(stored?.namespaces ?? {}).map(pair => pair.join("=")), "atom=http://www.w3.org/2005/Atom");
   const expires = textInput({ type: "datetime-local", step: "any", value: stored?.expires && localTime(stored.expires) });
+  const paramsField = field("Parameters", params, "A JSON object of constants, which the condition reads as $name.");
   const selectField = field("Deliver only these paths", paths, "One to a line. The subscription then matches only JSON.");
   const namespaceField = field("Namespaces", namespaces, "One prefix=URI to a line. An empty prefix sets the default.");
   const isForXml = language => language === "xpath" || language === "xquery";
 
   return {
     element: h("details",
-      { open: Boolean(stored?.select || stored?.namespaces || stored?.expires) },
+      { open: Boolean(stored?.params || stored?.select || stored?.namespaces || stored?.expires) },
       h("summary", "More options"),
-      h("div.stack", selectField, namespaceField, field("Expires", expires))),
+      h("div.stack", paramsField, selectField, namespaceField, field("Expires", expires))),
     fit(language) {
+      paramsField.hidden = language === "pattern";
       selectField.hidden = isForXml(language);
       namespaceField.hidden = !isForXml(language);
     },
     /** A key that is undefined is left out of the JSON. */
     value: language => ({
+      params: language !== "pattern" && params.value.trim() ? objectIn(params.value) : undefined,
       select: !isForXml(language) && lines(paths).length ? lines(paths) : undefined,
       namespaces: isForXml(language) && lines(namespaces).length ? Object.fromEntries(lines(namespaces).map(binding)) : undefined,
       version: language === "xpath" ? stored?.version : undefined,
       expires: expires.value ? instantOf(expires.value) : undefined,
     }),
   };
+}
+
+/** What is no JSON goes as text, which the broker refuses with an example. */
+function objectIn(text) {
+  try {
+    return parseExactly(text);
+  } catch {
+    return text;
+  }
 }
 
 function binding(line) {

@@ -1,0 +1,45 @@
+package dev.tamis.engine.language;
+
+import dev.tamis.engine.variables.Datum;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands a subscription's parameters to one pass of a compiler, which takes each as a constant. A parameter counts
+ * towards the condition's length at every place that reads it, since it costs there what a literal would.
+ */
+public final class Substitution {
+    private final Definition definition;
+    private final int limit;
+    private long length;
+
+    public Substitution(Definition definition, ConditionLimits limits) {
+        this.definition = definition;
+        limit = limits.length();
+        length = definition.text().length();
+    }
+
+    public boolean has(String name) {
+        return definition.params().find(name) != null;
+    }
+
+    /** Returns the parameter that is read at this offset, or null if the name is the context's. */
+    public @Nullable Datum take(String name, int offset) {
+        Datum parameter = definition.params().find(name);
+        if (parameter != null) {
+            lengthen(parameter.characters(), offset);
+        }
+        return parameter;
+    }
+
+    /** Counts what else a parameter adds, or throws {@link InvalidCondition}. */
+    public void lengthen(long characters, int offset) {
+        length += characters;
+        if (length > limit) {
+            throw new InvalidCondition(
+                    definition.language(),
+                    definition.text(),
+                    offset,
+                    "with its parameters written out, it is longer than the limit of %,d characters".formatted(limit));
+        }
+    }
+}
