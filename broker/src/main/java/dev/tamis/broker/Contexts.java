@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The values that a subscriber's conditions read as {@code $name}. An update that has succeeded holds for every later
- * message, and by itself notifies nobody. It is on disk within a second, or with {@code sync} before it succeeds.
+ * message, and by itself notifies nobody. With {@code sync} it is on disk before it succeeds, and otherwise within a second.
  */
 public interface Contexts {
     /** The most that one patch, or one batch of them, may take. */

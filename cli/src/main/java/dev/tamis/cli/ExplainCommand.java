@@ -69,9 +69,9 @@ final class ExplainCommand implements Callable<Integer> {
         }
         Map<String, Explanations.Subject> chosen = new LinkedHashMap<>();
         Engine<Name> engine = new Engine<>(settings);
-        SubscriptionLoader loader = new SubscriptionLoader(engine, screen, (name, subscriber, definition) -> {
+        SubscriptionLoader loader = new SubscriptionLoader(engine, screen, (name, subscriber, definition, scope) -> {
             if (ids.isEmpty() || ids.contains(name)) {
-                chosen.put(name, new Explanations.Subject(definition, engine.context(subscriber)));
+                chosen.put(name, new Explanations.Subject(definition, scope, engine.context(subscriber)));
             }
         });
         if (!options.load(loader, standardInput)) {

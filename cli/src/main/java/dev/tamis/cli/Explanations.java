@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Explains a message to each subscription, and words the answers. Thread-safe. */
 record Explanations(
@@ -27,8 +28,8 @@ record Explanations(
         boolean asJson) {
     private static final JsonFactory JSON = new JsonFactory();
 
-    /** A subscription, with its subscriber's context. */
-    record Subject(Definition definition, Context context) {}
+    /** A subscription, with its subscriber's scope and context. */
+    record Subject(Definition definition, @Nullable Definition scope, Context context) {}
 
     void answer(Task task, Answers answers) {
         if (task instanceof Task.Match match) {
@@ -53,7 +54,10 @@ record Explanations(
                 ? "standard input"
                 : match.source().name();
         subscriptions.forEach((name, subject) -> {
-            Explanation explanation = explainer.explain(subject.definition(), message, now, subject.context());
+            Definition scope = subject.scope();
+            Definition decisive =
+                    scope == null || explainer.matches(scope, message, now) ? subject.definition() : scope;
+            Explanation explanation = explainer.explain(decisive, message, now, subject.context());
             // A subscription that is named by its text gets no heading of its own: the first test repeats it.
             String heading = name.equals(subject.definition().text()) ? "" : name;
             answers.print(

@@ -69,7 +69,7 @@ final class MatchCommand implements Callable<Integer> {
         Engine<Name> engine = new Engine<>(settings);
         long start = System.nanoTime();
         if (!options.load(
-                new SubscriptionLoader(engine, screen, (name, subscriber, definition) -> {}), standardInput)) {
+                new SubscriptionLoader(engine, screen, (name, subscriber, definition, scope) -> {}), standardInput)) {
             return Exit.WRONG_CALL;
         }
         long loaded = System.nanoTime();

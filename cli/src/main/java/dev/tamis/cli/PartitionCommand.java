@@ -67,7 +67,7 @@ final class PartitionCommand implements Callable<Integer> {
         Engine<Name> engine = new Engine<>(settings);
         Map<Name, Definition> definitions = new LinkedHashMap<>();
         SubscriptionLoader loader = new SubscriptionLoader(
-                engine, screen, (name, subscriber, definition) -> definitions.put(new Name(name), definition));
+                engine, screen, (name, subscriber, definition, scope) -> definitions.put(new Name(name), definition));
         if (!options.load(loader, standardInput) || engine.size() == 0) {
             return Exit.WRONG_CALL;
         }

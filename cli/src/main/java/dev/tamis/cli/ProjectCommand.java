@@ -99,9 +99,12 @@ final class ProjectCommand implements Callable<Integer> {
                 .toList();
         Map<String, Definition> subscriptions = new LinkedHashMap<>();
         SubscriptionLoader loader = new SubscriptionLoader(
-                new Engine<>(limits.settings()),
-                screen,
-                (name, subscriber, definition) -> subscriptions.put(name, definition));
+                new Engine<>(limits.settings()), screen, (name, subscriber, definition, scope) -> {
+                    subscriptions.put(name, definition);
+                    if (scope != null) {
+                        subscriptions.put("the scope of " + name, scope);
+                    }
+                });
         if (!loader.load(
                 selections, Source.named(subscriptionFiles, tamis.streams().in()))) {
             return Exit.WRONG_CALL;

@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,12 +32,13 @@ final class SubscriptionLoader {
     private final Listener onRead;
     private final Instant started = Instant.now();
     private final List<Name> expired = new ArrayList<>();
+    private final Map<Definition, Compiled> scopes = new HashMap<>();
     private int faults;
     private int withoutContext;
 
     /** Hears of each subscription before it is compiled. */
     interface Listener {
-        void accept(String name, String subscriber, Definition definition);
+        void accept(String name, String subscriber, Definition definition, @Nullable Definition scope);
     }
 
     SubscriptionLoader(Engine<Name> engine, Screen screen, Listener onRead) {
@@ -57,7 +59,7 @@ final class SubscriptionLoader {
         try (Progress progress = new Progress(screen, "Loading", files)) {
             engine.change(changes -> {
                 for (Definition definition : inline) {
-                    String fault = put(changes, definition.text(), Compiled.DEFAULT_SUBSCRIBER, definition);
+                    String fault = put(changes, definition.text(), Compiled.DEFAULT_SUBSCRIBER, definition, null);
                     if (fault != null) {
                         refuse("subscription '" + definition.text() + "': " + fault);
                     }
@@ -88,7 +90,12 @@ final class SubscriptionLoader {
             SubscriptionJson.readAll(stream, new SubscriptionJson.Receiver() {
                 @Override
                 public void accept(SubscriptionEntry entry, long line, long column) {
-                    String fault = put(changes, entry.name(), entry.subscriber(), entry.definition());
+                    String fault = put(
+                            changes,
+                            entry.name(),
+                            entry.subscriber(),
+                            entry.definition(),
+                            entry.confinement().scopeFilter());
                     if (fault == null && entry.hasExpired(started)) {
                         expired.add(new Name(entry.name()));
                     }
@@ -111,12 +118,20 @@ final class SubscriptionLoader {
     }
 
     /** Returns what is wrong with the subscription, or null. */
-    private @Nullable String put(Changes<Name> changes, String name, String subscriber, Definition definition) {
-        onRead.accept(name, subscriber, definition);
+    private @Nullable String put(
+            Changes<Name> changes, String name, String subscriber, Definition definition, @Nullable Definition scope) {
+        onRead.accept(name, subscriber, definition, scope);
         try {
             Compiled compiled = engine.admit(definition).forSubscriber(subscriber);
             if (compiled.readsContext() && engine.context(subscriber).isEmpty()) {
                 withoutContext++;
+            }
+            if (scope != null) {
+                Compiled limit = scopes.computeIfAbsent(scope, engine::compile);
+                if (limit.readsContext()) {
+                    return "a scope cannot read context";
+                }
+                compiled = compiled.within(limit);
             }
             return changes.put(new Name(name), compiled) ? "duplicate id: an earlier subscription has it too" : null;
         } catch (InvalidCondition e) {

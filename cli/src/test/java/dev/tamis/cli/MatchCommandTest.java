@@ -272,4 +272,17 @@ class MatchCommandTest {
         }
         return bytes.toByteArray();
     }
+
+    @Test
+    void anExportsScopeConfinesItsSubscription(@TempDir Path folder) throws IOException {
+        Path export = Files.writeString(
+                folder.resolve("export.jsonl"),
+                "{\"id\":\"a\",\"filter\":\"n > 0\",\"confinement\":{\"scope\":\"tenant = 1\",\"managed\":true}}");
+        String outside = "{\"n\":1,\"tenant\":2}";
+        assertThat(Run.of("{\"n\":1,\"tenant\":1}", "match", "-s", export.toString())
+                        .out())
+                .contains("[\"a\"]");
+        assertThat(Run.of(outside, "match", "-s", export.toString()).out()).doesNotContain("[\"a\"]");
+        assertThat(Run.of(outside, "explain", "-s", export.toString()).out()).contains("tenant = 1");
+    }
 }

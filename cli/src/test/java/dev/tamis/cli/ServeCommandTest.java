@@ -113,7 +113,7 @@ class ServeCommandTest {
             Thread.sleep(5);
         }
         Set<Integer> before = Set.copyOf(answered);
-        call("PATCH", "/v1/subscribers/ann/context?sync=true", "{\"zone\":7}");
+        call("PATCH", "/v1/subscribers/ann/context", "{\"zone\":7}");
         assertThat(backup("data", "copy").err()).startsWith("Backed up");
         child.destroyForcibly().waitFor();
         publisher.join();

@@ -35,7 +35,7 @@ class ContextTest extends ClockedTest {
         publish(1, 2, 3);
         restart();
         publish(1, 2, 3);
-        patch("?sync=true", "{`wanted`:null}").is(204);
+        patch("?sync=false", "{`wanted`:null}").is(204);
         restart();
         publish(1, 2, 3);
 

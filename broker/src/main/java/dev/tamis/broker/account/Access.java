@@ -57,8 +57,7 @@ public final class Access {
 
     /** Returns the subscriber, or throws. */
     public Account require(Caller caller, String subscriber, Right right) {
-        return find(caller, subscriber, right)
-                .orElseThrow(() -> Kind.NOT_FOUND.because("there is no subscriber '" + subscriber + "'"));
+        return find(caller, subscriber, right).orElseThrow(() -> missing(subscriber));
     }
 
     /** Throws if the caller lacks the right. Only for the administrator can the subscriber be missing. */
@@ -106,7 +105,11 @@ public final class Access {
                         () -> Kind.UNAUTHENTICATED.because("the key is unknown; it may have expired or been revoked"));
     }
 
-    private static Refusal unknownToken() {
+    static Refusal missing(String subscriber) {
+        return Kind.NOT_FOUND.because("there is no subscriber '" + subscriber + "'");
+    }
+
+    public static Refusal unknownToken() {
         return Kind.UNAUTHENTICATED.because("the token is unknown; it may have been replaced");
     }
 }

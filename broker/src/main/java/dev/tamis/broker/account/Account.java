@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Account(
         int id, String name, @Nullable String tokenHash, Profile profile, long madeAfterEntry, long lastSubscription) {
-    public Account withTokenHash(String other) {
+    public Account withTokenHash(@Nullable String other) {
         return new Account(id, name, other, profile, madeAfterEntry, lastSubscription);
     }
 

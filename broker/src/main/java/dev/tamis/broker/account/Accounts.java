@@ -1,5 +1,6 @@
 package dev.tamis.broker.account;
 
+import dev.tamis.broker.Caller;
 import dev.tamis.broker.Quotas;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Subscribers.Profile;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -27,6 +29,9 @@ import java.util.stream.Collectors;
 /** The table of subscribers, and its copy in memory, which any thread reads and which changes only after a commit. */
 public final class Accounts {
     private static final String MIRROR = "subscribers";
+    private static final String SELECT = "SELECT id, name, token_hash, scope, managed, made_after_entry,"
+            + " last_subscription, quotas, checksum FROM subscribers WHERE ";
+    private static final int IDS_IN_A_QUERY = 500;
 
     private final Map<String, Account> byName = new ConcurrentHashMap<>();
     private final Map<String, Account> byTokenHash = new ConcurrentHashMap<>();
@@ -60,6 +65,7 @@ public final class Accounts {
 
     /** Returns a subscriber with a fresh id, still to be saved. */
     public Account create(String name) {
+        NewNames.require(name);
         long id = lastId.incrementAndGet();
         if (id > Keys.LAST_SUBSCRIBER) {
             throw Kind.CONFLICT.because("all " + Keys.LAST_SUBSCRIBER + " subscriber ids have been used");
@@ -67,7 +73,59 @@ public final class Accounts {
         return new Account((int) id, name, null, Profile.DEFAULT, logHead.getAsLong(), 0);
     }
 
-    public void save(Transaction transaction, Account account) {
+    /**
+     * Saves all but the token of a subscriber that is stored already. Tokens are replaced outside the registrar's turn,
+     * so what was read before the transaction may be out of date.
+     */
+    public void save(Transaction transaction, List<Account> accounts) {
+        for (int from = 0; from < accounts.size(); from += IDS_IN_A_QUERY) {
+            List<Account> some = accounts.subList(from, Math.min(accounts.size(), from + IDS_IN_A_QUERY));
+            Map<Integer, Account> stored = stored(
+                    transaction,
+                    some.stream().map(Account::id).filter(byId::containsKey).toList());
+            for (Account account : some) {
+                String tokenHash = stored.getOrDefault(account.id(), account).tokenHash();
+                write(transaction, account.withTokenHash(tokenHash));
+            }
+        }
+    }
+
+    /** Returns the new token, once it is on disk. That takes no turn, so it waits for no other change to be worked out. */
+    public CompletableFuture<String> replaceToken(Caller caller, Account account) {
+        String token = Tokens.generate();
+        return database.committer()
+                .submit(0, transaction -> {
+                    Account stored = stored(transaction, List.of(account.id())).get(account.id());
+                    if (stored == null
+                            || (caller instanceof Caller.Subscriber holder
+                                    && !holder.tokenHash().equals(stored.tokenHash()))) {
+                        return false;
+                    }
+                    write(transaction, stored.withTokenHash(Tokens.hash(token)));
+                    return true;
+                })
+                .thenApply(replaced -> {
+                    if (!replaced) {
+                        throw caller instanceof Caller.Subscriber
+                                ? Access.unknownToken()
+                                : Access.missing(account.name());
+                    }
+                    return token;
+                });
+    }
+
+    private static Map<Integer, Account> stored(Transaction transaction, List<Integer> ids) {
+        return ids.isEmpty()
+                ? Map.of()
+                : transaction
+                        .sql()
+                        .select(SELECT + "id IN (<ids>)")
+                        .bindList("ids", ids)
+                        .map((row, context) -> account(row))
+                        .collect(Collectors.toMap(Account::id, account -> account));
+    }
+
+    private void write(Transaction transaction, Account account) {
         if (account.id() > transaction.get(Counter.SUBSCRIBER)) {
             transaction.set(Counter.SUBSCRIBER, account.id());
         }
@@ -104,10 +162,7 @@ public final class Accounts {
 
     private List<Account> read(String condition, Object... values) {
         lastId.accumulateAndGet(database.read(Counter.SUBSCRIBER::read), Math::max);
-        return database.read(sql -> sql.select(
-                        "SELECT id, name, token_hash, scope, managed, made_after_entry, last_subscription, quotas,"
-                                + " checksum FROM subscribers WHERE " + condition,
-                        values)
+        return database.read(sql -> sql.select(SELECT + condition, values)
                 .map((row, context) -> account(row))
                 .list());
     }
@@ -141,8 +196,7 @@ public final class Accounts {
 
     private void forget(Account account) {
         byName.remove(account.name());
-        byId.remove(account.id());
-        forgetToken(account);
+        Optional.ofNullable(byId.remove(account.id())).ifPresent(this::forgetToken);
     }
 
     private void remember(Account account) {

@@ -21,6 +21,10 @@ public final class JournalContexts implements ContextStore {
 
     public JournalContexts(Database database) {
         this.database = database;
+        // The database may have been a lone broker's until that was killed.
+        ContextLog.recover(
+                database,
+                (transaction, left) -> left.forEach((subscriber, json) -> save(transaction, subscriber, json)));
     }
 
     @Override
@@ -57,11 +61,12 @@ public final class JournalContexts implements ContextStore {
         } catch (Refusal e) {
             return Optional.of(e);
         }
-        contexts.forEach((subscriber, context) -> {
-            String json = context.json();
-            ContextColumn.write(transaction, subscriber, json);
-            new Revision(Revision.Sort.CONTEXT, subscriber, context.isEmpty() ? null : json, null).append(transaction);
-        });
+        contexts.forEach((subscriber, context) -> save(transaction, subscriber, context.json()));
         return Optional.empty();
+    }
+
+    private static void save(Transaction transaction, int subscriber, String json) {
+        ContextColumn.write(transaction, subscriber, json);
+        new Revision(Revision.Sort.CONTEXT, subscriber, json.equals("{}") ? null : json, null).append(transaction);
     }
 }

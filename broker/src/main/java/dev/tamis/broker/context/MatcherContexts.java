@@ -20,6 +20,9 @@ public final class MatcherContexts implements ContextStore, AutoCloseable {
     public MatcherContexts(Engine<Long> engine, Accounts accounts, Database database) {
         this.engine = engine;
         this.accounts = accounts;
+        ContextLog.recover(
+                database,
+                (transaction, left) -> left.forEach((id, json) -> ContextColumn.write(transaction, id, json)));
         setInMatcher(ContextColumn.readAll(database));
         unsaved = new WriteBehind(database.committer());
     }

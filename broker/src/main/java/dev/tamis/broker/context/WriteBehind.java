@@ -13,10 +13,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes contexts to disk in rounds. However often one changes between two rounds, only its last value is written.
+ * Takes contexts to their rows in rounds. However often one changes between two rounds, only its last value is written.
+ * An update that must be on disk for its answer goes to the {@link ContextLog} first, where it stays until its round ends.
  *
  * <p>Rounds never overlap, so an older value never overwrites a newer one. When they fall behind, updates are answered
- * only once they are saved. That slows their senders to the pace of the disk, and so bounds what a crash can lose.
+ * only once they are saved. That slows their senders to the pace of the disk, and so bounds the log and what a crash can lose.
  */
 final class WriteBehind implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriteBehind.class);
@@ -34,6 +35,9 @@ final class WriteBehind implements AutoCloseable {
 
     private static final int SLICE_CHARACTERS = 256 << 10;
 
+    private static final int ENTRY_BYTES = 256;
+    private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+
     /** The contexts that one round saves. */
     private static final class Round {
         final Map<Integer, Context> contexts = new HashMap<>();
@@ -41,6 +45,8 @@ final class WriteBehind implements AutoCloseable {
 
         /** When its first update came, by {@link System#nanoTime}. */
         long opened;
+        /** The number of its last update that went to the log, or of an earlier round's. */
+        long logged;
 
         boolean isOverdue() {
             return !contexts.isEmpty() && !saved.isDone() && System.nanoTime() - opened > LONGEST_LAG.toNanos();
@@ -54,6 +60,9 @@ final class WriteBehind implements AutoCloseable {
     private Round current = new Round();
     private Round next = new Round();
     private boolean failing;
+    private long lastLogged;
+    /** The last update that has been dropped from the log. Only a round touches it. */
+    private long dropped;
 
     WriteBehind(Committer committer) {
         this.committer = committer;
@@ -73,11 +82,12 @@ final class WriteBehind implements AutoCloseable {
             next.opened = System.nanoTime();
         }
         next.contexts.putAll(contexts);
-        if (sync || next.contexts.size() > MOST_WAITING || current.isOverdue() || next.isOverdue()) {
+        boolean behind = next.contexts.size() > MOST_WAITING || current.isOverdue() || next.isOverdue();
+        CompletableFuture<Void> logged = sync && !contexts.isEmpty() ? log(contexts) : DONE;
+        if (behind) {
             saving.wake();
-            return next.saved.copy();
         }
-        return CompletableFuture.completedFuture(null);
+        return CompletableFuture.allOf(logged, behind ? next.saved : DONE);
     }
 
     @Override
@@ -86,11 +96,28 @@ final class WriteBehind implements AutoCloseable {
         save();
     }
 
+    /** If the log does not take the update, its round is tried at once, and gives the answer. */
+    private CompletableFuture<Void> log(Map<Integer, Context> contexts) {
+        CompletableFuture<Void> saved = next.saved;
+        long number = ++lastLogged;
+        return committer
+                .submit((long) ENTRY_BYTES * contexts.size(), transaction -> {
+                    ContextLog.append(transaction, number, contexts);
+                    return DONE;
+                })
+                .exceptionally(failure -> {
+                    saving.wake();
+                    return saved;
+                })
+                .thenCompose(kept -> kept);
+    }
+
     /** Returns whether the next round is due at once. */
     private boolean save() {
         Round round = begin();
         try {
             write(round.contexts);
+            dropLog(round.logged);
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.warn("{} contexts are not saved yet: {}", round.contexts.size(), e.toString());
             putBack(round);
@@ -106,6 +133,7 @@ final class WriteBehind implements AutoCloseable {
 
     private synchronized Round begin() {
         current = next;
+        current.logged = lastLogged;
         next = new Round();
         return current;
     }
@@ -138,6 +166,13 @@ final class WriteBehind implements AutoCloseable {
         }
         if (!slice.isEmpty()) {
             commit(slice);
+        }
+    }
+
+    private void dropLog(long through) {
+        if (through > dropped) {
+            committer.commit(transaction -> ContextLog.dropThrough(transaction, through));
+            dropped = through;
         }
     }
 

@@ -80,12 +80,8 @@ public final class LocalPublishers implements Publishers {
 
     @Override
     public CompletableFuture<String> issueToken(Caller caller, String name) {
-        return registrar.supply(() -> {
-            Publisher publisher = requireUnmanaged(caller, name);
-            String token = Tokens.generate();
-            committer.commit(transaction -> table.save(transaction, publisher.withTokenHash(Tokens.hash(token))));
-            return token;
-        });
+        return atOnce(() -> requireUnmanaged(caller, name))
+                .thenCompose(publisher -> table.replaceToken(caller, publisher));
     }
 
     @Override
@@ -151,7 +147,7 @@ public final class LocalPublishers implements Publishers {
             return own;
         }
         caller.requireAdministrator("act for a publisher");
-        return table.named(name).orElseThrow(() -> Kind.NOT_FOUND.because("there is no publisher '" + name + "'"));
+        return table.named(name).orElseThrow(() -> PublisherTable.missing(name));
     }
 
     private Publisher requireUnmanaged(Caller caller, String name) {

@@ -2,7 +2,10 @@ package dev.tamis.broker.publisher;
 
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Publishers.Profile;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.account.Access;
+import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -56,7 +60,7 @@ public final class PublisherTable {
     public Publisher of(Caller.Publisher caller) {
         Publisher publisher = byTokenHash.get(caller.tokenHash());
         if (publisher == null) {
-            throw Kind.UNAUTHENTICATED.because("the token is unknown; it may have been replaced");
+            throw Access.unknownToken();
         }
         return publisher;
     }
@@ -71,9 +75,10 @@ public final class PublisherTable {
 
     /** Returns a publisher with a fresh id, still to be saved. */
     Publisher create(String name, String tokenHash, Profile profile) {
-        return new Publisher(lastId.incrementAndGet(), name, tokenHash, profile, Map.of());
+        return new Publisher(lastId.incrementAndGet(), NewNames.require(name), tokenHash, profile, Map.of());
     }
 
+    /** Saves all but the token of a publisher that is stored already. */
     void save(Transaction transaction, Publisher publisher) {
         if (publisher.id() > transaction.get(Counter.PUBLISHER)) {
             transaction.set(Counter.PUBLISHER, publisher.id());
@@ -81,7 +86,7 @@ public final class PublisherTable {
         transaction.defer(
                 """
                 INSERT INTO publishers (id, name, token_hash, headers, managed, bytes_per_second) VALUES (?, ?, ?, ?, ?, ?)
-                ON CONFLICT (id) DO UPDATE SET token_hash = excluded.token_hash, headers = excluded.headers,
+                ON CONFLICT (id) DO UPDATE SET headers = excluded.headers,
                     managed = excluded.managed, bytes_per_second = excluded.bytes_per_second""",
                 publisher.id(),
                 publisher.name(),
@@ -90,7 +95,36 @@ public final class PublisherTable {
                 publisher.profile().managed(),
                 publisher.profile().bytesPerSecond());
         transaction.announce(MIRROR, publisher.id());
-        transaction.afterCommit(() -> remember(publisher));
+        transaction.afterCommit(() -> revise(publisher));
+    }
+
+    /** Returns the new token, once it is on disk. That takes no turn, so it waits for no other change to be worked out. */
+    CompletableFuture<String> replaceToken(Caller caller, Publisher publisher) {
+        String token = Tokens.generate();
+        String hash = Tokens.hash(token);
+        String held = caller instanceof Caller.Publisher holder ? holder.tokenHash() : null;
+        return database.committer()
+                .submit(0, transaction -> {
+                    String update =
+                            "UPDATE publishers SET token_hash = ? WHERE id = ? AND token_hash = coalesce(?, token_hash)";
+                    if (transaction.sql().execute(update, hash, publisher.id(), held) == 0) {
+                        return false;
+                    }
+                    transaction.announce(MIRROR, publisher.id());
+                    transaction.afterCommit(
+                            () -> named(publisher.name()).ifPresent(known -> remember(known.withTokenHash(hash))));
+                    return true;
+                })
+                .thenApply(replaced -> {
+                    if (!replaced) {
+                        throw held == null ? missing(publisher.name()) : Access.unknownToken();
+                    }
+                    return token;
+                });
+    }
+
+    static Refusal missing(String name) {
+        return Kind.NOT_FOUND.because("there is no publisher '" + name + "'");
     }
 
     void delete(Transaction transaction, Publisher publisher) {
@@ -105,13 +139,13 @@ public final class PublisherTable {
                 INSERT INTO patterns (publisher_id, name, json) VALUES (?, ?, ?)
                 ON CONFLICT (publisher_id, name) DO UPDATE SET json = excluded.json""", publisher.id(), pattern.id(), pattern.json());
         transaction.announce(MIRROR, publisher.id());
-        transaction.afterCommit(() -> remember(publisher.withPatterns(all -> all.put(pattern.id(), pattern))));
+        transaction.afterCommit(() -> revise(publisher.withPatterns(all -> all.put(pattern.id(), pattern))));
     }
 
     void deletePattern(Transaction transaction, Publisher publisher, String id) {
         transaction.defer("DELETE FROM patterns WHERE publisher_id = ? AND name = ?", publisher.id(), id);
         transaction.announce(MIRROR, publisher.id());
-        transaction.afterCommit(() -> remember(publisher.withPatterns(all -> all.remove(id))));
+        transaction.afterCommit(() -> revise(publisher.withPatterns(all -> all.remove(id))));
     }
 
     private List<Publisher> read() {
@@ -139,8 +173,14 @@ public final class PublisherTable {
     }
 
     private void forget(Publisher publisher) {
-        byTokenHash.remove(publisher.tokenHash());
+        named(publisher.name()).ifPresent(known -> byTokenHash.remove(known.tokenHash()));
         byName.remove(publisher.name());
+    }
+
+    /** Keeps the token, which may have been replaced since the change was worked out. */
+    private void revise(Publisher publisher) {
+        remember(publisher.withTokenHash(
+                named(publisher.name()).orElse(publisher).tokenHash()));
     }
 
     private void remember(Publisher publisher) {

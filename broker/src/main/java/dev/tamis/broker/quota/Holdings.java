@@ -4,6 +4,7 @@ import dev.tamis.broker.Quota;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
+import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
 import java.util.Map;
@@ -33,13 +34,28 @@ public final class Holdings {
         });
     }
 
-    /** Charges the subscription that has the id, which this transaction may just have written. */
-    public void charge(Transaction transaction, Account account, String id, Charge charge) {
+    /** Charges subscriptions, by their keys. This transaction may just have written them. */
+    public static void charge(Transaction transaction, Map<Long, Charge> charges) {
         transaction.flush();
-        transaction.defer(
+        charges.forEach((key, charge) -> transaction.defer(
                 """
                 UPDATE subscriptions SET charged_characters = ?, charged_unindexed = ?, charged_evaluated = ?
-                WHERE subscriber_id = ? AND name = ? AND retired_at IS NULL""", charge.characters(), charge.unindexed() ? 1 : 0, charge.evaluated() ? 1 : 0, account.id(), id);
+                WHERE subscriber_id = ? AND number = ?""",
+                charge.characters(),
+                charge.unindexed() ? 1 : 0,
+                charge.evaluated() ? 1 : 0,
+                Keys.subscriberOf(key),
+                Keys.numberOf(key)));
+    }
+
+    /** Returns the keys of those that are charged, among the subscriptions from one subscriber's id to another's. */
+    public Set<Long> chargedBetween(int firstSubscriber, String firstId, int lastSubscriber, String lastId) {
+        return database.read(sql -> sql.select("""
+                        SELECT subscriber_id, delivery, number FROM subscriptions
+                        WHERE retired_at IS NULL AND (subscriber_id, name) >= (?, ?) AND (subscriber_id, name) <= (?, ?)
+                        AND charged_characters IS NOT NULL""", firstSubscriber, firstId, lastSubscriber, lastId)
+                .map((row, context) -> Keys.key(Keys.inbox(row.getInt(1), row.getInt(2)), row.getLong(3)))
+                .set());
     }
 
     /** Returns the numbers of the subscriptions in force that the subscriber made with its own token. */

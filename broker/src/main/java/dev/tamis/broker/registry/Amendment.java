@@ -1,17 +1,24 @@
 package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.quota.Charge;
+import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Subscriptions to be registered in one commit, one or a million. It is worked out by reading first, so that the
@@ -20,12 +27,18 @@ import java.util.Map;
 final class Amendment {
     private final Accounts accounts;
     private final SubscriptionTable table;
+    private final Confinements confinements;
     private final List<Account> owners = new ArrayList<>();
     private final List<Long> retired = new ArrayList<>();
     private final List<Row> added = new ArrayList<>();
+    /** The rows that stay, and are compiled anew under a scope that an import has brought. */
+    private final List<Row> rescoped = new ArrayList<>();
+
+    private final Map<Long, Charge> charges = new LinkedHashMap<>();
     private boolean createsAny;
 
-    Amendment(Accounts accounts, SubscriptionTable table) {
+    Amendment(Accounts accounts, SubscriptionTable table, Confinements confinements) {
+        this.confinements = confinements;
         this.accounts = accounts;
         this.table = table;
     }
@@ -37,11 +50,15 @@ final class Amendment {
         Map<String, Row> stored = number == 0
                 ? Map.of()
                 : table.find(owner.id(), drafts.stream().map(Draft::id).toList());
+        Profile profile = owner.profile();
+        int retiredBefore = retired.size();
         for (Draft draft : drafts) {
+            profile = confinements.merge(subscriber, profile, draft.profile());
             Row earlier = stored.get(draft.id());
             if (earlier == null) {
                 createsAny = true;
             } else if (earlier.json().equals(draft.json()) && earlier.suspension() == null) {
+                noteCharge(earlier.key(), draft);
                 continue;
             } else {
                 retired.add(earlier.key());
@@ -50,11 +67,19 @@ final class Amendment {
                 throw Kind.CONFLICT.because("subscriber '%s' has made the most subscriptions that one ever can, %d"
                         .formatted(subscriber, Keys.LAST_NUMBER));
             }
-            added.add(new Row(
-                    Keys.key(Keys.inbox(owner.id(), draft.deliveryCode()), number), draft.id(), draft.json(), null));
+            long key = Keys.key(Keys.inbox(owner.id(), draft.deliveryCode()), number);
+            added.add(new Row(key, draft.id(), draft.json(), null));
+            noteCharge(key, draft);
         }
-        if (number != owner.lastSubscription()) {
-            owners.add(owner.withLastSubscription(number));
+        if (owner.lastSubscription() > 0
+                && !Objects.equals(profile.scope(), owner.profile().scope())) {
+            Set<Long> replaced = Set.copyOf(retired.subList(retiredBefore, retired.size()));
+            table.allOf(owner.id()).stream()
+                    .filter(row -> !replaced.contains(row.key()))
+                    .forEach(rescoped::add);
+        }
+        if (number != owner.lastSubscription() || !profile.equals(owner.profile())) {
+            owners.add(owner.withLastSubscription(number).withProfile(profile));
         }
     }
 
@@ -64,14 +89,24 @@ final class Amendment {
     }
 
     Effect effect() {
-        return new Effect(owners, retired, added);
+        return new Effect(
+                owners,
+                retired,
+                Stream.concat(rescoped.stream(), added.stream()).toList());
     }
 
     void write(Transaction transaction, Instant now) {
-        owners.forEach(owner -> accounts.save(transaction, owner));
+        accounts.save(transaction, owners);
         retired.forEach(key -> table.retire(transaction, key, now));
         transaction.flush(); // An id is free only once its earlier row is retired.
         added.forEach(row -> table.insert(transaction, row));
         table.additions().record(transaction, added);
+        Holdings.charge(transaction, charges);
+    }
+
+    private void noteCharge(long key, Draft draft) {
+        if (draft.charge() != null) {
+            charges.put(key, draft.charge());
+        }
     }
 }

@@ -2,12 +2,15 @@ package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.subscription.Confinement;
 import dev.tamis.engine.subscription.InvalidSubscription;
 import dev.tamis.engine.subscription.Names;
 import dev.tamis.engine.subscription.SubscriptionEntry;
@@ -21,6 +24,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -149,6 +153,9 @@ public final class Drafts {
         private final Map<String, Map<String, Draft>> bySubscriber = new LinkedHashMap<>();
         private final List<String> faults = new ArrayList<>();
         private final long budget = HEAP_BYTES / 2;
+        /** Lines repeat these, so each is checked and held once. */
+        private final Map<Confinement, Profile> profiles = new HashMap<>();
+
         private Kind firstFault = Kind.MALFORMED;
         private long bytes;
 
@@ -156,7 +163,7 @@ public final class Drafts {
         public void accept(SubscriptionEntry entry, long line, long column) {
             Draft draft;
             try {
-                draft = of(entry);
+                draft = confine(of(entry), entry);
             } catch (Refusal e) {
                 note(e.kind(), line, column, entry.name(), e.detail());
                 return;
@@ -183,6 +190,21 @@ public final class Drafts {
                 throw refusal();
             }
             return bySubscriber;
+        }
+
+        private Draft confine(Draft draft, SubscriptionEntry entry) {
+            return draft.confined(
+                    profiles.computeIfAbsent(entry.confinement(), this::check),
+                    entry.confinement().charged() ? charge(entry, draft) : null);
+        }
+
+        private Profile check(Confinement confinement) {
+            Profile profile = Confinements.profileOf(confinement);
+            if (profile.scope() != null) {
+                Loader.compileScope(engine, engine.schema(), profile.scope(), Standing.STORED);
+                bytes += OVERHEAD_BYTES + profile.scope().length();
+            }
+            return profile;
         }
 
         private void note(Kind kind, long line, long column, @Nullable String name, String reason) {

@@ -4,12 +4,13 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,13 @@ public final class Expirations {
     private final TreeSet<Due> coming =
             new TreeSet<>(Comparator.comparing(Due::time).thenComparingLong(Due::key));
 
-    /** Replaced and never changed. It is written before {@link #next}, and read after it. */
-    private volatile Set<Long> expired = Set.of();
+    private final Set<Long> undeleted = new LinkedHashSet<>();
+    /**
+     * Holds the undeleted keys, and some deleted ones. A match that has this set may still see a key that is deleted
+     * meanwhile, so none is taken out; the set is replaced once half of it is stale. It is written before {@link #next},
+     * and read after it.
+     */
+    private volatile Set<Long> expired = ConcurrentHashMap.newKeySet();
 
     private volatile @Nullable Instant next;
 
@@ -42,6 +48,12 @@ public final class Expirations {
         return expired;
     }
 
+    /** Returns the first keys that have expired and are still to be deleted. */
+    synchronized List<Long> toDelete(int most) {
+        advance();
+        return undeleted.stream().limit(most).toList();
+    }
+
     /** Call it before a match can see these keys. */
     public synchronized void add(Map<Long, Instant> times) {
         times.forEach((key, time) -> coming.add(byKey.computeIfAbsent(key, absent -> new Due(time, key))));
@@ -50,25 +62,28 @@ public final class Expirations {
 
     /** Call it once no new match can see these keys. */
     public synchronized void remove(List<Long> keys) {
-        Set<Long> left = new HashSet<>(expired);
         for (Long key : keys) {
             Due due = byKey.remove(key);
             if (due != null) {
                 coming.remove(due);
-                left.remove(key);
+                undeleted.remove(key);
             }
         }
-        expired = left;
+        if (expired.size() > 2 * undeleted.size()) {
+            Set<Long> left = ConcurrentHashMap.newKeySet(undeleted.size());
+            left.addAll(undeleted);
+            expired = left;
+        }
         findNext();
     }
 
     private synchronized void advance() {
         Instant now = clock.instant();
-        Set<Long> grown = new HashSet<>(expired);
         while (!coming.isEmpty() && !now.isBefore(coming.first().time())) {
-            grown.add(Objects.requireNonNull(coming.pollFirst()).key());
+            Long key = Objects.requireNonNull(coming.pollFirst()).key();
+            undeleted.add(key);
+            expired.add(key);
         }
-        expired = grown;
         findNext();
     }
 

@@ -24,7 +24,7 @@ public final class Expirer implements AutoCloseable {
         chore = new Chore(
                 "expiring",
                 Duration.ofSeconds(1),
-                () -> !expirations.expired().isEmpty()
+                () -> !expirations.toDelete(1).isEmpty()
                         && registrar.supply(this::deleteSome).join());
     }
 
@@ -34,7 +34,7 @@ public final class Expirer implements AutoCloseable {
     }
 
     private boolean deleteSome() {
-        List<Long> keys = expirations.expired().stream().limit(AT_ONCE).toList();
+        List<Long> keys = expirations.toDelete(AT_ONCE);
         if (!keys.isEmpty()) {
             registrar.commit(
                     new Effect(List.of(), keys, List.of()),

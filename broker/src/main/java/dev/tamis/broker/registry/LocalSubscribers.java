@@ -2,6 +2,7 @@ package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Addresses;
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Subscribers;
 import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
@@ -13,6 +14,7 @@ import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.delivery.AddressBook.Change;
 import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
+import dev.tamis.engine.subscription.SubscriptionEntry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -62,6 +64,10 @@ public final class LocalSubscribers implements Subscribers {
             Caller caller, String name, UnaryOperator<Profile> change, UnaryOperator<Addresses> readdress) {
         return registrar.supply(() -> {
             if (caller instanceof Caller.Newcomer) {
+                if (name.equals(SubscriptionEntry.DEFAULT_SUBSCRIBER)) {
+                    throw Kind.UNAUTHENTICATED.because(
+                            "the name '" + name + "' is the administrator's; choose another");
+                }
                 registrations.admit(name, accounts.named(name).isPresent());
             }
             Optional<Account> known = find(caller, name);
@@ -97,13 +103,8 @@ public final class LocalSubscribers implements Subscribers {
 
     @Override
     public CompletableFuture<String> issueToken(Caller caller, String name) {
-        return registrar.supply(() -> {
-            Account account = access.require(caller, name, Right.MANAGE);
-            String token = Tokens.generate();
-            registrar.commit(
-                    Effect.NONE, transaction -> accounts.save(transaction, account.withTokenHash(Tokens.hash(token))));
-            return token;
-        });
+        return CompletableFuture.supplyAsync(() -> access.require(caller, name, Right.MANAGE), Runnable::run)
+                .thenCompose(account -> accounts.replaceToken(caller, account));
     }
 
     private Optional<Account> find(Caller caller, String name) {
@@ -145,7 +146,7 @@ public final class LocalSubscribers implements Subscribers {
 
     private Saved commit(Caller caller, Effect effect, Account account, @Nullable String token, Change addresses) {
         registrar.commit(effect, transaction -> {
-            accounts.save(transaction, account);
+            accounts.save(transaction, List.of(account));
             addresses.write().accept(transaction);
             registrations.record(transaction, caller, Registrations.Role.SUBSCRIBERS, account.id());
         });

@@ -2,6 +2,7 @@ package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.broker.Subscriptions;
 import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
@@ -16,11 +17,15 @@ import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.registry.SubscriptionTable.Rows;
 import dev.tamis.broker.store.Threads;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.engine.subscription.Confinement;
 import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.engine.subscription.SubscriptionJson;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Registers, lists and deletes subscriptions. Conditions are checked before a change takes the registrar's turn. */
 public final class LocalSubscriptions implements Subscriptions {
     private static final int EXPORT_PAGE = 2_000;
+    private static final int EXPORT_CHARACTERS = 2 << 20;
 
     private final Registrar registrar;
     private final Accounts accounts;
@@ -37,6 +43,7 @@ public final class LocalSubscriptions implements Subscriptions {
     private final Drafts drafts;
     private final Failures failures;
     private final Holdings holdings;
+    private final Confinements confinements;
     private final Meters meters;
     private final Threads threads;
     private final Clock clock;
@@ -59,6 +66,7 @@ public final class LocalSubscriptions implements Subscriptions {
         this.drafts = drafts;
         this.failures = failures;
         this.holdings = holdings;
+        confinements = new Confinements(registrar.tenancy());
         this.meters = meters;
         this.threads = threads;
         this.clock = clock;
@@ -75,6 +83,10 @@ public final class LocalSubscriptions implements Subscriptions {
 
     private CompletableFuture<Saved> put(
             Caller caller, SubscriptionEntry subscription, Function<SubscriptionEntry, Draft> check, Rider rider) {
+        if (!subscription.confinement().equals(Confinement.NONE)) {
+            return CompletableFuture.failedFuture(Kind.MALFORMED.because(
+                    "only an import takes 'confinement'; leave it out, and set a scope on the subscriber"));
+        }
         if (!(caller instanceof Caller.Administrator)) {
             return putWithinQuotas(caller, subscription, check, rider);
         }
@@ -113,7 +125,10 @@ public final class LocalSubscriptions implements Subscriptions {
     public CompletableFuture<Page> list(Caller caller, String subscriber, @Nullable String after, int limit) {
         return threads.reading().supply(() -> {
             Account account = access.require(caller, subscriber, Right.MANAGE);
-            return page(table.pageOf(account.id(), after == null ? "" : after, limit), failures::describe, Row::id);
+            Rows found = table.pageOf(account.id(), after == null ? "" : after, limit);
+            return new Page(
+                    found.rows().stream().map(failures::describe).toList(),
+                    found.more() ? found.last().id() : null);
         });
     }
 
@@ -133,11 +148,38 @@ public final class LocalSubscriptions implements Subscriptions {
         return threads.reading().supply(() -> {
             caller.requireAdministrator("export subscriptions");
             String[] place = (after == null ? "0/" : after).split("/", 2);
-            return page(
-                    table.pageOfAll(Integer.parseInt(place[0]), place[1], EXPORT_PAGE),
-                    Row::json,
-                    last -> Keys.subscriberOf(last.key()) + "/" + last.id());
+            return export(table.pageOfAll(Integer.parseInt(place[0]), place[1], EXPORT_PAGE));
         });
+    }
+
+    /** Each line repeats its scope, so the page may end before the rows do. */
+    private Page export(Rows found) {
+        if (found.rows().isEmpty()) {
+            return new Page(List.of(), null);
+        }
+        Row first = found.rows().get(0);
+        Set<Long> charged = holdings.chargedBetween(
+                Keys.subscriberOf(first.key()),
+                first.id(),
+                Keys.subscriberOf(found.last().key()),
+                found.last().id());
+        List<String> lines = new ArrayList<>();
+        long characters = 0;
+        String place = null;
+        for (Row row : found.rows()) {
+            if (characters > EXPORT_CHARACTERS) {
+                return new Page(lines, place);
+            }
+            Account owner = accounts.withId(Keys.subscriberOf(row.key())).orElse(null);
+            if (owner != null) {
+                String line = SubscriptionJson.confine(
+                        row.json(), confinements.of(owner.profile(), charged.contains(row.key())));
+                lines.add(line);
+                characters += line.length();
+            }
+            place = Keys.subscriberOf(row.key()) + "/" + row.id();
+        }
+        return new Page(lines, found.more() ? place : null);
     }
 
     private CompletableFuture<Saved> putWithinQuotas(
@@ -151,24 +193,17 @@ public final class LocalSubscriptions implements Subscriptions {
                 }))
                 .thenCompose(checked -> registrar.supply(() -> {
                     Account owner = access.require(caller, name, Right.MANAGE);
-                    Draft draft = checked.draft();
+                    Draft draft = checked.draft().confined(Profile.DEFAULT, checked.charge());
                     Consumer<Transaction> further = rider.admit();
                     holdings.requireRoom(owner, draft.id(), checked.charge());
-                    Amendment amendment = new Amendment(accounts, table);
-                    amendment.add(name, List.of(draft));
-                    registrar.commit(amendment.effect(), transaction -> {
-                        amendment.write(transaction, clock.instant());
-                        holdings.charge(transaction, owner, draft.id(), checked.charge());
-                        further.accept(transaction);
-                    });
-                    return new Saved(draft.json(), amendment.createsAny());
+                    return new Saved(draft.json(), register(Map.of(name, Map.of(draft.id(), draft)), () -> further));
                 }));
     }
 
     /** Returns whether some id is new to its subscriber. */
     private boolean register(Map<String, Map<String, Draft>> bySubscriber, Rider rider) {
         Consumer<Transaction> further = rider.admit();
-        Amendment amendment = new Amendment(accounts, table);
+        Amendment amendment = new Amendment(accounts, table, confinements);
         bySubscriber.forEach((subscriber, byId) -> amendment.add(subscriber, byId.values()));
         registrar.commit(amendment.effect(), transaction -> {
             amendment.write(transaction, clock.instant());
@@ -184,9 +219,5 @@ public final class LocalSubscriptions implements Subscriptions {
             throw Kind.NOT_FOUND.because("subscriber '" + subscriber + "' has no subscription '" + id + "'");
         }
         return row;
-    }
-
-    private static Page page(Rows found, Function<Row, String> line, Function<Row, String> place) {
-        return new Page(found.rows().stream().map(line).toList(), found.more() ? place.apply(found.last()) : null);
     }
 }

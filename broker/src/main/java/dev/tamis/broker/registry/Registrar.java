@@ -133,6 +133,10 @@ public final class Registrar implements AutoCloseable {
         }
     }
 
+    Tenancy tenancy() {
+        return tenancy;
+    }
+
     /** Throws if the scope does not compile. */
     void checkScope(String scope) {
         Loader.compileScope(engine, engine.schema(), scope, Standing.NEW);

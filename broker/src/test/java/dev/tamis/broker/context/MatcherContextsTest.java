@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,7 +39,7 @@ class MatcherContextsTest {
         List<Account> all = IntStream.range(0, SUBSCRIBERS)
                 .mapToObj(n -> accounts.create("s" + n))
                 .toList();
-        database.committer().commit(transaction -> all.forEach(account -> accounts.save(transaction, account)));
+        database.committer().commit(transaction -> accounts.save(transaction, all));
         contexts = new MatcherContexts(new Engine<>(Settings.DEFAULT), accounts, database);
     }
 
@@ -59,14 +60,58 @@ class MatcherContextsTest {
     }
 
     @Test
-    void aSyncedBatchIsOnDiskWhenItIsAnswered() {
-        contexts.apply(
-                        IntStream.rangeClosed(1, SUBSCRIBERS)
-                                .mapToObj(MatcherContextsTest::count)
-                                .toList(),
-                        true)
-                .join();
-        assertThat(ContextColumn.readAll(database)).hasSize(SUBSCRIBERS);
+    void aCrashAtAnyCommitKeepsASyncedBatchWholeOrNotAtAll() {
+        CompletableFuture<Void> disk = new CompletableFuture<>();
+        CompletableFuture<Void> stalled = database.committer().run(transaction -> disk.join());
+        List<Update> batch = IntStream.rangeClosed(1, SUBSCRIBERS)
+                .mapToObj(MatcherContextsTest::count)
+                .toList();
+        CompletableFuture<Void> answer = contexts.apply(batch, true);
+        CompletableFuture<Integer> afterCrash = database.committer()
+                .submit(
+                        0,
+                        transaction -> transaction
+                                .sql()
+                                .select("SELECT contexts FROM context_log")
+                                .mapTo(String.class)
+                                .collect(Collectors.summingInt(
+                                        row -> (int) row.lines().count())));
+        assertThat(answer).isNotDone();
+
+        disk.complete(null);
+        CompletableFuture.allOf(stalled, answer).join();
+        assertThat(afterCrash.join()).isEqualTo(SUBSCRIBERS);
+    }
+
+    @Test
+    void aStartAppliesWhatACrashLeftInTheLog() {
+        contexts.close();
+        database.committer().commit(transaction -> {
+            ContextLog.append(transaction, 1, Map.of(1, numbered(1), 2, numbered(1)));
+            ContextLog.append(transaction, 2, Map.of(1, Context.EMPTY.patched(Map.of("n", 2, "text", "a\r\nb"))));
+        });
+        contexts = new MatcherContexts(new Engine<>(Settings.DEFAULT), accounts, database);
+
+        assertThat(List.of(contexts.of(1).number("n"), saved(1), saved(2))).containsExactly(2.0, 2.0, 1.0);
+        assertThat(logRows()).isZero();
+    }
+
+    @Test
+    void syncedUpdatesShareCommitsAndLeaveTheLogOnceTheyAreInTheirRows() {
+        CompletableFuture<Void> disk = new CompletableFuture<>();
+        CompletableFuture<Void> stalled = database.committer().run(transaction -> disk.join());
+        long before = database.committer().commits();
+        List<CompletableFuture<Void>> answers = IntStream.range(0, 500)
+                .mapToObj(n -> contexts.apply(List.of(count(1)), true))
+                .toList();
+        disk.complete(null);
+        stalled.join();
+        answers.forEach(CompletableFuture::join);
+        assertThat(database.committer().commits() - before).isLessThan(50);
+
+        contexts.close();
+        assertThat(saved(1)).isEqualTo(500);
+        assertThat(logRows()).isZero();
     }
 
     @Test
@@ -93,12 +138,12 @@ class MatcherContextsTest {
 
     @Test
     void whileTheDatabaseRefusesNothingMoreIsAcceptedAndNothingIsLost() throws InterruptedException {
-        renameColumn("context", "elsewhere");
+        renameColumns("context", "elsewhere");
         CompletableFuture<Void> synced = contexts.apply(List.of(count(1)), true);
         assertThatThrownBy(synced::join).hasMessageContaining("the update holds");
         assertThatThrownBy(() -> contexts.apply(List.of(count(1)), false)).hasMessageContaining("does not take writes");
 
-        renameColumn("elsewhere", "context");
+        renameColumns("elsewhere", "context");
         awaitSaved(1);
         assertThat(contexts.of(1).number("n")).isEqualTo(1);
     }
@@ -135,9 +180,19 @@ class MatcherContextsTest {
         }
     }
 
-    private void renameColumn(String from, String to) {
-        database.committer()
-                .commit(transaction ->
-                        transaction.sql().execute("ALTER TABLE subscribers RENAME COLUMN " + from + " TO " + to));
+    private static Context numbered(int n) {
+        return Context.EMPTY.patched(Map.of("n", n));
+    }
+
+    private long logRows() {
+        return database.read(sql ->
+                sql.select("SELECT count(*) FROM context_log").mapTo(long.class).one());
+    }
+
+    private void renameColumns(String from, String to) {
+        database.committer().commit(transaction -> {
+            transaction.sql().execute("ALTER TABLE subscribers RENAME COLUMN " + from + " TO " + to);
+            transaction.sql().execute("ALTER TABLE context_log RENAME COLUMN " + from + "s TO " + to + "s");
+        });
     }
 }

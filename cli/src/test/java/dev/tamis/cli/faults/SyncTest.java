@@ -24,7 +24,7 @@ class SyncTest {
             List.of("PUT /v1/subscribers/ann", "{}"),
             List.of("PUT /v1/subscribers/ann/subscriptions/all", "{\"filter\":\"TRUE\"}"),
             List.of("POST /v1/subscriptions", "{\"subscriber\":\"ann\",\"id\":\"i\",\"filter\":\"a = 1\"}"),
-            List.of("PATCH /v1/subscribers/ann/context?sync=true", "{\"a\":1}"),
+            List.of("PATCH /v1/subscribers/ann/context", "{\"a\":1}"),
             List.of("POST /v1/messages", "{\"a\":1}"),
             List.of("POST /v1/subscribers/ann/ack", "{\"cursor\":\"ROUND\"}"),
             List.of("DELETE /v1/subscribers/ann/subscriptions/all", ""),

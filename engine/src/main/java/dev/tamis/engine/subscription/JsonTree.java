@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a small JSON object as maps, lists and strings. Any other value is kept as its {@link Scalar} type alone,
+ * Collects a small JSON object as maps, lists, strings and booleans. Any other value is kept as its {@link Scalar} type alone,
  * since no key of a subscription takes one. What was read before a fault stays, so that the fault can name the id.
  * The objects of {@code pattern} and {@code params} are kept as their text.
  */
@@ -120,7 +120,13 @@ final class JsonTree implements JsonEvents {
         if (verbatim != null) {
             verbatim.scalar(type, characters, start, length);
         } else {
-            open.element().accept(type == Scalar.STRING ? new String(characters, start, length) : type);
+            open.element()
+                    .accept(
+                            switch (type) {
+                                case STRING -> new String(characters, start, length);
+                                case BOOLEAN -> characters[start] == 't';
+                                case NUMBER, NULL -> type;
+                            });
         }
     }
 }

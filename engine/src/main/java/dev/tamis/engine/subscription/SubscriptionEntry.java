@@ -10,11 +10,17 @@ public record SubscriptionEntry(
         String id,
         Definition definition,
         Delivery delivery,
-        @Nullable Instant expires) {
+        @Nullable Instant expires,
+        Confinement confinement) {
     public static final String DEFAULT_SUBSCRIBER = "default";
 
     public SubscriptionEntry(String subscriber, String id, Definition definition, Delivery delivery) {
         this(subscriber, id, definition, delivery, null);
+    }
+
+    public SubscriptionEntry(
+            String subscriber, String id, Definition definition, Delivery delivery, @Nullable Instant expires) {
+        this(subscriber, id, definition, delivery, expires, Confinement.NONE);
     }
 
     public boolean hasExpired(Instant now) {

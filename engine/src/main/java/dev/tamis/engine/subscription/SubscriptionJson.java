@@ -80,7 +80,8 @@ public final class SubscriptionJson {
         }
     }
 
-    /** Returns one line, the same for equal entries. Keys that hold their default are left out, but the subscriber. */
+    /** Returns one line, the same for equal entries. Keys that hold their default are left out, but the subscriber.
+     * The confinement is no part of it. */
     public static String write(SubscriptionEntry entry) {
         return object(json -> {
             json.writeStringField("id", entry.id());
@@ -98,6 +99,30 @@ public final class SubscriptionJson {
     /** Returns the same without names, for a request whose URL has them. */
     public static String write(Definition definition) {
         return object(json -> writeDefinition(definition, json));
+    }
+
+    /** Returns a line of {@link #write} with a confinement added. */
+    public static String confine(String line, Confinement confinement) {
+        if (confinement.equals(Confinement.NONE)) {
+            return line;
+        }
+        return line.substring(0, line.length() - 1) + ",\"confinement\":" + object(json -> write(confinement, json))
+                + "}";
+    }
+
+    private static void write(Confinement confinement, JsonGenerator json) throws IOException {
+        if (confinement.scope() != null) {
+            json.writeStringField("scope", confinement.scope());
+        }
+        if (confinement.managed()) {
+            json.writeBooleanField("managed", true);
+        }
+        if (!confinement.quotas().isEmpty()) {
+            json.writeStringField("quotas", confinement.quotas());
+        }
+        if (confinement.charged()) {
+            json.writeBooleanField("charged", true);
+        }
     }
 
     private interface Fields {

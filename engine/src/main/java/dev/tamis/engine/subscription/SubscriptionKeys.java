@@ -36,6 +36,11 @@ final class SubscriptionKeys {
     /** A broker adds this to a subscription that has failed. It is ignored, so that what was read can be put back. */
     private static final String STATUS = "status";
 
+    /** Only an export has this. */
+    private static final String CONFINEMENT = "confinement";
+
+    private static final List<String> CONFINING = List.of("scope", "managed", "quotas", "charged");
+
     private final Map<String, Object> object;
 
     SubscriptionKeys(Map<String, Object> object) {
@@ -45,7 +50,7 @@ final class SubscriptionKeys {
     /** Throws {@link MalformedInput}, placed at the start of the object, for the first fault. */
     SubscriptionEntry entry(@Nullable String givenSubscriber, @Nullable String givenId) {
         for (String key : object.keySet()) {
-            if (!KNOWN.contains(key) && !key.equals(STATUS)) {
+            if (!KNOWN.contains(key) && !key.equals(STATUS) && !key.equals(CONFINEMENT)) {
                 throw refusal("unknown key '" + key + "'; the keys are " + String.join(", ", KNOWN));
             }
         }
@@ -57,7 +62,7 @@ final class SubscriptionKeys {
                 Objects.requireNonNullElse(agreed("subscriber", givenSubscriber), SubscriptionEntry.DEFAULT_SUBSCRIBER);
         refuseIfAny(Names.faultOfId(id));
         refuseIfAny(Names.faultOfSubscriber(subscriber));
-        return new SubscriptionEntry(subscriber, id, definition(), delivery(), expires());
+        return new SubscriptionEntry(subscriber, id, definition(), delivery(), expires(), confinement());
     }
 
     /** Returns what a refusal can call this subscription, however little of it is right. */
@@ -174,6 +179,30 @@ final class SubscriptionKeys {
         return given == null
                 ? null
                 : Moments.parse(given).orElseThrow(() -> refusal("'expires' must be " + Moments.EXPECTED));
+    }
+
+    private Confinement confinement() {
+        Object value = value(CONFINEMENT);
+        if (value == null) {
+            return Confinement.NONE;
+        }
+        if (!(value instanceof Map<?, ?> given) || !CONFINING.containsAll(given.keySet())) {
+            throw refusal("'confinement' must be an object, whose keys are " + String.join(", ", CONFINING));
+        }
+        SubscriptionKeys keys = new SubscriptionKeys(new HashMap<>());
+        given.forEach((key, member) -> keys.object.put((String) key, member));
+        return new Confinement(
+                keys.text("scope"),
+                keys.flag("managed"),
+                Objects.requireNonNullElse(keys.text("quotas"), ""),
+                keys.flag("charged"));
+    }
+
+    private boolean flag(String key) {
+        if (!(Objects.requireNonNullElse(value(key), false) instanceof Boolean flag)) {
+            throw refusal("'" + key + "' must be true or false");
+        }
+        return flag;
     }
 
     private @Nullable String agreed(String key, @Nullable String given) {

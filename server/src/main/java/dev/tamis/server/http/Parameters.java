@@ -56,7 +56,11 @@ public final class Parameters {
 
     /** Returns false for a parameter that is missing. */
     public boolean flag(String name) {
-        String text = one(name).orElse(all(name).isEmpty() ? "false" : "true");
+        return flag(name, false);
+    }
+
+    public boolean flag(String name, boolean ifMissing) {
+        String text = one(name).orElse(String.valueOf(ifMissing || !all(name).isEmpty()));
         if (!text.equals("true") && !text.equals("false")) {
             throw Kind.MALFORMED.because("'" + name + "' must be true or false, not '" + text + "'");
         }

@@ -36,7 +36,7 @@ public final class ContextRoutes {
 
     private Future<Void> patch(Exchange exchange) {
         Parameters query = exchange.query().allowOnly("sync", "recheck");
-        boolean sync = query.flag("sync");
+        boolean sync = query.flag("sync", true);
         Duration past = query.seconds("recheck", ALL_THE_PAST);
         String subscriber = exchange.path("name");
         return exchange.body(Contexts.REQUEST_BYTES)
@@ -49,7 +49,7 @@ public final class ContextRoutes {
 
     private Future<Void> patchAll(Exchange exchange) {
         exchange.caller().requireAdministrator("update contexts in bulk");
-        boolean sync = exchange.query().allowOnly("sync").flag("sync");
+        boolean sync = exchange.query().allowOnly("sync").flag("sync", true);
         return exchange.body(Contexts.REQUEST_BYTES)
                 .compose(lines -> exchange.await(contexts.patchAll(exchange.caller(), lines, sync)))
                 .compose(done -> exchange.noContent());

@@ -1000,8 +1000,8 @@ components:
     sync:
       name: sync
       in: query
-      description: Answers only once the update is on disk. Otherwise it gets there within a second.
-      schema: {type: boolean, default: false}
+      description: With false, the answer may come up to a second before the update is on disk.
+      schema: {type: boolean, default: true}
     name: {name: name, in: path, required: true, schema: {type: string, maxLength: 200}}
     id: {name: id, in: path, required: true, schema: {type: string, maxLength: 200}}
     protocol:
@@ -1376,6 +1376,14 @@ components:
         select: {$ref: "#/components/schemas/Strings"}
         delivery: {enum: [inbox, webhook, email, soap], default: inbox, description: Only a SOAP Subscribe makes `soap`}
         expires: {type: string, format: date-time, description: From then on nothing matches it.}
+        confinement:
+          type: object
+          description: Only in exports and imports. What the subscriber is held to.
+          properties:
+            scope: {type: string}
+            managed: {type: boolean}
+            quotas: {type: string, description: "As in `subscriptions=50,streams=2`"}
+            charged: {type: boolean, description: Whether the subscription counts towards the quotas}
         status:
           type: object
           description: Only in answers, and only once evaluating the subscription has failed

@@ -18,7 +18,7 @@ export async function contextCard(signal, subscriber, { prepare, onSaved }) {
   async function save() {
     const edited = parseObject(code.value().trim() ? code.value() : "{}");
     await prepare();
-    await request("PATCH", route, { json: mergePatch(loaded, edited), query: { sync: true } });
+    await request("PATCH", route, { json: mergePatch(loaded, edited) });
     loaded = edited;
     toast("The context is saved.");
     onSaved();
