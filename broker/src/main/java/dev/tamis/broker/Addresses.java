@@ -1,9 +1,6 @@
 package dev.tamis.broker;
 
 import dev.tamis.broker.Refusal.Kind;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +13,6 @@ public record Addresses(
     public static final Addresses NONE = new Addresses(null, null, null);
 
     private static final int EMAIL_CHARACTERS = 254;
-    private static final int URL_CHARACTERS = 2_048;
 
     /** One bare mailbox. Names, lists, quotes, comments and routes would give a header or a relay more to read into it. */
     private static final Pattern MAILBOX =
@@ -29,7 +25,7 @@ public record Addresses(
                     + EMAIL_CHARACTERS + " ASCII characters");
         }
         if (webhook != null) {
-            requireUrl("'webhook'", webhook);
+            HttpUrl.check("'webhook'", webhook);
         } else if (webhookFormat != WebhookFormat.NOTIFICATION) {
             throw Kind.MALFORMED.because("'webhookFormat' needs a 'webhook'");
         }
@@ -37,30 +33,5 @@ public record Addresses(
 
     public Addresses(@Nullable String email, @Nullable Digest digest, @Nullable String webhook) {
         this(email, digest, webhook, WebhookFormat.NOTIFICATION);
-    }
-
-    /** Refuses a URL that the broker cannot post to, and calls it {@code what}. */
-    public static void requireUrl(String what, String text) {
-        if (text.length() > URL_CHARACTERS) {
-            throw Kind.MALFORMED.because(what + " has at most " + URL_CHARACTERS + " characters");
-        }
-        if (!StandardCharsets.US_ASCII.newEncoder().canEncode(text)) {
-            throw Kind.MALFORMED.because(what + " must be ASCII: percent-encode its path, and give its host as xn--");
-        }
-        URI url;
-        try {
-            url = new URI(text);
-        } catch (URISyntaxException e) {
-            throw Kind.MALFORMED.because(what + " is not a URL: " + e.getMessage());
-        }
-        if (!"http".equalsIgnoreCase(url.getScheme()) && !"https".equalsIgnoreCase(url.getScheme())) {
-            throw Kind.MALFORMED.because(what + " must start with https:// or http://");
-        }
-        if (url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
-            throw Kind.MALFORMED.because(what + " has no valid host and port");
-        }
-        if (url.getUserInfo() != null) {
-            throw Kind.MALFORMED.because(what + " cannot hold a user or a password");
-        }
     }
 }

@@ -34,7 +34,7 @@ public record Feed(String url, Options options) {
     }
 
     public Feed {
-        Addresses.requireUrl("'url'", url);
+        HttpUrl.check("'url'", url);
     }
 
     /**

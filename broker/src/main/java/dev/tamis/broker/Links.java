@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 public interface Links {
     /** The upstream broker, and the subscriber that the link is there. */
     record Target(URI url, String subscriber, String token) {
+        /** Returns the URL in its usual spelling, without a slash at the end. */
+        public String base() {
+            return HttpUrl.parse("'url'", url.toString()).toString().replaceFirst("/+$", "");
+        }
+
         @Override
         public String toString() {
             return subscriber + " at " + url;

@@ -1,14 +1,17 @@
 package dev.tamis.cli;
 
 import dev.tamis.broker.FeedPoller;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.LinkCarrier;
 import dev.tamis.broker.MailCarrier;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.WebhookCarrier;
 import dev.tamis.connectors.feed.HttpFeedPoller;
 import dev.tamis.connectors.link.HttpLinks;
 import dev.tamis.connectors.mail.Mailer;
 import dev.tamis.connectors.mail.SmtpServer;
 import dev.tamis.connectors.outbound.Gate;
+import dev.tamis.connectors.outbound.Proxies;
 import dev.tamis.connectors.outbound.Resolver;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.connectors.webhook.Webhooks;
@@ -32,21 +35,31 @@ final class DeliveryOptions {
             Mailer.@Nullable Sender sender,
             @Nullable String publicUrl) {
         WebhookCarrier webhooks(Clock clock) {
-            return new Webhooks(new Gate(targets, Resolver.SYSTEM), Webhooks.TIMEOUT, clock);
+            return publicUrl == null
+                    ? new Webhooks(gate(), Webhooks.TIMEOUT, clock)
+                    : new Webhooks(
+                            gate(),
+                            Webhooks.TIMEOUT,
+                            clock,
+                            HttpUrl.parse("--public-url", publicUrl).host());
         }
 
         LinkCarrier links(Clock clock) {
-            return new HttpLinks(new Gate(targets, Resolver.SYSTEM), HttpLinks.REVIEW_INTERVAL, clock);
+            return new HttpLinks(gate(), HttpLinks.REVIEW_INTERVAL, clock);
         }
 
         FeedPoller feeds(Clock clock) {
-            return new HttpFeedPoller(new Gate(targets, Resolver.SYSTEM), HttpFeedPoller.TIMEOUT, clock);
+            return new HttpFeedPoller(gate(), HttpFeedPoller.TIMEOUT, clock);
         }
 
         Optional<MailCarrier> mail(String ownUrl, Clock clock) {
             return server == null || sender == null
                     ? Optional.empty()
                     : Optional.of(new Mailer(server, sender, Objects.requireNonNullElse(publicUrl, ownUrl), clock));
+        }
+
+        private Gate gate() {
+            return new Gate(targets, Resolver.SYSTEM, Proxies.ofThisProcess());
         }
     }
 
@@ -87,7 +100,7 @@ final class DeliveryOptions {
     private static <V, T> T read(CommandLine command, String option, V value, Function<V, T> parser) {
         try {
             return parser.apply(value);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | Refusal e) {
             throw new ParameterException(command, option + ": " + e.getMessage());
         }
     }
@@ -96,6 +109,6 @@ final class DeliveryOptions {
         if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w.~%/-]*)?")) {
             throw new IllegalArgumentException("'" + url + "' is not a URL such as https://tamis.example.org");
         }
-        return url.replaceFirst("/+$", "");
+        return HttpUrl.parse("'" + url + "'", url).toString().replaceFirst("/+$", "");
     }
 }

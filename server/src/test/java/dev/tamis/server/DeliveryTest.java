@@ -82,7 +82,7 @@ class DeliveryTest {
             {`email`:`a@b.test\\r\\nBcc: c@d.test`} | one plain address
             {`webhook`:`ftp://a.test/`} | must start with
             {`webhook`:`http://u:p@a.test/`} | password
-            {`webhook`:`http://a.test/a b`} | not a URL
+            {`webhook`:`http://a b.test/`} | no valid host
             {`webhook`:`http:///a`} | no valid host
             {`digest`:60} | must be an object
             {`digest`:{}} | either

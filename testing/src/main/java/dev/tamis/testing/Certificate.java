@@ -15,7 +15,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /**
- * A self-signed certificate for 127.0.0.1 and secure.test, and its key, as PEM files.
+ * A self-signed certificate for 127.0.0.1, secure.test and *.wild.test, and its key, as PEM files.
  *
  * @param trust makes servers that present this certificate, and clients that accept no other
  */
@@ -28,8 +28,9 @@ public record Certificate(Path file, Path key, SSLContext trust) {
         Path storeFile = Files.createDirectories(folder).resolve(STORE);
         List<String> keytool = new ArrayList<>();
         keytool.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-        keytool.addAll(
-                List.of("-genkeypair -alias own -dname CN=localhost -ext san=ip:127.0.0.1,dns:secure.test".split(" ")));
+        keytool.addAll(List.of(
+                "-genkeypair -alias own -dname CN=localhost -ext san=ip:127.0.0.1,dns:secure.test,dns:*.wild.test"
+                        .split(" ")));
         keytool.addAll(List.of("-keyalg", algorithm, "-storepass", PASSWORD, "-keystore", storeFile.toString()));
         Process process = new ProcessBuilder(keytool).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

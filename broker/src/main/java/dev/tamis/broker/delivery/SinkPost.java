@@ -1,6 +1,6 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Addresses;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Sinks.Composer;
 import dev.tamis.broker.Sinks.Sink;
 import dev.tamis.broker.delivery.SinkTable.SinkKey;
@@ -41,7 +41,7 @@ public final class SinkPost implements AutoCloseable {
     /** Refuses a URL that is malformed, or leads where the broker may not go. */
     public CompletableFuture<Void> vet(String url) {
         String what = "the address";
-        Addresses.requireUrl(what, url);
+        HttpUrl.check(what, url);
         return carriers.webhooks()
                 .map(carrier -> carrier.vet(what, url))
                 .orElseGet(() -> CompletableFuture.completedFuture(null));

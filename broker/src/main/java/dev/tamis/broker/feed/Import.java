@@ -4,8 +4,8 @@ import dev.tamis.broker.Feed;
 import dev.tamis.broker.FeedPoller.Outline;
 import dev.tamis.broker.Feeds;
 import dev.tamis.broker.Feeds.Imported;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
-import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +32,8 @@ final class Import {
             try {
                 Feed feed = new Feed(url, options);
                 String stem = slug(title);
-                listed.add(new Listed(stem.isEmpty() ? slug(URI.create(url).getHost()) : stem, feed));
+                listed.add(new Listed(
+                        stem.isEmpty() ? slug(HttpUrl.parse("'url'", url).host()) : stem, feed));
             } catch (Refusal refusal) {
                 skipped.put(url, refusal.detail());
             }
@@ -43,9 +44,9 @@ final class Import {
     Optional<Imported> apply(Handle sql, Instant now) {
         Map<String, String> urlsByName = FeedTable.urlsByName(sql);
         Map<String, String> namesByUrl = new HashMap<>();
-        urlsByName.forEach((name, url) -> namesByUrl.put(url, name));
+        urlsByName.forEach((name, url) -> namesByUrl.put(canonical(url), name));
         List<Listed> unknown = listed.stream()
-                .filter(one -> !namesByUrl.containsKey(one.feed().url()))
+                .filter(one -> !namesByUrl.containsKey(canonical(one.feed().url())))
                 .toList();
         if (urlsByName.size() + unknown.size() > Feeds.MOST) {
             return Optional.empty();
@@ -62,9 +63,14 @@ final class Import {
             added.add(name);
         }
         List<String> existing = listed.stream()
-                .flatMap(one -> Optional.ofNullable(namesByUrl.get(one.feed().url())).stream())
+                .flatMap(one ->
+                        Optional.ofNullable(namesByUrl.get(canonical(one.feed().url()))).stream())
                 .toList();
         return Optional.of(new Imported(added, existing, skipped, repairs));
+    }
+
+    private static String canonical(String url) {
+        return HttpUrl.parse("'url'", url).toString();
     }
 
     private static String slug(String title) {

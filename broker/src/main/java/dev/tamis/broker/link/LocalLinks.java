@@ -1,6 +1,7 @@
 package dev.tamis.broker.link;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.LinkCarrier;
 import dev.tamis.broker.Links;
@@ -13,7 +14,6 @@ import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.subscription.Names;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class LocalLinks implements Links, AutoCloseable {
     /** Each holds two threads. */
     private static final int MOST_LINKS = 64;
-
-    private static final int LONGEST_URL = 2_048;
 
     private final LinkParts parts;
     private final Database database;
@@ -114,7 +112,7 @@ public final class LocalLinks implements Links, AutoCloseable {
         for (Definition link : all) {
             if (link.name().equals(name)) {
                 earlier = link;
-            } else if (link.target().url().equals(target.url())
+            } else if (link.target().base().equals(target.base())
                     && link.target().subscriber().equals(target.subscriber())) {
                 throw Kind.CONFLICT.because("the link '" + link.name() + "' is already " + target);
             }
@@ -136,14 +134,7 @@ public final class LocalLinks implements Links, AutoCloseable {
     private static void check(String name, Target target) {
         refuseIf("the link's name", Names.faultOfId(name));
         refuseIf("'subscriber'", Names.faultOfSubscriber(target.subscriber()));
-        URI url = target.url();
-        if (!String.valueOf(url.getScheme()).matches("https?")
-                || url.getHost() == null
-                || url.getPort() > 65_535
-                || url.getRawUserInfo() != null
-                || url.getRawQuery() != null
-                || url.getRawFragment() != null
-                || url.toString().length() > LONGEST_URL) {
+        if (HttpUrl.check("'url'", target.url().toString()).target().contains("?")) {
             throw Kind.MALFORMED.because("'url' must be that of a broker, such as https://tamis.example.org");
         }
         if (!target.token().matches("[!-~]{1,1024}")) {

@@ -49,6 +49,21 @@ class CloudEventsTest extends SiteTest {
     }
 
     @Test
+    void aSenderThatAsksForPermissionGetsItButStillNeedsAToken() {
+        String[] origin = {"WebHook-Request-Origin", "grid.test"};
+        var granted = site.send("none", "OPTIONS /v1/messages?topic=a", new byte[0], origin);
+
+        assertThat(granted.statusCode()).isEqualTo(200);
+        assertThat(granted.headers().allValues("WebHook-Allowed-Origin")).containsExactly("grid.test");
+        assertThat(granted.headers().allValues("WebHook-Allowed-Rate")).containsExactly("*");
+        assertThat(site.send("none", "POST /v1/messages", "{}".getBytes(UTF_8), origin)
+                        .statusCode())
+                .isEqualTo(401);
+        assertThat(site.send("none", "OPTIONS /v1/messages", new byte[0]).statusCode())
+                .isEqualTo(405);
+    }
+
+    @Test
     void theMediaTypeMayBeRepeatedAsAnAttribute() {
         site.call("PUT /v1/subscribers/ann/subscriptions/s", "{`filter`:`data = 'fog'`}");
         String[] alone = binary("ce-datacontenttype", "text/plain");

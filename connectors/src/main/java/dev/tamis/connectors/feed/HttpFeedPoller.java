@@ -1,9 +1,9 @@
 package dev.tamis.connectors.feed;
 
-import dev.tamis.broker.Addresses;
 import dev.tamis.broker.Feed;
 import dev.tamis.broker.FeedPoller;
 import dev.tamis.broker.FeedPoller.Failure.Outlook;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.feed.repair.Damage;
@@ -14,7 +14,6 @@ import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.connectors.outbound.Outbound.Answer;
 import dev.tamis.connectors.outbound.TooLarge;
-import dev.tamis.connectors.outbound.Urls;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import java.io.ByteArrayInputStream;
@@ -22,7 +21,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -77,7 +75,7 @@ public final class HttpFeedPoller implements FeedPoller {
         if (validators.lastModified() != null) {
             headers.put("If-Modified-Since", validators.lastModified());
         }
-        return get(feed.url(), headers)
+        return get(HttpUrl.parse("'url'", feed.url()), headers)
                 .thenCompose(answer -> answer.status() == 304
                         ? CompletableFuture.completedFuture(Optional.empty())
                         : reading.supply(() -> Optional.of(edition(feed, answer))));
@@ -85,11 +83,11 @@ public final class HttpFeedPoller implements FeedPoller {
 
     @Override
     public CompletableFuture<Payload> follow(String target) {
-        String url = Urls.requestable(target);
+        HttpUrl url;
         try {
-            Addresses.requireUrl("the link", url);
+            url = HttpUrl.parse("the link", target);
         } catch (Refusal noUrl) {
-            return CompletableFuture.failedFuture(unusable(url.isEmpty() ? "an item has no link" : noUrl.detail()));
+            return CompletableFuture.failedFuture(unusable(target.isEmpty() ? "an item has no link" : noUrl.detail()));
         }
         return get(url, Map.of("Accept", MESSAGE_TYPES))
                 .thenCompose(
@@ -107,11 +105,11 @@ public final class HttpFeedPoller implements FeedPoller {
         outbound.close();
     }
 
-    private CompletableFuture<Answer> get(String url, Map<String, String> more) {
+    private CompletableFuture<Answer> get(HttpUrl url, Map<String, String> more) {
         Map<String, String> headers = new HashMap<>(more);
         headers.put("User-Agent", "Tamis");
         headers.put("Accept-Encoding", "gzip");
-        return outbound.get(URI.create(url), headers, MOST_BYTES).handle((answer, failure) -> {
+        return outbound.get(url, headers, MOST_BYTES).handle((answer, failure) -> {
             if (failure != null) {
                 Throwable cause = Failures.unwrap(failure);
                 boolean lasting = cause instanceof Barred || cause instanceof TooLarge;

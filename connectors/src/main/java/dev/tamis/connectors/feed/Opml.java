@@ -1,10 +1,10 @@
 package dev.tamis.connectors.feed;
 
 import dev.tamis.broker.FeedPoller.Outline;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.connectors.feed.repair.Damage;
-import dev.tamis.connectors.outbound.Urls;
 import dev.tamis.engine.read.MalformedInput;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,9 +36,18 @@ final class Opml {
         if (!url.isEmpty()) {
             String title = element.attribute("title");
             titles.putIfAbsent(
-                    Urls.requestable(url.replaceFirst("^feed:(?=http)", "").replaceFirst("^feed://", "http://")),
+                    canonical(url.replaceFirst("^feed:(?=http)", "").replaceFirst("^feed://", "http://")),
                     title.isEmpty() ? element.attribute("text") : title);
         }
         element.children.forEach(child -> collect(child, titles));
+    }
+
+    /** What is no URL is left for the import to report. */
+    private static String canonical(String url) {
+        try {
+            return HttpUrl.parse("'url'", url).toString();
+        } catch (Refusal noUrl) {
+            return url;
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.tamis.connectors.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Links.Target;
 import dev.tamis.broker.Relays.Description;
 import dev.tamis.broker.json.Json;
@@ -14,7 +15,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ProtocolException;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
@@ -100,9 +100,8 @@ final class Upstream {
     private Download open(HttpMethod method, String path, Map<String, String> headers, byte[] body) throws IOException {
         Map<String, String> all = new HashMap<>(headers);
         all.put("Authorization", "Bearer " + target.token());
-        String base = target.url().toString().replaceFirst("/+$", "");
-        Download answer = outbound.open(
-                method, URI.create(base + "/v1/subscribers/" + escape(target.subscriber()) + path), all, body);
+        String url = target.base() + "/v1/subscribers/" + escape(target.subscriber()) + path;
+        Download answer = outbound.open(method, HttpUrl.parse("'url'", url), all, body);
         bytesSent.add(body.length);
         if (answer.status() / 100 == 2) {
             return answer;

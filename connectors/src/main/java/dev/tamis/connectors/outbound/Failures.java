@@ -1,5 +1,6 @@
 package dev.tamis.connectors.outbound;
 
+import io.netty.handler.proxy.ProxyConnectException;
 import java.net.SocketException;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
@@ -14,6 +15,9 @@ public final class Failures {
     /** The messages of sockets name the address behind a host, and those of TLS can quote what the other side sent. */
     public static String describe(Throwable failure) {
         Throwable cause = unwrap(failure);
+        if (cause instanceof ProxyConnectException) {
+            return "the broker's proxy could not be reached, or refused the connection";
+        }
         if (cause instanceof SocketException) {
             return "the connection could not be made, or broke";
         }

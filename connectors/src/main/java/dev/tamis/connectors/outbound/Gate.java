@@ -2,11 +2,12 @@ package dev.tamis.connectors.outbound;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.store.Workers;
+import dev.tamis.connectors.outbound.Proxies.Proxy;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
-import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
@@ -14,15 +15,31 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a host into the addresses that may be used for it. A request connects to one of these, and never to a name. */
+/** Finds the way to a URL, if it may be requested. A request connects to an address that was vetted, or to a proxy. */
 public final class Gate implements AutoCloseable {
     private static final int THREADS = 32;
     private static final int VETTING_SECONDS = 5;
     private static final int WAITING = 4_096;
     private static final int UNRESOLVED_REMEMBERED = 10_000;
 
+    /** Resolvers disagree on numbers such as 010.0.0.1, so a proxy is told the address that was vetted. */
+    private static final Pattern NUMERIC = Pattern.compile("(.*\\.)?([0-9]+|0x\\p{XDigit}*)\\.?");
+
+    /**
+     * How to reach a URL.
+     *
+     * @param addresses at least one: those of the proxy if there is one, and otherwise those of the URL's host
+     */
+    record Way(
+            HttpUrl url,
+            List<InetAddress> addresses,
+            @Nullable Proxy proxy) {}
+
     private final Targets targets;
+    private final Proxies proxies;
     private final Resolver resolver;
 
     // A lookup holds a thread. So requests for one host share one, and hosts whose last one failed hold up only each
@@ -36,29 +53,29 @@ public final class Gate implements AutoCloseable {
             .build();
 
     public Gate(Targets targets, Resolver resolver) {
+        this(targets, resolver, Proxies.NONE);
+    }
+
+    public Gate(Targets targets, Resolver resolver, Proxies proxies) {
+        this.proxies = proxies;
         this.targets = targets;
         this.resolver = resolver;
     }
 
-    /** Gives at least one address, or fails: with {@link Barred} if the host has some, but none that is permitted. */
-    public CompletableFuture<List<InetAddress>> addressesOf(String host) {
-        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
-        return (literal == null ? lookUp(host) : CompletableFuture.completedFuture(List.of(literal))).thenApply(all -> {
-            List<InetAddress> permitted = all.stream()
-                    .filter(address -> targets.permit(host, address))
-                    .toList();
-            if (permitted.isEmpty()) {
-                throw new Barred(host);
-            }
-            return permitted;
-        });
+    /** Fails with {@link Barred} if the URL leads where requests may not go. */
+    CompletableFuture<Way> wayTo(HttpUrl url) {
+        return CompletableFuture.completedFuture(url)
+                .thenApply(proxies::of)
+                .thenCompose(proxy -> proxy.isPresent()
+                        ? through(proxy.get(), url)
+                        : permitted(url.host()).thenApply(addresses -> new Way(url, addresses, null)));
     }
 
     /** Refuses a URL that is barred, and calls it {@code what}. A name with no address yet passes, until it is used. */
     public CompletableFuture<Void> vet(String what, String url) {
-        return addressesOf(URI.create(url).getHost())
+        return wayTo(HttpUrl.parse(what, url))
                 .orTimeout(VETTING_SECONDS, TimeUnit.SECONDS)
-                .handle((addresses, failure) -> {
+                .handle((way, failure) -> {
                     if (failure != null && Failures.unwrap(failure) instanceof Barred barred) {
                         throw Kind.MALFORMED.because(what + ": " + barred.getMessage());
                     }
@@ -70,6 +87,52 @@ public final class Gate implements AutoCloseable {
     public void close() {
         resolving.close();
         retrying.close();
+    }
+
+    /** A proxy resolves the name again, and takes any of its addresses. So all must be permitted. */
+    private CompletableFuture<Way> through(Proxy proxy, HttpUrl url) {
+        String host = url.host();
+        CompletableFuture<List<InetAddress>> target = addressesOf(host).exceptionally(failure -> {
+            if (!targets.permitUnseen(host)) {
+                throw new CompletionException(Failures.unwrap(failure));
+            }
+            return List.of();
+        });
+        CompletableFuture<List<InetAddress>> relay = addressesOf(proxy.host()).exceptionally(failure -> {
+            throw new CompletionException(new UnknownHostException("no address was found for the broker's proxy"));
+        });
+        return target.thenCompose(all -> {
+            if (!all.stream().allMatch(address -> targets.permit(host, address))) {
+                throw new Barred(host);
+            }
+            HttpUrl plain = all.isEmpty() || !NUMERIC.matcher(host).matches()
+                    ? url
+                    : new HttpUrl(url.secure(), Dialer.literal(all.get(0)), url.port(), url.target());
+            // To a proxy on another machine, loopback would mean that machine.
+            return relay.thenApply(
+                    at -> isLoopback(all) && !isLoopback(at) ? new Way(url, all, null) : new Way(plain, at, proxy));
+        });
+    }
+
+    private static boolean isLoopback(List<InetAddress> addresses) {
+        return addresses.stream().anyMatch(InetAddress::isLoopbackAddress);
+    }
+
+    private CompletableFuture<List<InetAddress>> addressesOf(String host) {
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
+        return literal == null ? lookUp(host) : CompletableFuture.completedFuture(List.of(literal));
+    }
+
+    private CompletableFuture<List<InetAddress>> permitted(String host) {
+        return addressesOf(host).thenApply(all -> {
+            List<InetAddress> permitted = all.stream()
+                    .filter(address -> targets.permit(host, address))
+                    .toList();
+            if (permitted.isEmpty()) {
+                throw new Barred(host);
+            }
+            return permitted;
+        });
     }
 
     private CompletableFuture<List<InetAddress>> lookUp(String host) {

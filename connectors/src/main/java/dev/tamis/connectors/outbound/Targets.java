@@ -1,5 +1,6 @@
 package dev.tamis.connectors.outbound;
 
+import dev.tamis.broker.HttpUrl;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ public final class Targets {
             .map(Network::of)
             .toList();
 
+    private static final Network ALL_V4 = Network.of("0.0.0.0/0");
     private static final Network GLOBAL_V6 = Network.of("2000::/3");
     private static final Network TEREDO = Network.of("2001::/32");
 
@@ -44,8 +46,8 @@ public final class Targets {
             Optional<Network> network = Network.parse(target);
             if (network.isPresent()) {
                 networks.add(network.get());
-            } else if (target.matches("[A-Za-z0-9.-]*[A-Za-z][A-Za-z0-9.-]*")) {
-                hosts.add(canonical(target));
+            } else if (target.matches("(?U)(?=.*\\p{L})[\\w.-]+")) {
+                hosts.add(canonical(HttpUrl.asciiHost(target)));
             } else {
                 throw new IllegalArgumentException(
                         "'" + target + "' is neither a block such as 10.0.0.0/8, nor an address, nor a host's name");
@@ -61,6 +63,11 @@ public final class Targets {
                 || networks.stream().anyMatch(network -> network.contains(plain));
     }
 
+    /** Returns whether a request for the host may go wherever that is. */
+    boolean permitUnseen(String host) {
+        return hosts.contains(canonical(host)) || networks.contains(ALL_V4);
+    }
+
     private static boolean isPublic(byte[] address) {
         return address.length == 4
                 ? INTERNAL_V4.stream().noneMatch(network -> network.contains(address))
@@ -74,7 +81,7 @@ public final class Targets {
         return SIX_TO_FOUR.contains(address) ? Arrays.copyOfRange(address, 2, 6) : address;
     }
 
-    private static String canonical(String host) {
+    static String canonical(String host) {
         return host.toLowerCase(Locale.ROOT).replaceFirst("\\.$", "");
     }
 }

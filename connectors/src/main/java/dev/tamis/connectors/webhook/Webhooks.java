@@ -1,18 +1,22 @@
 package dev.tamis.connectors.webhook;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Post;
 import dev.tamis.broker.Verdict;
 import dev.tamis.broker.WebhookCarrier;
+import dev.tamis.broker.WebhookFormat;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.outbound.Failures;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.connectors.outbound.Outbound.Answer;
-import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -21,12 +25,21 @@ public final class Webhooks implements WebhookCarrier {
     /** The least that Standard Webhooks advises. */
     public static final Duration TIMEOUT = Duration.ofSeconds(15);
 
+    private static final String ORIGIN = "WebHook-Request-Origin";
+
+    private final String origin;
     private final Gate gate;
     private final Outbound outbound;
     private final Clock clock;
     private final Workers signing = new Workers("signing", 2, 4_096);
 
     public Webhooks(Gate gate, Duration timeout, Clock clock) {
+        this(gate, timeout, clock, "localhost");
+    }
+
+    /** The origin is the host by which receivers of CloudEvents know this broker. */
+    public Webhooks(Gate gate, Duration timeout, Clock clock, String origin) {
+        this.origin = origin;
         this.gate = gate;
         this.outbound = new Outbound(gate, timeout);
         this.clock = clock;
@@ -58,6 +71,9 @@ public final class Webhooks implements WebhookCarrier {
         String timestamp = Long.toString(clock.instant().getEpochSecond());
         Map<String, String> headers = new LinkedHashMap<>(plain.headers());
         headers.put("User-Agent", "Tamis");
+        if (call.format() != WebhookFormat.NOTIFICATION) {
+            headers.put(ORIGIN, origin);
+        }
         headers.put("webhook-id", call.id());
         headers.put("webhook-timestamp", timestamp);
         headers.put("webhook-signature", Signature.of(call.secret(), call.id(), timestamp, plain.body()));
@@ -65,15 +81,36 @@ public final class Webhooks implements WebhookCarrier {
     }
 
     private CompletableFuture<Verdict> send(String url, Post request) {
-        return outbound.post(URI.create(url), request.headers(), request.body())
+        HttpUrl to = HttpUrl.parse("the address", url);
+        Supplier<CompletableFuture<Answer>> post = () -> outbound.post(to, request.headers(), request.body());
+        return post.get()
+                .thenCompose(answer -> request.headers().containsKey(ORIGIN) && mayWantHandshake(answer)
+                        ? handshake(to).thenCompose(granted -> granted ? post.get() : completedFuture(answer))
+                        : completedFuture(answer))
                 .handle((answer, failure) ->
                         failure == null ? judge(answer) : Verdict.failed(Failures.describe(failure)));
+    }
+
+    /** Most receivers of CloudEvents know no handshake, and some take any request for an event. So it is not sent first. */
+    private static boolean mayWantHandshake(Answer answer) {
+        return Set.of(400, 401, 403, 412, 428).contains(answer.status())
+                && !answer.headers().contains("Retry-After");
+    }
+
+    private CompletableFuture<Boolean> handshake(HttpUrl url) {
+        return outbound.options(url, Map.of("User-Agent", "Tamis", ORIGIN, origin))
+                .thenApply(answer -> answer.headers().getAll("WebHook-Allowed-Origin").stream()
+                        .anyMatch(allowed -> allowed.equals("*") || allowed.equalsIgnoreCase(origin)))
+                .exceptionally(unanswered -> false);
     }
 
     private Verdict judge(Answer answer) {
         String detail = "HTTP " + answer.status();
         if (answer.status() / 100 == 2) {
             return Verdict.delivered(detail);
+        }
+        if (answer.status() / 100 == 3) {
+            detail += ": a redirect is not followed";
         }
         return answer.status() == 410
                 ? new Verdict(Verdict.Result.GONE, detail, Duration.ZERO)

@@ -10,6 +10,7 @@ import com.standardwebhooks.Webhook;
 import dev.tamis.broker.Addresses;
 import dev.tamis.broker.Deliveries.State;
 import dev.tamis.broker.Deliveries.Status;
+import dev.tamis.broker.WebhookFormat;
 import dev.tamis.connectors.Rig;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Targets;
@@ -232,47 +233,73 @@ class WebhooksTest {
     }
 
     @Test
-    void vetsWhenSetAndAtEveryRequestAndRedirect() {
+    void vetsWhenSetAndAtEveryRequest() {
         attach(NEVER);
         assertThatThrownBy(() -> hook("ann", receiver.url("barred.test", "/"))).hasMessageContaining("--allow-target");
         assertThatThrownBy(() -> hook("ann", receiver.url("127.0.0.1", "/"))).hasMessageContaining("--allow-target");
 
-        receiver.replies.put("/out", status(307, "Location", receiver.url("barred.test", "/inside")));
-        receiver.replies.put("/loop", status(302, "Location", "?again"));
-        receiver.replies.put("/", status(308, "Location", "new place"));
         hook("later", receiver.url("later.test", "/inside"));
         hook("unknown", receiver.url("unknown.test", "/"));
-        for (String path : List.of("out", "loop")) {
-            hook(path, receiver.url("hook.test", "/" + path));
-        }
-        hook("old", receiver.url("hook.test", ""));
         names.add("later.test");
         rig.publish("{`n`:1}");
 
         assertThat(failure("later")).contains("later.test", "--allow-target");
-        assertThat(failure("out")).contains("barred.test", "--allow-target");
         assertThat(failure("unknown")).isEqualTo("no address was found for unknown.test");
-        assertThat(failure("loop")).isEqualTo("more than 5 redirects");
-        rig.awaitAll("old");
-        assertThat(receiver.requests)
-                .extracting(Request::target)
-                .contains("/new%20place", "/loop?again")
-                .doesNotContain("/inside");
-        assertThat(receiver.numbers()).containsOnly("1");
+        assertThat(receiver.requests).isEmpty();
+    }
+
+    @Test
+    void aRedirectIsAFailureAndTheBodyGoesNowhereElse() {
+        attach(NEVER);
+        List<Integer> statuses = List.of(301, 302, 303, 307, 308);
+        for (int status : statuses) {
+            receiver.replies.put("/" + status, status(status, "Location", "/sign-in"));
+            hook("s" + status, receiver.url("hook.test", "/" + status));
+        }
+        rig.publish("{`n`:1}");
+
+        statuses.forEach(status -> assertThat(failure("s" + status)).startsWith("HTTP " + status + ": a redirect"));
+        assertThat(receiver.requests).extracting(Request::target).doesNotContain("/sign-in");
+    }
+
+    @Test
+    void aReceiverOfCloudEventsThatWantsTheHandshakeGetsIt() {
+        attach(NEVER);
+        Set<String> granted = ConcurrentHashMap.newKeySet();
+        receiver.replies.put("/strict", exchange -> {
+            String origin = exchange.getRequestHeaders().getFirst("WebHook-Request-Origin");
+            if (exchange.getRequestMethod().equals("OPTIONS")) {
+                granted.add(origin);
+                status(200, "WebHook-Allowed-Origin", origin).to(exchange);
+            } else {
+                status(granted.contains(origin) ? 204 : 403).to(exchange);
+            }
+        });
+        receiver.replies.put("/closed", status(403));
+        for (String name : List.of("strict", "closed")) {
+            String url = receiver.url("hook.test", "/" + name);
+            rig.address(ADMINISTRATOR, name, new Addresses(null, null, url, WebhookFormat.CLOUDEVENTS));
+            rig.subscribe(name, "all", "`filter`:`TRUE`");
+        }
+        rig.publish("[{`n`:1},{`n`:2}]");
+
+        rig.awaitAll("strict");
+        assertThat(failure("closed")).isEqualTo("HTTP 403");
+        assertThat(granted).containsExactly("localhost");
+        assertThat(receiver.requests.stream().filter(request -> request.target().equals("/strict")))
+                .map(Request::number)
+                .containsExactly("1", "", "1", "2");
     }
 
     @Test
     void checksTheCertificateAgainstTheName() throws IOException {
         try (Receiver secure = Receiver.secure()) {
             attach(NEVER);
-            secure.replies.put("/down", status(307, "Location", receiver.url("hook.test", "/")));
             hook("right", secure.url("secure.test", "/"));
             hook("wrong", secure.url("hook.test", "/"));
-            hook("down", secure.url("secure.test", "/down"));
             rig.publish("{`n`:1}");
             rig.awaitAll("right");
             assertThat(failure("wrong")).startsWith("TLS failed");
-            assertThat(failure("down")).isEqualTo("a redirect from https to http");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Links;
 import dev.tamis.broker.Links.Status;
 import dev.tamis.broker.Links.Target;
@@ -16,7 +17,6 @@ import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Instant;
 import java.util.Map;
 
@@ -70,14 +70,10 @@ public final class LinkRoutes {
     }
 
     private static Target target(Fields fields) {
-        try {
-            return new Target(
-                    new URI(required(fields, "url").strip()),
-                    required(fields, "subscriber"),
-                    required(fields, "token").strip());
-        } catch (URISyntaxException e) {
-            throw Kind.MALFORMED.because("'url' is malformed: " + e.getReason());
-        }
+        return new Target(
+                URI.create(HttpUrl.check("'url'", required(fields, "url")).toString()),
+                required(fields, "subscriber"),
+                required(fields, "token").strip());
     }
 
     private static String required(Fields fields, String key) {

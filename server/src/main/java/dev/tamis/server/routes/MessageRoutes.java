@@ -27,6 +27,7 @@ public final class MessageRoutes {
     }
 
     public void mount(Api api) {
+        api.router().options("/v1/messages").handler(new WebhookHandshake());
         api.route("/v1/messages", Map.of(HttpMethod.POST, this::publish, HttpMethod.GET, history::list));
         api.route("/v1/messages/:id", Map.of(HttpMethod.GET, this::get));
     }

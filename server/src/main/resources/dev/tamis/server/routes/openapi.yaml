@@ -46,6 +46,7 @@ paths:
         description: >
           A request header `Tamis-Header-NAME` sets the header NAME of every message.
           With the header `ce-specversion`, the request is a CloudEvent in binary mode.
+          An `OPTIONS` with `WebHook-Request-Origin`, CloudEvents' handshake, is granted without a token.
         content:
           application/cloudevents+json: {schema: {type: object}}
           application/cloudevents-batch+json: {schema: {type: array}}
