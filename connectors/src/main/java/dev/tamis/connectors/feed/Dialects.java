@@ -82,7 +82,6 @@ final class Dialects {
                 .map(date -> Prose.tidy(date.text()))
                 .toList();
         Stream<String> read = written.stream()
-                .map(ZoneNames::asOffset)
                 .map(Times::parse)
                 .filter(Objects::nonNull)
                 .map(BigDecimal::longValue)

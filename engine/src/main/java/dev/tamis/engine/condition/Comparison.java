@@ -8,7 +8,7 @@ public record Comparison(Relation relation, Reading reading, Operand other) {
         NUMBER,
         BOOLEAN,
         TEXT,
-        /** Numbers if both read as numbers, times if both start like one, and otherwise text. */
+        /** Numbers if both read as numbers, times if both look like one, and otherwise text. */
         INFERRED
     }
 }

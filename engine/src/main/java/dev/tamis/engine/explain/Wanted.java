@@ -30,6 +30,7 @@ final class Wanted {
     private static final int LITERALS_COMPARED = 8;
     private static final double SLIP = 0.95;
     private static final double ALIKE = 0.8;
+    private static final String A_TIME = "a time";
 
     private final List<ValueTest> tests;
     private final Now now;
@@ -82,6 +83,9 @@ final class Wanted {
         Value value = values.get(nearest);
         String shown = excerpt(value.text(language == Language.FILTER ? TextReading.TEXT : TextReading.STRING));
         String fact = place.apply(nearest) + " is " + Wording.quoted(shown);
+        if (tests.isEmpty() && language == Language.FILTER) {
+            return Stream.ofNullable(TimeCauses.ofCompared(value, fact)).toList();
+        }
         return tests.stream()
                 .map(test -> cause(test, value, fact, language))
                 .filter(Objects::nonNull)
@@ -102,7 +106,9 @@ final class Wanted {
         boolean filter = language == Language.FILTER;
         String type = unreadableAs(test, value);
         if (type != null && tests.stream().allMatch(other -> unreadableAs(other, value) != null)) {
-            return Cause.Kind.WRONG_TYPE.because(fact + ", which is not " + type + ".");
+            return type.equals(A_TIME)
+                    ? TimeCauses.ofUnread(value, fact)
+                    : Cause.Kind.WRONG_TYPE.because(fact + ", which is not " + type + ".");
         }
         Difference difference = difference(test, value);
         if (difference != null) {
@@ -121,7 +127,12 @@ final class Wanted {
         }
         String text = value.text(TextReading.TEXT);
         for (String literal : literals(test).toList()) {
-            if (test instanceof ValueTest.TextIn && differsOnlyInComposition(text, literal)) {
+            Cause ofTime = filter && (test instanceof ValueTest.TextIn || test instanceof ValueTest.TextRange)
+                    ? TimeCauses.ofText(value, literal, fact)
+                    : null;
+            if (ofTime != null) {
+                return ofTime;
+            } else if (test instanceof ValueTest.TextIn && differsOnlyInComposition(text, literal)) {
                 return Cause.Kind.CASE_OR_BLANKS.because(fact
                         + ", which looks the same, but one of the two has its accents as characters of their own."
                         + " Save both in Unicode's form NFC.");
@@ -159,7 +170,7 @@ final class Wanted {
                 ? in.reading()
                 : test instanceof ValueTest.NumberRange range ? range.reading() : null;
         if (reading != null && value.quantity(reading, now) == null) {
-            return reading == NumberReading.DECIMAL ? "a number" : "a time in ISO 8601 or RFC 822";
+            return reading == NumberReading.DECIMAL ? "a number" : A_TIME;
         } else if (test instanceof ValueTest.DoubleRange && !value.isDouble()) {
             return "a number";
         }

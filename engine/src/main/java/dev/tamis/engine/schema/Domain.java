@@ -27,7 +27,7 @@ sealed interface Domain permits Domain.Builtin, Domain.Enumerated, Hierarchy {
         STRING(Reading.TEXT, "text"),
         NUMERIC(Reading.NUMBER, "a number"),
         BOOLEAN(Reading.BOOLEAN, "true or false"),
-        TIME(Reading.TIME, "a time in ISO 8601 or RFC 822");
+        TIME(Reading.TIME, "a time such as 2026-01-31T12:00:00Z");
 
         private final Reading reading;
         private final String allowed;

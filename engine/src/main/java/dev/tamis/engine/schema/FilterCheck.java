@@ -13,6 +13,7 @@ import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.KindOf;
 import dev.tamis.engine.condition.ValueTest.TextIn;
 import dev.tamis.engine.condition.ValueTest.TextRange;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.value.Value;
 import java.util.LinkedHashMap;
@@ -30,11 +31,13 @@ final class FilterCheck {
 
     private final Schema schema;
     private final Set<String> topics;
+    private final Standing standing;
     private final Map<Path, Attribute> attributes = new LinkedHashMap<>();
 
     /** Takes topics that are all declared. */
-    FilterCheck(Schema schema, Set<String> topics) {
+    FilterCheck(Schema schema, Set<String> topics, Standing standing) {
         this.schema = schema;
+        this.standing = standing;
         this.topics = new TreeSet<>(topics);
         for (String topic : this.topics) {
             for (Topic.Member member :
@@ -65,7 +68,12 @@ final class FilterCheck {
             checkOperand(computed.operand(), Reading.INFERRED, context);
         } else if (condition instanceof Condition.Compared compared) {
             for (Comparison comparison : compared.comparisons()) {
-                Reading shared = checkOperand(compared.subject(), comparison.reading(), context);
+                // A bound in quotes is checked where it is repeated for the index.
+                boolean quoted = comparison.reading() == Reading.TEXT
+                        && compared.comparisons().size() > 1
+                        && comparison.other() instanceof Operand.Text;
+                Reading shared =
+                        checkOperand(compared.subject(), quoted ? Reading.INFERRED : comparison.reading(), context);
                 checkOperand(comparison.other(), shared, context);
             }
         }
@@ -87,7 +95,7 @@ final class FilterCheck {
         } else if (test instanceof ValueTest.NumberIn in) {
             requireReading(attribute, readingOf(in.reading()));
         } else if (test instanceof ValueTest.NumberRange range) {
-            requireReading(attribute, readingOf(range.reading()));
+            requireComparable(attribute, readingOf(range.reading()));
         } else if (test instanceof TextRange range) {
             checkOrder(attribute, range.interval());
         } else if (test instanceof KindOf kind && domain != Domain.Builtin.STRING) {
@@ -119,7 +127,7 @@ final class FilterCheck {
             if (attribute != null && wanted == Reading.INFERRED) {
                 return schema.domainOf(attribute).reading();
             } else if (attribute != null) {
-                requireReading(attribute, wanted);
+                requireComparable(attribute, wanted);
             }
         } else if (operand instanceof Operand.Count count) {
             requireKnown(Paths.from(context, count.path()));
@@ -140,6 +148,16 @@ final class FilterCheck {
         Domain domain = schema.domainOf(attribute);
         if (!domain.contains(Value.of(constant, ReadLimits.DEFAULT.numberLength()))) {
             throw Misfit.ofConstant(attribute, domain, constant);
+        }
+    }
+
+    /** A bound in quotes is a time if it can be read as one, and a stored filter may have been checked with it as text. */
+    private void requireComparable(Attribute attribute, Reading reading) {
+        Set<Reading> inQuotes = Set.of(Reading.TEXT, Reading.TIME);
+        if (standing == Standing.NEW
+                || !inQuotes.contains(reading)
+                || !inQuotes.contains(schema.domainOf(attribute).reading())) {
+            requireReading(attribute, reading);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.tamis.engine.condition.ValueTest.TextIn;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.language.pattern.Field;
 import dev.tamis.engine.read.EventView;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ final class PatternCheck {
     /** Takes a pattern whose topics are all declared. */
     PatternCheck(Schema schema, Definition pattern) {
         this.pattern = pattern;
-        this.filters = new FilterCheck(schema, pattern.topics());
+        this.filters = new FilterCheck(schema, pattern.topics(), Standing.NEW);
         for (Path path : filters.attributePaths()) {
             if (path.origin() == Origin.BODY) {
                 attributesByField.put(fieldName(path), path);

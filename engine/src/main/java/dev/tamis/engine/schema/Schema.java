@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.language.filter.Clause;
 import dev.tamis.engine.language.filter.FilterLanguage;
 import dev.tamis.engine.language.pattern.PatternLanguage;
@@ -76,9 +77,9 @@ public final class Schema {
             return condition;
         }
         try {
-            return fit(condition, Path.BODY, filter.topics());
+            return fit(condition, Path.BODY, filter.topics(), filters.standing());
         } catch (Misfit misfit) {
-            int offset = offsetOfMisfit(filters.outline(filter), Path.BODY, filter, 0);
+            int offset = offsetOfMisfit(filters.outline(filter), Path.BODY, filter, filters.standing(), 0);
             throw InvalidCondition.againstSchema(Language.FILTER, filter.text(), offset, misfit.reason());
         }
     }
@@ -125,23 +126,23 @@ public final class Schema {
         return !named.isEmpty() && topics.keySet().containsAll(named);
     }
 
-    private Condition fit(Condition condition, Path context, Set<String> named) {
+    private Condition fit(Condition condition, Path context, Set<String> named, Standing standing) {
         if (declares(named)) {
-            new FilterCheck(this, named).check(condition, context);
+            new FilterCheck(this, named, standing).check(condition, context);
         }
         return hierarchies.isEmpty() ? condition : new Kinds(this).resolve(condition, context);
     }
 
     /** A condition knows no positions, so the parts are tried again one by one. Returns -1 if this one fits. */
-    private int offsetOfMisfit(Clause clause, Path context, Definition filter, int from) {
+    private int offsetOfMisfit(Clause clause, Path context, Definition filter, Standing standing, int from) {
         int start = filter.text().indexOf(clause.text(), from);
         try {
-            fit(clause.condition(), context, filter.topics());
+            fit(clause.condition(), context, filter.topics(), standing);
             return -1;
         } catch (Misfit misfit) {
             int next = start;
             for (Clause part : clause.parts()) {
-                int offset = offsetOfMisfit(part, contextWithin(clause, context), filter, next);
+                int offset = offsetOfMisfit(part, contextWithin(clause, context), filter, standing, next);
                 if (offset >= 0) {
                     return offset;
                 }
@@ -156,7 +157,7 @@ public final class Schema {
         return new Clause(
                 clause.kind(),
                 clause.text(),
-                fit(clause.condition(), context, Set.of()),
+                fit(clause.condition(), context, Set.of(), Standing.STORED),
                 clause.items(),
                 clause.parts().stream().map(part -> resolve(part, within)).toList());
     }

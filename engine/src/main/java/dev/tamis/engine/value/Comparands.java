@@ -24,12 +24,14 @@ public final class Comparands {
             Comparator.comparing(value -> value.text(TextReading.TEXT), Texts.BY_CODE_POINT);
 
     private final List<Value> values;
+    private final Relation relation;
     private final Reading reading;
     /** For each look that a subject can have: the values that share it, and the rest, which compare as text. */
     private final Map<Reading, List<Group>> groups = new EnumMap<>(Reading.class);
 
-    private Comparands(List<Value> values, Reading reading) {
+    private Comparands(List<Value> values, Relation relation, Reading reading) {
         this.values = values;
+        this.relation = relation;
         this.reading = reading;
     }
 
@@ -45,11 +47,12 @@ public final class Comparands {
         subjects.removeIf(subject -> {
             List<Comparands> groups = bySubject.computeIfAbsent(subject.imposes(relation), imposed -> {
                 List<Comparands> made = new ArrayList<>(byImposed.size());
-                byImposed.forEach((theirs, values) -> made.add(new Comparands(values, first(imposed, theirs))));
+                byImposed.forEach(
+                        (theirs, values) -> made.add(new Comparands(values, relation, first(imposed, theirs))));
                 return made;
             });
             for (Comparands group : groups) {
-                if (group.areMetBy(subject, relation)) {
+                if (group.areMetBy(subject)) {
                     return false;
                 }
             }
@@ -61,7 +64,7 @@ public final class Comparands {
         return one.compareTo(other) <= 0 ? one : other;
     }
 
-    private boolean areMetBy(Value subject, Relation relation) {
+    private boolean areMetBy(Value subject) {
         for (Group group : groups.computeIfAbsent(readingOf(subject), this::groupsFor)) {
             if (group.isMetBy(subject, relation)) {
                 return true;
@@ -85,7 +88,9 @@ public final class Comparands {
         } else if (value.decimal() != null) {
             return Reading.NUMBER;
         }
-        return Times.startsLikeTime(value.text(TextReading.TEXT)) ? Reading.TIME : Reading.TEXT;
+        boolean isTime = (relation != Relation.EQUAL && value.time() != null)
+                || Times.hasTimeOfDay(value.text(TextReading.TEXT));
+        return isTime ? Reading.TIME : Reading.TEXT;
     }
 
     private static final class Group {

@@ -4,52 +4,80 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
-import java.time.ZoneOffset;
+import java.time.Year;
+import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads ISO 8601 and RFC 822 times as exact milliseconds since 1970. No zone means UTC. */
+/**
+ * Reads the times of messages, filters and feeds, as exact milliseconds since 1970. It takes only the forms that can mean
+ * one thing: those with the year first or the month by name. No zone means UTC.
+ */
 public final class Times {
     private static final int MAX_LENGTH = 100;
-    private static final String OFFSET = "[+-]\\d\\d(?::?\\d\\d)?";
-    private static final Pattern START = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d");
-    private static final Pattern ISO = Pattern.compile(
-            "(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)"
-                    + "(?:[T ](?<hour>\\d\\d)(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?)?)?"
-                    + " ?(?<zone>Z|UTC|GMT|" + OFFSET + ")?",
-            Pattern.CASE_INSENSITIVE);
-    private static final Pattern RFC_822 = Pattern.compile(
-            "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\s*)?"
-                    + "(?<day>\\d\\d?)\\s+(?<month>[a-z]{3,9})\\s+(?<year>\\d{4}|\\d\\d)"
-                    + "(?:\\s+(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d+))?)?)?"
-                    + "\\s*(?<zone>[a-z]{1,3}|" + OFFSET + ")?(?:\\s*\\([^()]*\\))?",
-            Pattern.CASE_INSENSITIVE);
+    private static final Pattern ISO_START = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d");
+    private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1(?:\\d{4}|\\d\\d)(?:[ ,T].*)?");
+
+    private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*+\\.?,?\\h*)?";
+    private static final String DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th)?";
+    private static final String MONTH = "(?<month>[a-z]{3,9})\\.?";
+    private static final String FRACTION = "(?:[.,](?<fraction>\\d++))?";
+    private static final String HALF = "(?:\\h*(?<half>[ap])\\.?m\\b\\.?)?";
+    private static final String CLOCK =
+            "(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)" + FRACTION + ")?" + HALF;
+    private static final String MAYBE_CLOCK = "(?:(?:,?\\h+(?:at\\h+)?|:)" + CLOCK + ")?";
+    private static final String ISO_CLOCK =
+            "(?<hour>\\d\\d|\\d(?=:))(?::?(?<minute>\\d\\d)(?::?(?<second>\\d\\d)" + FRACTION + ")?)?" + HALF;
+    private static final String ZONE = "\\h*+(?<zone>[-+\u2212(\\[a-z].*)?";
+
+    private static final List<Pattern> FORMS = List.of(
+            // 2026-03-01T09:30:00Z, 2026/3/1 9:30
+            form("(?<year>\\d{4})(?<by>[-/.])(?<month>\\d\\d?)\\k<by>(?<day>\\d\\d?+)"
+                    + "(?:(?:T|\\h+(?=\\d\\d?(?!\\d)))" + ISO_CLOCK + ")?" + ZONE),
+            // 20260301T093000+0100
+            form("(?<year>\\d{4})(?<month>\\d\\d)(?<day>\\d\\d)T" + ISO_CLOCK + ZONE),
+            // Sun, 01 Mar 2026 09:30:00 GMT, 01-Mar-26, 01/Mar/2026:09:30:00 +0000
+            form(WEEKDAY + DAY + "(?:\\h+|[-/])" + MONTH + "(?:,?\\h+|[-/])(?<year>\\d{4}|\\d\\d)" + MAYBE_CLOCK
+                    + ZONE),
+            // March 1, 2026 9:30 AM
+            form(WEEKDAY + MONTH + "\\h+" + DAY + ",?\\h+(?<year>\\d{4})" + MAYBE_CLOCK + ZONE),
+            // Sun Mar  1 09:30:00 CET 2026
+            form(WEEKDAY + MONTH + "\\h+" + DAY + "\\h+" + CLOCK + "\\h+(?:(?<zone>\\S+)\\h+)?(?<year>\\d{4})"));
 
     private Times() {}
 
-    /** Returns whether the text starts like {@code 2026-01-31T12:00}. */
-    public static boolean startsLikeTime(String text) {
-        return text.startsWith("T", 10) && START.matcher(text).lookingAt();
+    /** Returns whether the text is a date with a time of day, or starts like {@code 2026-01-31T12:00}. */
+    public static boolean hasTimeOfDay(String text) {
+        if (text.startsWith("T", 10) && ISO_START.matcher(text).lookingAt()) {
+            return true;
+        }
+        Matcher time = match(text);
+        return time != null && time.start("hour") >= 0 && millisOrNull(time) != null;
     }
 
     public static @Nullable BigDecimal parse(String text) {
-        String time = Texts.trim(text);
-        if (time.length() > MAX_LENGTH) {
-            return null;
+        Matcher time = match(text);
+        return time == null ? null : millisOrNull(time);
+    }
+
+    /** Returns why a text that looks like a time is not read as one. Of any other text it returns null. */
+    public static @Nullable String flaw(String text) {
+        Matcher time = match(text);
+        if (time == null) {
+            return text.length() <= MAX_LENGTH
+                            && YEAR_LAST.matcher(Texts.trim(text)).matches()
+                    ? "a date in this form is ambiguous, since some put the day first and some the month"
+                    : null;
         }
         try {
-            Matcher iso = ISO.matcher(time);
-            if (iso.matches()) {
-                return millis(iso, number(iso, "year"), number(iso, "month"));
-            }
-            Matcher mail = RFC_822.matcher(time);
-            return mail.matches() ? millis(mail, fullYear(mail), month(mail.group("month"))) : null;
-        } catch (DateTimeException noSuchTime) {
+            millis(time);
             return null;
+        } catch (DateTimeException flaw) {
+            return flaw.getMessage();
         }
     }
 
@@ -59,47 +87,81 @@ public final class Times {
                 .movePointRight(3);
     }
 
-    private static BigDecimal millis(Matcher time, int year, int month) {
-        int hour = number(time, "hour");
-        int minute = number(time, "minute");
-        int second = number(time, "second");
-        // ISO 8601 allows a leap second, and 24:00 for the end of a day.
-        if (minute > 59 || second > 60 || hour > (minute + second == 0 ? 24 : 23)) {
-            throw new DateTimeException("no such time of day");
+    private static Pattern form(String expression) {
+        // Mail may fold a date over lines, and some put a narrow blank before AM.
+        return Pattern.compile(expression.replace("\\h", "[\\s\\h]"), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    }
+
+    private static @Nullable Matcher match(String text) {
+        String time = Texts.trim(text);
+        if (time.length() <= MAX_LENGTH && hasTwoDigitsInARow(time)) {
+            for (Pattern form : FORMS) {
+                Matcher matcher = form.matcher(time);
+                if (matcher.matches()) {
+                    return matcher;
+                }
+            }
         }
-        long seconds = LocalDate.of(year, month, number(time, "day")).toEpochDay() * 86_400
-                + (hour * 3_600 + minute * 60 + second - offsetSeconds(time.group("zone")));
-        BigDecimal whole = BigDecimal.valueOf(seconds * 1_000);
+        return null;
+    }
+
+    /** Every form has, and most other texts are spared the patterns. */
+    private static boolean hasTwoDigitsInARow(String text) {
+        for (int i = 1; i < text.length(); i++) {
+            if (Character.isDigit(text.charAt(i)) && Character.isDigit(text.charAt(i - 1))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable BigDecimal millisOrNull(Matcher time) {
+        try {
+            return millis(time);
+        } catch (DateTimeException noSuchTime) {
+            return null;
+        }
+    }
+
+    private static BigDecimal millis(Matcher time) {
+        int year = year(time.group("year"));
+        Month month = month(time.group("month"));
+        int day = number(time, "day");
+        if (day < 1 || day > month.length(Year.isLeap(year))) {
+            throw new DateTimeException("the month has no day " + day);
+        }
+        LocalDateTime local = LocalDate.of(year, month, day).atStartOfDay().plusSeconds(secondOfDay(time));
+        BigDecimal whole = BigDecimal.valueOf(local.toEpochSecond(Zones.offset(time.group("zone"), local)) * 1_000);
         String fraction = time.group("fraction");
         return fraction == null ? whole : whole.add(new BigDecimal("." + fraction).movePointRight(3));
     }
 
-    private static int offsetSeconds(@Nullable String zone) {
-        String offset = switch (zone == null ? "Z" : zone.toUpperCase(Locale.ROOT)) {
-            case "Z", "UT", "UTC", "GMT" -> "Z";
-            case "EDT" -> "-04";
-            case "EST", "CDT" -> "-05";
-            case "CST", "MDT" -> "-06";
-            case "MST", "PDT" -> "-07";
-            case "PST" -> "-08";
-            default -> Objects.requireNonNull(zone);
-        };
-        return ZoneOffset.of(offset).getTotalSeconds();
+    private static int secondOfDay(Matcher time) {
+        int hour = number(time, "hour");
+        int minute = number(time, "minute");
+        int second = number(time, "second");
+        String half = time.group("half");
+        // ISO 8601 allows a leap second, and 24:00 for the end of a day.
+        if (minute > 59 || second > 60 || hour > (half != null ? 12 : minute + second == 0 ? 24 : 23)) {
+            throw new DateTimeException("there is no such time of day");
+        }
+        return (half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0)) * 3_600 + minute * 60 + second;
     }
 
     /** Two digits mean 1950 to 2049, as RFC 2822 has it. */
-    private static int fullYear(Matcher time) {
-        int year = number(time, "year");
-        return time.group("year").length() == 4 ? year : year + (year < 50 ? 2000 : 1900);
+    private static int year(String digits) {
+        int year = Integer.parseInt(digits);
+        return digits.length() == 4 ? year : year + (year < 50 ? 2000 : 1900);
     }
 
-    private static int month(String name) {
+    private static Month month(String written) {
+        int number = Character.isDigit(written.charAt(0)) ? Integer.parseInt(written) : 0;
         for (Month month : Month.values()) {
-            if (month.name().startsWith(name.toUpperCase(Locale.ROOT))) {
-                return month.getValue();
+            if (number == 0 ? month.name().startsWith(written.toUpperCase(Locale.ROOT)) : month.getValue() == number) {
+                return month;
             }
         }
-        throw new DateTimeException("no such month");
+        throw new DateTimeException("there is no month '" + written + "'");
     }
 
     private static int number(Matcher time, String group) {

@@ -162,7 +162,7 @@ public final class Value {
 
     /** Returns the reading that it imposes on the other side: none, unless it comes from a variable. */
     Reading imposes(Relation relation) {
-        return written == Reading.TEXT && relation != Relation.EQUAL && Times.startsLikeTime(text)
+        return written == Reading.TEXT && relation != Relation.EQUAL && Times.hasTimeOfDay(text)
                 ? Reading.TIME
                 : written;
     }

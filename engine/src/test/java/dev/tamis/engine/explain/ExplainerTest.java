@@ -20,6 +20,7 @@ class ExplainerTest {
     private static final Explainer EXPLAINER = new Explainer(Settings.DEFAULT);
     private static final String ORDER = """
             {"status":"Open","price":"n/a","total":25.0,"customer":{"country":"NZ"},"a.b":1,"sent":"yesterday",
+             "due":"01/02/2026","paid":"1 Feb 2026 10:00 IST","made":"Sat, 28 Feb 2026 08:00:00 GMT",
              "lines":[{"sku":"B-2","qty":1},{"sku":"A-17","qty":5},{"sku":"C-3","qty":9}]}""";
     private static final String FEED = """
             <feed xmlns="urn:atom" xmlns:m="urn:media">
@@ -41,6 +42,12 @@ class ExplainerTest {
             status = Open; BARE_WORD; write 'Open'
             price < 20; WRONG_TYPE; price is 'n/a', which is not a number
             sent > now(); WRONG_TYPE; not a time
+            due > now(); WRONG_TYPE; some put the day first and some the month
+            due > made; WRONG_TYPE; some put the day first and some the month
+            paid > now(); WRONG_TYPE; IST is ambiguous
+            total > now(); WRONG_TYPE; use epoch()
+            made < '2026-03-01'; WRONG_TYPE; write TIMESTAMP '2026-03-01'
+            made < '03/01/2026'; WRONG_TYPE; because '03/01/2026' is not a time
             total = '25'; WRONG_TYPE; Leave out the quotes
             status = 'open'; CASE_OR_BLANKS; only in letter case
             status LIKE 'op%'; CASE_OR_BLANKS; ILIKE

@@ -124,7 +124,11 @@ final class FilterOracle {
         }
         Reading reading = Collections.max(List.of(named(subject, operator), named(other, operator)));
         for (String otherValue : terms.values(other, here)) {
-            if (Readings.compare(value, otherValue, reading)
+            boolean ordersDates = reading == Reading.NONE
+                    && !operator.equals("=")
+                    && Stream.of(value, otherValue)
+                            .allMatch(text -> Readings.time(text).isPresent() || Readings.hasTimeOfDay(text));
+            if (Readings.compare(value, otherValue, ordersDates ? Reading.TIME : reading)
                     .filter(sign -> fits(sign, operator))
                     .isPresent()) {
                 return true;
@@ -142,7 +146,7 @@ final class FilterOracle {
         if (term instanceof Term.Path || term instanceof Term.Header) {
             return Reading.NONE;
         } else if (term instanceof Term.Text text) {
-            return !operator.equals("=") && Readings.startsLikeTime(text.text()) ? Reading.TIME : Reading.TEXT;
+            return !operator.equals("=") && Readings.hasTimeOfDay(text.text()) ? Reading.TIME : Reading.TEXT;
         } else if (term instanceof Term.Call call) {
             return call.function().equals("lower") || call.function().equals("upper") ? Reading.NONE : Reading.NUMBER;
         } else if (term instanceof Term.Bool) {

@@ -5,10 +5,15 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How a value, which is always text, reads as a number, a boolean or a time, and how two of them compare. */
 final class Readings {
@@ -31,10 +37,25 @@ final class Readings {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?(\\d+))?");
     private static final int EXPONENT_DIGITS = 6;
     private static final Pattern TIME_START = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d");
-    private static final Pattern ISO_8601 = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:T([\\d:.]+)(Z|[+-][\\d:]+)?)?");
-    private static final Map<String, String> RFC_822_ZONES = Map.of(
-            "UT", "GMT", "EST", "-0500", "EDT", "-0400", "CST", "-0600", "CDT", "-0500", "MST", "-0700", "MDT", "-0600",
-            "PST", "-0800", "PDT", "-0700");
+    private static final Pattern CLOCK = Pattern.compile("\\d[:Tt]\\d");
+
+    /** Only the forms that the generators write. */
+    private static final List<DateTimeFormatter> TIME_FORMS = Stream.concat(
+                    Stream.of(DateTimeFormatter.RFC_1123_DATE_TIME),
+                    Stream.of(
+                                    "uuuu-MM-dd['T'HH:mm[:ss[.SSSSSSSSS][.SSS][.S]][XXX][X]['['VV']']]",
+                                    "uuuu-MM-dd HH:mm[:ss][XXX][ xx 'UTC'][ VV]",
+                                    "uuuuMMdd'T'HHmmssX",
+                                    "uuuu/MM/dd[ HH:mm]",
+                                    "d MMM uuuu[ HH:mm O]",
+                                    "MMMM d, uuuu h:mm a")
+                            .map(DateTimeFormatter::ofPattern))
+            .map(form -> new DateTimeFormatterBuilder()
+                    .parseCaseInsensitive()
+                    .append(form)
+                    .toFormatter(Locale.US)
+                    .withResolverStyle(ResolverStyle.STRICT))
+            .toList();
 
     // The same few texts are read millions of times.
     private static final Map<String, Optional<BigDecimal>> NUMBERS = new ConcurrentHashMap<>();
@@ -54,9 +75,7 @@ final class Readings {
             case NONE ->
                 compare(left, right, Reading.NUMBER)
                         .or(() -> compare(
-                                left,
-                                right,
-                                startsLikeTime(left) && startsLikeTime(right) ? Reading.TIME : Reading.TEXT));
+                                left, right, hasTimeOfDay(left) && hasTimeOfDay(right) ? Reading.TIME : Reading.TEXT));
         };
     }
 
@@ -64,8 +83,9 @@ final class Readings {
         return left.flatMap(value -> right.map(value::compareTo));
     }
 
-    static boolean startsLikeTime(String text) {
-        return TIME_START.matcher(text).lookingAt();
+    static boolean hasTimeOfDay(String text) {
+        return TIME_START.matcher(text).lookingAt()
+                || (time(text).isPresent() && CLOCK.matcher(text).find());
     }
 
     static Optional<BigDecimal> number(String text) {
@@ -93,20 +113,19 @@ final class Readings {
     }
 
     private static Optional<Instant> parseTime(String text) {
-        try {
-            Matcher iso = ISO_8601.matcher(text.toUpperCase(Locale.ROOT));
-            if (iso.matches()) {
-                return Optional.of(LocalDate.parse(iso.group(1))
-                        .atTime(LocalTime.parse(Objects.requireNonNullElse(iso.group(2), "00:00")))
-                        .toInstant(ZoneOffset.of(Objects.requireNonNullElse(iso.group(3), "Z"))));
+        for (DateTimeFormatter form : TIME_FORMS) {
+            try {
+                TemporalAccessor read = form.parse(text.toUpperCase(Locale.ROOT)
+                        .replaceFirst(" EST$", " -0500")
+                        .replaceFirst(" CET$", " +0100"));
+                LocalTime clock = Objects.requireNonNullElse(read.query(TemporalQueries.localTime()), LocalTime.MIN);
+                ZoneId zone = Objects.requireNonNullElse(read.query(TemporalQueries.zone()), ZoneOffset.UTC);
+                return Optional.of(
+                        LocalDate.from(read).atTime(clock).atZone(zone).toInstant());
+            } catch (DateTimeException e) {
+                // It may be in the next form.
             }
-            int zoneStart = text.lastIndexOf(' ') + 1;
-            String zone = text.substring(zoneStart).toUpperCase(Locale.ROOT);
-            String numeric = text.substring(0, zoneStart) + RFC_822_ZONES.getOrDefault(zone, zone);
-            return Optional.of(OffsetDateTime.parse(numeric, DateTimeFormatter.RFC_1123_DATE_TIME)
-                    .toInstant());
-        } catch (DateTimeException e) {
-            return Optional.empty();
         }
+        return Optional.empty();
     }
 }

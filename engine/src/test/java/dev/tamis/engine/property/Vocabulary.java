@@ -90,8 +90,20 @@ record Vocabulary(List<String> names, List<String> numbers, List<String> times, 
             "1969-12-31T23:59:59.5Z",
             "Sat, 31 Jan 2026 12:00:00 GMT",
             "31 Jan 2026 07:00 EST",
+            "31 Jan 2026 13:00 CET",
+            "31 Jan 2026 18:30 GMT+7",
+            "1 Feb 2026",
+            "2026-01-31 12:00",
+            "2026-01-31 16:00:00+05:00",
+            "2026-01-31 12:00:00 +0000 UTC",
+            "2026-01-31 04:00 America/Los_Angeles",
+            "2026-01-31T13:00:00+01:00[Europe/Paris]",
+            "20260131T230000+1100",
+            "2026/01/31",
+            "January 31, 2026 12:30 AM",
             "Sun, 1 Feb 2026 01:00:00 +1200");
-    private static final List<String> NEARLY_TIMES = List.of("2026-02-30", "20260131", "2026-13-01", "12:00", "soon");
+    private static final List<String> NEARLY_TIMES = List.of(
+            "2026-02-30", "20260131", "2026-13-01", "12:00", "soon", "01/02/2026 12:00", "2026-01-31 12:00 IST");
     private static final List<String> BOOLEANS = List.of("true", "false", "TRUE", "False", "yes", "1", "null");
     private static final List<String> KINDS = List.of(
             "Art",

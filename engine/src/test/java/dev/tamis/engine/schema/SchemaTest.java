@@ -147,6 +147,7 @@ class SchemaTest {
                 "cost * 2 BETWEEN 1 AND lines.qty AND @new AND until > now() AND until < '2030-01-01'",
                 "ANY lines (qty > 1) AND count(lines) > 1 AND EXISTS lines AND lines[0].qty = 2 AND at[1] < 3",
                 "shop IN ('North') AND lower(shop) = 'north' AND shelf IS NOT KIND OF 'Saws' AND shelf LIKE 'T%'",
+                "until BETWEEN '2026-03-01' AND '2026-03-01 08:30'",
                 "lower(tags) = 'true' AND lower(tags) IN ('true', 'false') AND @new = FALSE",
                 "this CONTAINS 'x' AND tags NOT CONTAINS 'y' AND length(tags) > 1 AND header('any') = 'z' AND shop IS NULL"
             })
@@ -182,6 +183,13 @@ class SchemaTest {
                 });
         assertThat(engine.compile(filter(text, "Sale", "undeclared")))
                 .isEqualTo(engine.compile(filter(text, "Sale", "undeclared"), Schema.EMPTY));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tags >= '2026-03-01 08:30'", "tags BETWEEN '2026-03-01' AND '2026-03-01 08:30'"})
+    void aStoredFilterLoadsThoughItsBoundWasCheckedAsText(String text) {
+        assertThatThrownBy(() -> engine.admit(filter(text, "Sale"))).hasMessageContaining("cannot be tested as");
+        assertThat(engine.compile(filter(text, "Sale"))).isEqualTo(engine.compile(filter(text, "Sale"), Schema.EMPTY));
     }
 
     @Test

@@ -24,6 +24,10 @@ public final class FilterLanguage {
         this.standing = standing;
     }
 
+    public Standing standing() {
+        return standing;
+    }
+
     /** Returns the condition, or throws {@link InvalidCondition}. */
     public Condition compile(Definition filter) {
         if (filter.text().length() > limits.length()) {

@@ -46,7 +46,10 @@ final class Literals {
     private static Side timestamp(Lexer lexer) {
         BigDecimal millis = Times.parse(lexer.text());
         if (millis == null) {
-            throw lexer.expected("a time such as '2026-01-31T12:00:00Z'");
+            String flaw = Times.flaw(lexer.text());
+            throw flaw == null
+                    ? lexer.expected("a time such as '2026-01-31T12:00:00Z'")
+                    : lexer.error(lexer.position(), "expected a time such as '2026-01-31T12:00:00Z': " + flaw);
         }
         return new Side(new Operand.Time(millis, false), Reading.TIME);
     }

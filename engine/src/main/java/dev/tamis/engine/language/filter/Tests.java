@@ -201,7 +201,7 @@ final class Tests {
         boolean ordersTimes = side.reading() == Reading.TEXT
                 && relation != Relation.EQUAL
                 && side.operand() instanceof Operand.Text text
-                && Times.startsLikeTime(text.text());
+                && Times.hasTimeOfDay(text.text());
         return ordersTimes ? Reading.TIME : side.reading();
     }
 
