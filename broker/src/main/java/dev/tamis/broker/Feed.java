@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** An RSS or Atom feed, and how it is turned into messages. Making one refuses what is malformed. */
+/** An RSS, Atom or JSON feed, and how it is turned into messages. Making one refuses what is malformed. */
 public record Feed(String url, Options options) {
     public static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(15);
 

@@ -21,12 +21,26 @@ public interface FeedPoller extends AutoCloseable {
     /**
      * One item.
      *
-     * @param message its element as a document, with the headers {@code title}, {@code link}, {@code date} and {@code text}
+     * @param message its element or object as a document, with the headers {@code title}, {@code link}, {@code date} and {@code text}
      * @param target the URL to follow in its place, or {@code ""}
      * @param marks hashes to remember it by
      * @param telling those of its marks that, if one is remembered, make it an old item
      */
-    record Item(Payload message, String target, List<Long> marks, List<Long> telling) {}
+    record Item(
+            Payload message,
+            String target,
+            List<Long> marks,
+            List<Long> telling,
+            @Nullable Doubt doubt) {}
+
+    /**
+     * Says that an item's date may be only the time of the request. If its words have been seen under another date, it is
+     * new only once a second poll has shown this one.
+     *
+     * @param undated those of its marks that leave the date out
+     * @param sighting a mark for having seen it once with this date
+     */
+    record Doubt(List<Long> undated, long sighting) {}
 
     /**
      * A feed's document.
@@ -48,7 +62,7 @@ public interface FeedPoller extends AutoCloseable {
         /** What asking again is likely to bring. */
         public enum Outlook {
             MAY_PASS,
-            /** The server answered, with something that cannot be used, or may not be asked. */
+            /** The server answered, with something that cannot be used. */
             UNUSABLE,
             GONE
         }

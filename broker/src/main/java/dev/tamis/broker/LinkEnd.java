@@ -5,6 +5,7 @@ import dev.tamis.broker.Links.Volume;
 import dev.tamis.engine.read.Payload;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +49,21 @@ public interface LinkEnd {
 
     Place place();
 
-    /** Returns whether upstream held any part of the summary, when that was last {@linkplain #reportSummary recorded}. */
-    boolean hadSummary();
+    /**
+     * Records which broker the URL leads to. Two links that were one subscriber there would undo each other's summary.
+     *
+     * @throws Refusal if another link got there first
+     */
+    void claim(String upstream);
+
+    /** Returns whether a link that has not been changed or deleted may be this subscriber of that broker. */
+    boolean isClaimed(String upstream);
+
+    /** Returns whether these subscriptions include all that were last {@linkplain #recordSummary recorded}. */
+    boolean isWholeSummary(Set<String> ids);
+
+    /** Records subscriptions that upstream holds, and that the link will not remove before it records others. */
+    void recordSummary(Set<String> ids);
 
     /**
      * Publishes what has not come before and moves the link, in one commit.

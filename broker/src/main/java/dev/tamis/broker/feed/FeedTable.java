@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,11 +45,13 @@ final class FeedTable {
                 .list();
     }
 
-    /** Returns the longest overdue first. */
-    static List<String> due(Handle sql, Instant now) {
-        return sql.select("SELECT name FROM feeds WHERE due_at <= ? ORDER BY due_at", now.toEpochMilli())
-                .mapTo(String.class)
-                .list();
+    /** Returns since when each is due, the longest overdue first. */
+    static Map<String, Instant> due(Handle sql, Instant now) {
+        Map<String, Instant> due = new LinkedHashMap<>();
+        sql.select("SELECT name, due_at FROM feeds WHERE due_at <= ? ORDER BY due_at", now.toEpochMilli())
+                .map((row, context) -> Map.entry(row.getString(1), Instant.ofEpochMilli(row.getLong(2))))
+                .forEach(feed -> due.put(feed.getKey(), feed.getValue()));
+        return due;
     }
 
     static Map<String, String> urlsByName(Handle sql) {
@@ -78,6 +81,20 @@ final class FeedTable {
                 .orElse(new byte[0]));
     }
 
+    static Arrears arrears(Handle sql, String name) {
+        return new Arrears(sql.select("SELECT items FROM feed_arrears WHERE name = ?", name)
+                .mapTo(String.class)
+                .findOne()
+                .orElse("[]"));
+    }
+
+    static void saveArrears(Handle sql, String name, String items) {
+        sql.execute(
+                "INSERT INTO feed_arrears VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET items = excluded.items",
+                name,
+                items);
+    }
+
     /** Makes the feed due. Another URL has a first poll of its own. */
     static void put(Handle sql, String name, Feed feed, Instant now) {
         sql.execute(
@@ -104,6 +121,7 @@ final class FeedTable {
 
     static boolean delete(Handle sql, String name) {
         sql.execute("DELETE FROM feed_marks WHERE name = ?", name);
+        sql.execute("DELETE FROM feed_arrears WHERE name = ?", name);
         return sql.execute("DELETE FROM feeds WHERE name = ?", name) > 0;
     }
 
@@ -124,10 +142,11 @@ final class FeedTable {
                 .execute();
     }
 
-    /** Records a document whose old items are all among the marks. */
+    /** Records a document whose old items are all among the marks. The validators of the one before it go. */
     static void saveEdition(Handle sql, String name, Edition edition) {
         sql.execute(
-                "UPDATE feeds SET title = ?, items = ?, repairs = ?, primed = primed OR ? WHERE name = ?",
+                "UPDATE feeds SET title = ?, items = ?, repairs = ?, primed = primed OR ?,"
+                        + " etag = NULL, last_modified = NULL WHERE name = ?",
                 edition.title(),
                 edition.items().size(),
                 array(edition.repairs()),

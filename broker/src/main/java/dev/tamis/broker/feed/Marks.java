@@ -1,18 +1,20 @@
 package dev.tamis.broker.feed;
 
+import dev.tamis.broker.FeedPoller.Doubt;
 import dev.tamis.broker.FeedPoller.Item;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** The items that one feed has had. All those of its present document are kept, and the latest to have left it. */
 final class Marks {
-    /** An item has at most five. */
-    private static final int DEPARTED = 25_000;
+    /** An item has at most six. */
+    private static final int DEPARTED = 30_000;
 
     /** Those of the 20,000 items that a document may have. */
-    private static final int LARGEST_DOCUMENT = 100_000;
+    private static final int LARGEST_DOCUMENT = 120_000;
 
     /** The least recently seen first. */
     private final Set<Long> marks = new LinkedHashSet<>();
@@ -31,15 +33,22 @@ final class Marks {
         return item.telling().stream().anyMatch(marks::contains);
     }
 
+    /** Returns whether an item that is not known must wait for the next poll, to show that its date holds still. */
+    boolean doubts(Item item) {
+        Doubt doubt = item.doubt();
+        return doubt != null && doubt.undated().stream().anyMatch(marks::contains) && !marks.contains(doubt.sighting());
+    }
+
+    /** Takes an item that has to wait. It stays unknown. */
+    void notice(Item item) {
+        Doubt doubt = Objects.requireNonNull(item.doubt());
+        doubt.undated().forEach(this::add);
+        add(doubt.sighting());
+    }
+
     /** Takes items of the present document. A known one may have new marks, from an edit. */
     void remember(List<Item> items) {
-        for (Item item : items) {
-            for (Long mark : item.marks()) {
-                changed |= !marks.remove(mark);
-                marks.add(mark);
-                present++;
-            }
-        }
+        items.forEach(item -> item.marks().forEach(this::add));
     }
 
     /** Says that the document was cut off, so the items that it lacks have not left it. */
@@ -59,5 +68,20 @@ final class Marks {
         marks.stream().skip(marks.size() - kept).forEach(bytes::putLong);
         changed = false;
         return bytes.array();
+    }
+
+    /** Returns the form to store if the item were remembered too. */
+    byte[] storeWith(Item item) {
+        Marks copy = new Marks(new byte[0]);
+        copy.marks.addAll(marks);
+        copy.present = present;
+        copy.remember(List.of(item));
+        return copy.store();
+    }
+
+    private void add(Long mark) {
+        changed |= !marks.remove(mark);
+        marks.add(mark);
+        present++;
     }
 }

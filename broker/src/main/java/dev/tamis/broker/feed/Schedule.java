@@ -4,6 +4,7 @@ import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Ownership;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,14 +20,15 @@ final class Schedule implements AutoCloseable {
     private static final int POLLS_AT_ONCE = 16;
     private static final Duration TICK = Duration.ofMillis(250);
 
-    /** A poll that could not store its outcome is still due, and must not hammer its server. */
-    private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(5);
+    /** A feed whose poll could not store even its next time, and when it may be polled again. */
+    private record Rest(Instant due, Instant until) {}
 
     private static final int CLOSING_SECONDS = 10;
 
     private final Polling shared;
     private final Ownership ownership;
     private final Set<String> running = ConcurrentHashMap.newKeySet();
+    private final Map<String, Rest> resting = new ConcurrentHashMap<>();
     private final ExecutorService polls = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "tamis-polling");
         thread.setDaemon(true);
@@ -56,8 +58,14 @@ final class Schedule implements AutoCloseable {
 
     private boolean startDue() {
         if (running.size() < POLLS_AT_ONCE) {
-            shared.database().read(sql -> FeedTable.due(sql, shared.clock().instant())).stream()
-                    .filter(name -> ownership.owns("feed/" + name))
+            Instant now = shared.clock().instant();
+            Map<String, Instant> due = shared.database().read(sql -> FeedTable.due(sql, now));
+            // A feed that was put again is due at another time.
+            resting.entrySet()
+                    .removeIf(rest -> rest.getValue().until().isBefore(now)
+                            || !rest.getValue().due().equals(due.get(rest.getKey())));
+            due.keySet().stream()
+                    .filter(name -> ownership.owns("feed/" + name) && !resting.containsKey(name))
                     .takeWhile(name -> running.size() < POLLS_AT_ONCE)
                     .filter(running::add)
                     .forEach(name -> polls.execute(() -> poll(name)));
@@ -70,6 +78,8 @@ final class Schedule implements AutoCloseable {
             pollIfDue(name);
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
+        } catch (RuntimeException | Error e) {
+            LOG.warn("A poll of feed '{}' could not be stored, and will be repeated: {}", name, e.toString());
         } finally {
             running.remove(name);
         }
@@ -77,15 +87,16 @@ final class Schedule implements AutoCloseable {
 
     /** A poll may have ended since the feed was seen to be due, so it is read again. */
     private void pollIfDue(String name) throws InterruptedException {
-        try {
-            Optional<FeedTable.Row> row = shared.database().read(sql -> FeedTable.find(sql, name));
-            Instant due = row.map(found -> found.entry().health().nextPollAt()).orElse(Instant.MAX);
-            if (!due.isAfter(shared.clock().instant())) {
+        Optional<FeedTable.Row> row = shared.database().read(sql -> FeedTable.find(sql, name));
+        Instant due = row.map(found -> found.entry().health().nextPollAt()).orElse(Instant.MAX);
+        if (!due.isAfter(shared.clock().instant())) {
+            try {
                 new Poll(shared, row.orElseThrow()).run();
+            } catch (RuntimeException | Error e) {
+                Duration interval = row.orElseThrow().entry().feed().options().interval();
+                resting.put(name, new Rest(due, shared.clock().instant().plus(interval)));
+                throw e;
             }
-        } catch (RuntimeException e) {
-            LOG.warn("A poll of feed '{}' could not be stored, and will be repeated: {}", name, e.toString());
-            Thread.sleep(PAUSE_AFTER_FAULT.toMillis());
         }
     }
 }

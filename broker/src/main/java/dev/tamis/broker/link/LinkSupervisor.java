@@ -83,7 +83,6 @@ final class LinkSupervisor implements AutoCloseable {
     /** A new URL may lead to the same broker, and withdrawing would then lose messages. */
     private static boolean mayContinue(Definition next, Definition earlier) {
         return next.target().subscriber().equals(earlier.target().subscriber())
-                && (next.name().equals(earlier.name())
-                        || next.target().url().equals(earlier.target().url()));
+                && next.name().equals(earlier.name());
     }
 }

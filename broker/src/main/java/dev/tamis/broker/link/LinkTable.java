@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -56,11 +57,35 @@ record LinkTable(Database database, Clock clock) {
                 .findOne();
     }
 
-    boolean hadSummary(Handle sql, Definition link) {
-        return sql.select("SELECT 1 FROM links WHERE name = ? AND summary_parts > 0", link.name())
-                .mapTo(Integer.class)
+    boolean isWholeSummary(Handle sql, Definition link, Set<String> ids) {
+        return sql.select("SELECT summary_ids, summary_parts FROM links WHERE name = ?", link.name())
+                .map((row, context) -> {
+                    String recorded = row.getString(1);
+                    return recorded == null
+                            ? ids.size() >= row.getInt(2)
+                            : recorded.isEmpty() || ids.containsAll(List.of(recorded.split(" ")));
+                })
                 .findOne()
-                .isPresent();
+                .orElse(true);
+    }
+
+    /** Returns the names of the links that have found that subscriber of that broker, the first to do so first. */
+    List<String> claimants(Handle sql, String subscriber, String upstream) {
+        return sql.select(
+                        "SELECT name FROM links WHERE subscriber = ? AND found = ? ORDER BY found_rank, name",
+                        subscriber,
+                        upstream)
+                .mapTo(String.class)
+                .list();
+    }
+
+    /** Returns whether a link with that subscriber has neither found a broker yet, nor failed to. */
+    boolean isConnecting(Handle sql, String subscriber) {
+        return !sql.select(
+                        "SELECT 1 FROM links WHERE subscriber = ? AND found IS NULL AND line_error IS NULL", subscriber)
+                .mapTo(Integer.class)
+                .list()
+                .isEmpty();
     }
 
     /** Another subscriber's inbox has to be read from its own start. */
@@ -72,6 +97,7 @@ record LinkTable(Database database, Clock clock) {
                 INSERT INTO links (name, revision, url, subscriber, token) VALUES (?, ?, ?, ?, ?)
                 ON CONFLICT (name) DO UPDATE SET revision = excluded.revision, url = excluded.url,
                     place = CASE WHEN links.subscriber = excluded.subscriber THEN links.place END,
+                    found = CASE WHEN links.subscriber = excluded.subscriber THEN links.found END,
                     subscriber = excluded.subscriber, token = excluded.token,
                     contact_at = NULL, line_error = NULL, summary_error = NULL, covered = NULL""",
                         name,

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -53,8 +54,34 @@ record LocalLinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkPar
     }
 
     @Override
-    public boolean hadSummary() {
-        return parts.database().read(sql -> table.hadSummary(sql, link));
+    public void claim(String upstream) {
+        if (!claimants(upstream).contains(name())) {
+            write(transaction -> table.update(
+                    transaction, link, "found = ?, found_rank = (SELECT max(found_rank) + 1 FROM links)", upstream));
+        }
+        String first = claimants(upstream).stream().findFirst().orElseThrow(LocalLinkEnd::overtaken);
+        if (!first.equals(name())) {
+            throw Kind.CONFLICT.because("the link '%s' is already the subscriber '%s' of the same broker"
+                    .formatted(first, target().subscriber()));
+        }
+    }
+
+    @Override
+    public boolean isClaimed(String upstream) {
+        // In this order, a link that connects meanwhile is seen by one of the two.
+        return parts.database().read(sql -> table.isConnecting(sql, target().subscriber()))
+                || !claimants(upstream).isEmpty();
+    }
+
+    @Override
+    public boolean isWholeSummary(Set<String> ids) {
+        return parts.database().read(sql -> table.isWholeSummary(sql, link, ids));
+    }
+
+    @Override
+    public void recordSummary(Set<String> ids) {
+        String joined = String.join(" ", ids);
+        write(transaction -> table.update(transaction, link, "summary_ids = ?", joined));
     }
 
     @Override
@@ -77,7 +104,7 @@ record LocalLinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkPar
         write(transaction -> {
             if (table.place(transaction.sql(), link).map(Place::upstream).isPresent()) {
                 appendOwnGap(transaction);
-                table.update(transaction, link, "summary_parts = 0");
+                table.update(transaction, link, "summary_parts = 0, summary_ids = ''");
             }
             table.update(
                     transaction,
@@ -116,6 +143,10 @@ record LocalLinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkPar
     public void reportSummaryFailure(String error) {
         write(transaction ->
                 table.update(transaction, link, "summary_error = ?, covered = NULL", Storable.cause(error)));
+    }
+
+    private List<String> claimants(String upstream) {
+        return parts.database().read(sql -> table.claimants(sql, target().subscriber(), upstream));
     }
 
     private CompletableFuture<Boolean> matchAndQueue(Place from, Place to, Shipment shipment) {

@@ -23,8 +23,8 @@ class MarksTest {
         Marks third = new Marks(second.store());
 
         assertThat(items(0, 1)).allMatch(third::knows);
-        assertThat(items(1, 15_000)).noneMatch(third::knows);
-        assertThat(items(15_000, 40_001)).allMatch(third::knows);
+        assertThat(items(1, 10_000)).noneMatch(third::knows);
+        assertThat(items(10_000, 40_001)).allMatch(third::knows);
     }
 
     @Test
@@ -41,7 +41,7 @@ class MarksTest {
 
     private static List<Item> items(long from, long to) {
         return LongStream.range(from, to)
-                .mapToObj(mark -> new Item(Payload.of(new byte[0]), "", List.of(mark), List.of(mark)))
+                .mapToObj(mark -> new Item(Payload.of(new byte[0]), "", List.of(mark), List.of(mark), null))
                 .toList();
     }
 }

@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
+import dev.tamis.testing.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,8 +42,11 @@ class FeedsTest {
     private final AtomicReference<Runnable> beforeNextAnswer = new AtomicReference<>();
     private Site site;
 
+    @TempDir
+    Path folder;
+
     @BeforeEach
-    void start(@TempDir Path folder) throws IOException {
+    void start() throws IOException {
         site = new Site(folder);
         List.of("/f", "/news.xml").forEach(path -> site.serve(path, this::answer));
     }
@@ -203,7 +211,7 @@ class FeedsTest {
                         "<alert>Tempête</alert>".getBytes(ISO_8859_1),
                         "Content-Type",
                         "text/xml; charset=ISO-8859-1"));
-        serve("/f/page", "<html><br></html>");
+        pages.put("/f/page", new Page(410, new byte[0]));
 
         assertFailed(put("`backfill`:true,`follow`:true"), "/f/late: HTTP 404", 900);
         assertFailed(poll(), "/f/late: HTTP 404", 900);
@@ -216,6 +224,88 @@ class FeedsTest {
         assertThat(status.get("skipped").asInt()).isEqualTo(2);
         assertThat(titles()).containsExactly("gale", "late");
         assertThat(messages().get(0).get("body").asText()).isEqualTo("<alert>Tempête</alert>");
+    }
+
+    @Test
+    void aLinkThatGaveAStandInIsTriedAgainAlsoAfterItsItemHasLeft() {
+        String feed = "<feed>%s</feed>";
+        String entry = "<entry><id>%1$s</id><title>%1$s</title><link href='/f/%1$s'/></entry>";
+        serve("/f", feed.formatted(entry.formatted("never") + entry.formatted("gale")));
+        serve("/f/never", "<!DOCTYPE html><html>Back soon<br></html>");
+        serve("/f/gale", "<?xml version='1.0'?><html><body>Back soon</body></html>");
+        assertFailed(put("`backfill`:true,`follow`:true"), "a web page", 900);
+        for (String standIn : List.of("Back soon", "", "{\"alert\":")) {
+            serve("/f/gale", standIn);
+            poll();
+        }
+        serve("/f", feed.formatted(""));
+        site.restart(() -> serve("/f/gale", "<alert>gale</alert>"));
+        assertFailed(poll(), "/f/never", 900);
+        assertThat(titles()).containsExactly("gale");
+
+        site.pass(Duration.ofDays(1));
+        Site.until(() -> status().get("state").asText().equals("ok"));
+
+        assertThat(status().get("skipped").asInt()).isOne();
+        assertThat(status().get("lastSkip").asText()).contains("/f/never");
+        assertThat(titles()).containsExactly("gale");
+    }
+
+    @Test
+    void aNewDateCountsOnceItHoldsStill() {
+        String feed =
+                "<rss><channel><item><title>Soup</title>%1$s</item><item><title>Pie</title>%1$s</item></channel></rss>";
+        IntConsumer day = n -> pages.put(
+                "/f",
+                new Page(200, bytes(feed.formatted("<pubDate>" + n + " Jan 2026</pubDate>")), "ETag", "\"" + n + "\""));
+        day.accept(1);
+        put("");
+        for (int n = 2; n < 5; n++) {
+            day.accept(n);
+            assertThat(poll().get("published").asInt()).isZero();
+        }
+
+        poll();
+        assertThat(asked.get("/f")).doesNotContainKey("If-none-match");
+        poll();
+
+        assertThat(asked.get("/f").getFirst("If-None-Match")).isEqualTo("\"4\"");
+        assertThat(titles()).containsExactly("Pie", "Soup");
+    }
+
+    @Test
+    void aJsonFeedsItemsAreJsonMessages() {
+        site.call(
+                "PUT /v1/subscribers/ann/subscriptions/s",
+                "{`filter`:`tags = 'sea' AND header('text') CONTAINS 'tide'`}");
+        serve("/f", """
+                {"version":"https://jsonfeed.org/version/1.1","title":"Quay","items":[
+                  {"id":"2","content_html":"<p>High</p>tide","tags":["sea"]},{"id":"1","content_text":"tide"}]}""");
+
+        assertThat(put("`backfill`:true").get("published").asInt()).isEqualTo(2);
+
+        assertThat(site.call("GET /v1/subscribers/ann/notifications", "").get("notifications"))
+                .map(notification -> notification.at("/body/id").asText())
+                .containsExactly("2");
+    }
+
+    @Test
+    void aPollThatCannotBeStoredWaitsWithItsDocumentAndAsksForNoOther() throws Exception {
+        String url = Storage.at(folder.resolve("tamis.db"), file -> "jdbc:sqlite:" + file, schema -> schema);
+        try (Connection database = DriverManager.getConnection(url);
+                Statement sql = database.createStatement()) {
+            sql.execute("ALTER TABLE feed_marks RENAME TO away");
+            serve("/f", rss("a"));
+            site.call("PUT /v1/feeds/news", settings("`backfill`:true"));
+            Site.until(() -> asked.containsKey("/f"));
+            Thread.sleep(500);
+            serve("/f", rss());
+            sql.execute("ALTER TABLE away RENAME TO feed_marks");
+        }
+
+        settled();
+
+        assertThat(titles()).containsExactly("a");
     }
 
     @Test

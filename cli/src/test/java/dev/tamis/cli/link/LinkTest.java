@@ -191,6 +191,49 @@ class LinkTest extends Overlay {
     }
 
     @Test
+    void soIsAPartOfOne() {
+        branch.subscribe("ann", "n", "EXISTS n");
+        settle(branch);
+        branch.subscribe("ann", "m", "EXISTS m");
+        settle(branch);
+        branch.stop();
+        JsonArray parts = new JsonArray(hq.summaryOf(branch));
+        assertThat(parts).hasSize(2);
+        hq.client().subscriber("branch").unsubscribe(parts.getJsonObject(0).getString("id"));
+
+        branch.start();
+
+        branch.awaitInbox("ann", "gap");
+    }
+
+    @Test
+    void aSecondLinkToTheSameSubscriberWaitsAndDeletingEitherLosesNothing() {
+        branch.subscribe("ann", "all", "EXISTS n");
+        String token = hq.json("POST /v1/subscribers/branch/token", "").getString("token");
+        String link = "{\"url\":\"%s\",\"subscriber\":\"branch\",\"token\":\"" + token + "\"}";
+        branch.json("PUT /v1/links/hq", link.formatted(line.url()));
+        settle(branch);
+        for (String spelling : List.of(line.url() + "/", line.url().replace("http", "HTTP") + "//")) {
+            assertThat(branch.call("PUT /v1/links/again", link.formatted(spelling))
+                            .statusCode())
+                    .isEqualTo(409);
+        }
+
+        for (String deleted : List.of("again", "hq")) {
+            branch.json("PUT /v1/links/again", link.formatted(hq.newLine().url()));
+            eventually(
+                    "it is shown",
+                    () -> branch.json("GET /v1/links/again", "").encode().contains("'hq' is already"));
+            branch.json("DELETE /v1/links/" + deleted, "");
+            hq.publish("{\"n\":\"" + deleted + "\"}");
+        }
+        branch.awaitInbox("ann", "{\"n\":\"again\"}", "{\"n\":\"hq\"}");
+
+        branch.json("DELETE /v1/links/again", "");
+        eventually("the last link withdraws", () -> hq.summaryOf(branch).equals("[]"));
+    }
+
+    @Test
     void mistakesAreRefusedOrShown() {
         String token = branch.json("PUT /v1/subscribers/me", "{}").getString("token");
         String link = "{\"url\":\"%s\",\"subscriber\":\"%s\",\"token\":\"" + token + "\"}";

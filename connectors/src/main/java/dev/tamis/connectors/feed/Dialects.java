@@ -75,12 +75,15 @@ final class Dialects {
         return element.attribute("base").isEmpty() ? outer : Urls.resolve(outer, element.attribute("base"));
     }
 
-    /** Returns it in ISO 8601 and UTC, or else as it was written. */
     private static String date(Element item) {
-        List<String> written = DATES.stream()
+        return date(DATES.stream()
                 .flatMap(name -> fields(item, name))
                 .map(date -> Prose.tidy(date.text()))
-                .toList();
+                .toList());
+    }
+
+    /** Returns the first that can be read in ISO 8601 and UTC, or else the first as it was written. */
+    static String date(List<String> written) {
         Stream<String> read = written.stream()
                 .map(Times::parse)
                 .filter(Objects::nonNull)

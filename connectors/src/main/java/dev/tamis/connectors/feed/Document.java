@@ -27,7 +27,11 @@ record Document(Payload xml, Element root, Set<Damage> damage) {
     /** Throws the first fault, as a {@link MalformedInput}, if there is no repairing it. */
     static Document read(byte[] bytes, @Nullable Charset served) {
         Set<Damage> damage = EnumSet.noneOf(Damage.class);
-        String text = Decoding.text(bytes, served, damage);
+        return read(Decoding.text(bytes, served, damage), damage);
+    }
+
+    /** Takes the damage that decoding has found, and adds to it. */
+    static Document read(String text, Set<Damage> damage) {
         try {
             return parse(ENCODING.matcher(text).replaceFirst("$1"), damage);
         } catch (MalformedInput fault) {

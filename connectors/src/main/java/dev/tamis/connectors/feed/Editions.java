@@ -5,6 +5,7 @@ import dev.tamis.broker.FeedPoller.Edition;
 import dev.tamis.broker.FeedPoller.Item;
 import dev.tamis.broker.FeedPoller.Validators;
 import dev.tamis.connectors.feed.repair.Damage;
+import dev.tamis.connectors.feed.repair.Decoding;
 import dev.tamis.engine.read.ItemPath;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageSplitter;
@@ -15,12 +16,14 @@ import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Cuts a feed's document into its items. */
 final class Editions {
@@ -30,16 +33,41 @@ final class Editions {
     private static final int MOST_ITEM_BYTES = 64 << 20;
 
     private static final int TITLE_CHARACTERS = 200;
+    private static final Pattern JSON = Pattern.compile("\\s*+\\{\\s*+[\"}]");
 
     private Editions() {}
 
     /** Throws {@link MalformedInput} if the document is no feed, or over a limit. */
-    static Edition of(Document document, String url, Identity identity, Validators validators) {
+    static Edition of(Fetched feed, Identity identity) {
+        Set<Damage> damage = EnumSet.noneOf(Damage.class);
+        String text = Decoding.text(feed.body(), feed.charset(), damage);
+        if (JSON.matcher(text).lookingAt()) {
+            JsonFeed json = JsonFeed.read(text);
+            Map<Story, Piece> pieces = json.items(feed.url(), MOST_ITEMS + 1);
+            requireRoom(pieces.size(), 0);
+            return edition(json.title(), items(pieces, identity, feed), damage, feed);
+        }
+        Document document = Document.read(text, damage);
         Element root = document.root();
         if (!Set.of("rss", "RDF", "feed", "entry").contains(root.name)) {
             throw new MalformedInput(1, 1, "its root element is <" + root.name + ">", false);
         }
-        Map<Story, Piece> pieces = pieces(document, url);
+        return edition(
+                Dialects.title(channel(root)), items(pieces(document, feed.url()), identity, feed), damage, feed);
+    }
+
+    private static Edition edition(String title, List<Item> items, Set<Damage> damage, Fetched feed) {
+        boolean cutOff = damage.contains(Damage.CUT_OFF);
+        return new Edition(
+                title.replaceFirst("(.{" + TITLE_CHARACTERS + "}).+", "$1..."),
+                items,
+                damage.stream().map(Damage::words).toList(),
+                cutOff,
+                // A copy that was cut off on its way may bear the validators of the whole.
+                cutOff ? Validators.NONE : feed.validators());
+    }
+
+    private static List<Item> items(Map<Story, Piece> pieces, Identity identity, Fetched feed) {
         List<Story> stories = new ArrayList<>(pieces.keySet());
         if (identity == Identity.LINK) {
             Set<String> links = new HashSet<>();
@@ -50,13 +78,11 @@ final class Editions {
         if (stories.stream().allMatch(story -> Times.parse(story.date()) != null)) {
             stories.sort(Comparator.comparing(story -> Objects.requireNonNull(Times.parse(story.date()))));
         }
-        Identities identities = new Identities(identity, stories);
-        List<Item> items = stories.stream()
+        Identities identities = new Identities(identity, stories, feed.at());
+        return stories.stream()
                 .map(story -> identities.item(
                         story, Objects.requireNonNull(pieces.get(story)).payload(story.headers(), Set.of())))
                 .toList();
-        String title = Dialects.title(channel(root)).replaceFirst("(.{" + TITLE_CHARACTERS + "}).+", "$1...");
-        return new Edition(title, items, document.repairs(), document.damage().contains(Damage.CUT_OFF), validators);
     }
 
     /** Takes each item twice, in the same order: from the tree for what it says, and from the text for its XML. */
@@ -80,12 +106,16 @@ final class Editions {
                 pieces.putIfAbsent(story, piece);
                 bytes += story.link().length();
             }
-            if (pieces.size() > MOST_ITEMS || bytes > MOST_ITEM_BYTES) {
-                String reason = "its items are over the limit of %,d, or of %,d bytes";
-                throw new MalformedInput(1, 1, reason.formatted(MOST_ITEMS, MOST_ITEM_BYTES), true);
-            }
+            requireRoom(pieces.size(), bytes);
         }
         return pieces;
+    }
+
+    private static void requireRoom(int items, long bytes) {
+        if (items > MOST_ITEMS || bytes > MOST_ITEM_BYTES) {
+            String reason = "its items are over the limit of %,d, or of %,d bytes";
+            throw new MalformedInput(1, 1, reason.formatted(MOST_ITEMS, MOST_ITEM_BYTES), true);
+        }
     }
 
     private static Element channel(Element root) {

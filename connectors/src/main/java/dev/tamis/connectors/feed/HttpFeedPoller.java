@@ -6,9 +6,7 @@ import dev.tamis.broker.FeedPoller.Failure.Outlook;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.connectors.feed.repair.Damage;
 import dev.tamis.connectors.feed.repair.Decoding;
-import dev.tamis.connectors.outbound.Barred;
 import dev.tamis.connectors.outbound.Failures;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
@@ -44,10 +42,13 @@ public final class HttpFeedPoller implements FeedPoller {
     private static final int MOST_BYTES = 16 << 20;
 
     private static final String FEED_TYPES =
-            "application/atom+xml, application/rss+xml, application/rdf+xml, application/xml;q=0.9, */*;q=0.5";
+            "application/atom+xml, application/rss+xml, application/rdf+xml, application/feed+json;q=0.9,"
+                    + " application/xml;q=0.9, */*;q=0.5";
     private static final String MESSAGE_TYPES =
             "application/cap+xml, application/xml;q=0.9, text/xml;q=0.9, application/json;q=0.8, */*;q=0.1";
     private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset\\s*=\\s*\"?([\\w.:-]+)");
+    private static final Pattern WEB_PAGE =
+            Pattern.compile("(?is)(?:[\\s\uFEFF]|<\\?.*?\\?>|<!--.*?-->)*+<(?:!doctype\\s+html|html)[\\s>]");
     private static final Pattern VALIDATOR = Pattern.compile("[ -~]{1,1000}");
 
     private final Gate gate;
@@ -89,9 +90,7 @@ public final class HttpFeedPoller implements FeedPoller {
         } catch (Refusal noUrl) {
             return CompletableFuture.failedFuture(unusable(target.isEmpty() ? "an item has no link" : noUrl.detail()));
         }
-        return get(url, Map.of("Accept", MESSAGE_TYPES))
-                .thenCompose(
-                        answer -> reading.supply(() -> new Payload(body(answer), charset(answer), Map.of(), Set.of())));
+        return get(url, Map.of("Accept", MESSAGE_TYPES)).thenCompose(answer -> reading.supply(() -> document(answer)));
     }
 
     @Override
@@ -112,9 +111,10 @@ public final class HttpFeedPoller implements FeedPoller {
         return outbound.get(url, headers, MOST_BYTES).handle((answer, failure) -> {
             if (failure != null) {
                 Throwable cause = Failures.unwrap(failure);
-                boolean lasting = cause instanceof Barred || cause instanceof TooLarge;
                 throw new Failure(
-                        lasting ? Outlook.UNUSABLE : Outlook.MAY_PASS, Failures.describe(cause), Duration.ZERO);
+                        cause instanceof TooLarge ? Outlook.UNUSABLE : Outlook.MAY_PASS,
+                        Failures.describe(cause),
+                        Duration.ZERO);
             } else if (answer.status() / 100 != 2 && answer.status() != 304) {
                 Outlook outlook = answer.status() == 410 ? Outlook.GONE : Outlook.MAY_PASS;
                 throw new Failure(outlook, "HTTP " + answer.status(), answer.retryAfter(clock));
@@ -123,29 +123,40 @@ public final class HttpFeedPoller implements FeedPoller {
         });
     }
 
-    private static Edition edition(Feed feed, Answer answer) {
+    private Edition edition(Feed feed, Answer answer) {
         byte[] body = body(answer);
         try {
-            Document document = Document.read(body, charset(answer));
             Validators validators = new Validators(validator(answer, "ETag"), validator(answer, "Last-Modified"));
-            // A copy that was cut off on its way may bear the validators of the whole.
-            boolean whole = !document.damage().contains(Damage.CUT_OFF);
             return Editions.of(
-                    document, answer.url().toString(), feed.options().identity(), whole ? validators : Validators.NONE);
+                    new Fetched(body, charset(answer), answer.url().toString(), clock.instant(), validators),
+                    feed.options().identity());
         } catch (MalformedInput fault) {
             String place = fault.line() + fault.column() > 2
                     ? "line " + fault.line() + ", column " + fault.column() + ": "
                     : "";
             throw unusable(
                     isWebPage(body)
-                            ? "this is a web page, and no RSS or Atom feed"
-                            : "cannot be read as RSS or Atom: " + place + fault.reason());
+                            ? "this is a web page, and no feed"
+                            : "cannot be read as RSS, Atom or JSON Feed: " + place + fault.reason());
         }
     }
 
+    /** A page that says that a site is down may well be XML. Only one that is served as XHTML is meant to be. */
+    private static Payload document(Answer answer) {
+        byte[] body = body(answer);
+        if (isWebPage(body) && !contentType(answer).startsWith("application/xhtml+xml")) {
+            throw new Failure(Outlook.MAY_PASS, "this is a web page, and no XML or JSON document", Duration.ZERO);
+        }
+        return new Payload(body, charset(answer), Map.of(), Set.of());
+    }
+
     private static boolean isWebPage(byte[] body) {
-        String head = new String(body, 0, Math.min(body.length, 1_024), StandardCharsets.ISO_8859_1);
-        return head.matches("(?is).*<(!doctype html|html)[\\s>].*");
+        return WEB_PAGE.matcher(new String(body, 0, Math.min(body.length, 4_096), StandardCharsets.UTF_8))
+                .lookingAt();
+    }
+
+    private static String contentType(Answer answer) {
+        return Objects.requireNonNullElse(answer.headers().get("Content-Type"), "");
     }
 
     /** Unpacks gzip by its first bytes, since servers forget to label it, and label what they have not packed. */
@@ -172,8 +183,7 @@ public final class HttpFeedPoller implements FeedPoller {
     }
 
     private static @Nullable Charset charset(Answer answer) {
-        Matcher charset =
-                CHARSET.matcher(Objects.requireNonNullElse(answer.headers().get("Content-Type"), ""));
+        Matcher charset = CHARSET.matcher(contentType(answer));
         return charset.find() ? Decoding.named(charset.group(1)).orElse(null) : null;
     }
 

@@ -1,14 +1,19 @@
 package dev.tamis.connectors.feed;
 
 import dev.tamis.broker.Feed.Identity;
+import dev.tamis.broker.FeedPoller.Doubt;
 import dev.tamis.broker.FeedPoller.Item;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.value.Times;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +30,9 @@ final class Identities {
     private enum Mark {
         /** Tells under every identity, so that changing the identity publishes nothing again. */
         EVERYTHING,
-        /** Some feeds date every item with the time of the request. */
         ALL_BUT_DATE,
+        /** Unlike the first, this outlasts a change in other fields, such as a count of comments. */
+        WORDS_AND_DATE,
         GUID,
         GUID_AND_LINK,
         GUID_AND_TITLE,
@@ -34,16 +40,32 @@ final class Identities {
         /** Without a GUID, this outlasts an edit of the body. */
         LINK_TITLE_AND_DATE,
         /** And this an edit of the title. */
-        LINK_AND_BODY
+        LINK_BODY_AND_DATE,
+        LINK_AND_BODY,
+        /** Says only that the item was seen with this date. */
+        SIGHTING
     }
+
+    private static final Set<Mark> UNDATED = Set.of(Mark.ALL_BUT_DATE, Mark.LINK_AND_BODY);
+    private static final Set<Mark> DATED =
+            Set.of(Mark.EVERYTHING, Mark.WORDS_AND_DATE, Mark.LINK_TITLE_AND_DATE, Mark.LINK_BODY_AND_DATE);
+
+    private static final long HALF_HOUR_SECONDS = 1_800;
+    private static final long CLOCK_ERROR_SECONDS = 120;
+    private static final long WIDEST_ZONE_SECONDS = 15 * 3_600;
 
     private final Identity identity;
     private final Map<Story, Map<Mark, Long>> marksOf = new HashMap<>();
     private final Map<Long, Integer> holders = new HashMap<>();
     private final boolean severalGuids;
+    private final boolean oneDateForAll;
+    private final Instant requestedAt;
 
     /** Takes the different stories of one document. */
-    Identities(Identity identity, Collection<Story> stories) {
+    Identities(Identity identity, Collection<Story> stories, Instant requestedAt) {
+        this.requestedAt = requestedAt;
+        oneDateForAll = stories.size() > 1
+                && stories.stream().map(Story::date).distinct().count() == 1;
         this.identity = identity;
         for (Story story : stories) {
             Map<Mark, Long> marks = marks(story);
@@ -62,24 +84,47 @@ final class Identities {
         Map<Mark, Long> own = new EnumMap<>(marksOf.getOrDefault(story, Map.of()));
         own.entrySet()
                 .removeIf(mark -> holders.getOrDefault(mark.getValue(), 0) > 1 && mark.getKey() != Mark.EVERYTHING);
+        Long sighting = own.get(Mark.SIGHTING);
         Set<Mark> telling;
+        Set<Mark> further = Set.of(Mark.ALL_BUT_DATE, Mark.WORDS_AND_DATE);
+        Doubt doubt = null;
         if (identity == Identity.CONTENT) {
             telling = Set.of(Mark.EVERYTHING);
         } else if (identity == Identity.LINK && own.containsKey(Mark.LINK)) {
             telling = Set.of(Mark.EVERYTHING, Mark.LINK);
         } else if (own.containsKey(Mark.GUID)) {
             telling = Set.of(Mark.EVERYTHING, Mark.ALL_BUT_DATE, Mark.GUID, Mark.GUID_AND_LINK, Mark.GUID_AND_TITLE);
-        } else {
+        } else if (story.date().isEmpty()) {
             telling = Set.of(Mark.EVERYTHING, Mark.ALL_BUT_DATE, Mark.LINK_TITLE_AND_DATE, Mark.LINK_AND_BODY);
+        } else {
+            telling = DATED;
+            further = UNDATED;
+            if (sighting != null && mayBeTimeOfRequest(story.date())) {
+                doubt = new Doubt(pick(own, UNDATED::contains), sighting);
+            }
         }
-        // The further mark is for when another item comes with the same GUID.
-        List<Long> marks = pick(own, mark -> telling.contains(mark) || mark == Mark.ALL_BUT_DATE);
+        // Further marks are for when another item comes with the same GUID, or this one with another date.
+        Set<Mark> kept = EnumSet.copyOf(telling);
+        kept.addAll(further);
+        List<Long> marks = pick(own, kept::contains);
         // A lone GUID may be the one that the feed gives every item. It needs the link or the title to agree.
         return new Item(
                 message,
                 story.target(),
                 marks,
-                pick(own, mark -> telling.contains(mark) && (mark != Mark.GUID || severalGuids)));
+                pick(own, mark -> telling.contains(mark) && (mark != Mark.GUID || severalGuids)),
+                doubt);
+    }
+
+    /** Some feeds date every item so, and not always in the zone that they name. To suspect one wrongly costs a poll. */
+    private boolean mayBeTimeOfRequest(String date) {
+        BigDecimal millis = Times.parse(date);
+        if (millis == null || oneDateForAll) {
+            return true;
+        }
+        long apart = Math.abs(millis.longValue() / 1_000 - requestedAt.getEpochSecond());
+        return apart < WIDEST_ZONE_SECONDS
+                && (apart + CLOCK_ERROR_SECONDS) % HALF_HOUR_SECONDS <= 2 * CLOCK_ERROR_SECONDS;
     }
 
     private static List<Long> pick(Map<Mark, Long> own, Predicate<Mark> wanted) {
@@ -91,6 +136,9 @@ final class Identities {
         put(marks, Mark.EVERYTHING, story.whole());
         if (!(story.guid() + story.link() + story.title() + story.body()).isEmpty()) {
             put(marks, Mark.ALL_BUT_DATE, story.guid(), story.link(), story.title(), story.body(), story.target());
+            for (Mark mark : List.of(Mark.WORDS_AND_DATE, Mark.SIGHTING)) {
+                put(marks, mark, story.guid(), story.link(), story.title(), story.body(), story.target(), story.date());
+            }
         }
         if (!story.guid().isEmpty()) {
             put(marks, Mark.GUID, story.guid());
@@ -103,6 +151,7 @@ final class Identities {
         }
         if (!story.link().isEmpty() && !story.body().isEmpty()) {
             put(marks, Mark.LINK_AND_BODY, story.link(), story.body());
+            put(marks, Mark.LINK_BODY_AND_DATE, story.link(), story.body(), story.date());
         }
         return marks;
     }

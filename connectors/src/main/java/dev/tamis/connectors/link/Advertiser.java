@@ -101,10 +101,13 @@ final class Advertiser implements Duty.Work {
         end.reportSummaryFailure(error);
     }
 
-    /** Removes all that this broker has registered. */
+    /** Removes all that this broker has registered, unless another of its links is the same subscriber. */
     void withdraw() throws IOException {
-        for (String id : own(upstream.describe())) {
-            upstream.unsubscribe(id);
+        Description found = upstream.describe();
+        if (!end.isClaimed(found.broker())) {
+            for (String id : own(found)) {
+                upstream.unsubscribe(id);
+            }
         }
     }
 
@@ -123,9 +126,10 @@ final class Advertiser implements Duty.Work {
         Description found = upstream.describe();
         if (found.broker().equals(end.brokerId())) {
             throw new ProtocolException(Receiver.ITSELF);
-        } else if (!found.broker().equals(upstreamId)) {
-            // No ids are remembered from before a restart, but the link never removes a whole summary unrecorded.
-            if (own(found).isEmpty() && found.broker().equals(end.place().upstream()) && end.hadSummary()) {
+        }
+        end.claim(found.broker());
+        if (!found.broker().equals(upstreamId)) {
+            if (found.broker().equals(end.place().upstream()) && !end.isWholeSummary(Set.copyOf(own(found)))) {
                 end.reportGap();
             }
             upstreamId = found.broker();
@@ -226,6 +230,7 @@ final class Advertiser implements Duty.Work {
                 held.add(subscription.getKey());
             }
         }
+        end.recordSummary(wanted.keySet());
         for (String id : List.copyOf(held)) {
             if (!wanted.containsKey(id)) {
                 // If the answer is lost, its absence must not look like somebody else's doing.

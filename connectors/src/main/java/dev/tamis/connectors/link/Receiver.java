@@ -19,7 +19,9 @@ record Receiver(LinkEnd end, Upstream upstream, Runnable onConnect, Clock clock)
                     Pages pages = new Pages(download, end.messageBytes(), clock)) {
                 if (pages.broker().equals(end.brokerId())) {
                     throw new ProtocolException(ITSELF);
-                } else if (pages.broker().equals(place.upstream())) {
+                }
+                end.claim(pages.broker());
+                if (pages.broker().equals(place.upstream())) {
                     follow(pages, place, onProgress);
                 } else {
                     end.restart(pages.broker());

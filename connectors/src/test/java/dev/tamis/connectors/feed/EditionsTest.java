@@ -12,6 +12,7 @@ import dev.tamis.broker.FeedPoller.Validators;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import java.nio.charset.Charset;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EditionsTest {
+    private static final Instant NOW = Instant.parse("2026-02-01T12:00:00Z");
     private static final String THREE = """
             <?xml version="1.0" encoding="UTF-8"?>
             <rss version="2.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Quay</title>
@@ -56,7 +58,13 @@ class EditionsTest {
         <feed version="0.3" xmlns="http://purl.org/atom/ns#"><title>Quay</title><entry><title>Tide &amp; time</title>
           <link rel="alternate" href="//quay.test/a b"/><issued>2026-01-31T12:00:00Z</issued>
           <summary type="text/html" mode="escaped">High &lt;u>water&lt;/u></summary>
-          <content type="text/plain" mode="base64">NSBtIDwgNg==</content><category>Sea</category></entry></feed>"""})
+          <content type="text/plain" mode="base64">NSBtIDwgNg==</content><category>Sea</category></entry></feed>""", """
+        {"version":"https://jsonfeed.org/version/1.1","title":"Quay","items":[7,{"id":"1","title":"Tide & time",
+          "url":"/a b","external_url":"/no","date_modified":"2026-02-01T00:00:00Z","date_published":"2026-01-31T07:00:00-05:00",
+          "summary":"High water","content_html":"<p>5 m &lt; 6</p>","content_text":"5 m < 6","tags":["Sea",{}]}]}""", """
+        \uFEFF{"items":[{"id":1,"title":"Tide & time","url":null,"attachments":[{"url":"a b"}],"tags":["Sea"],
+          "date_modified":"2026-01-31T12:00:00Z","summary":"High water","content_html":"5 m &lt; <b>6</b>"}],
+          "title":"Quay","version":"https://jsonfeed.org/version/1"}"""})
     void everyDialectGivesTheSameHeaders(String feed) {
         Edition edition = read(feed);
 
@@ -308,6 +316,10 @@ class EditionsTest {
             no GUID, one link for all    | GUID    | ,a,A,x ,a,B,x > ,a,C,x ,a,A,x               | C
             no GUID, a daily report      | GUID    | ,a,A,x,1 > ,a,A,y,2                         | A
             no GUID, dated at each poll  | GUID    | ,a,A,x,1 ,,B,,1 > ,a,A,x,2 ,,B,,2           | ''
+            no GUID, it recurs           | GUID    | ,a,A,x,1 > ,a,A,x,2 > ,a,A,x,2 > ,a,A,x,3   | A A
+            no GUID or link, it recurs   | GUID    | ,,A,,1 ,,B,,2 > ,,B,,2 > ,,A,,3 ,,B,,2      | A
+            no GUID, dated edits         | GUID    | ,a,A,x,1 > ,a,A,y,1 > ,a,B,y,1              | ''
+            a GUID and a new date        | GUID    | 1,a,A,x,1 > 1,a,A,x,2                       | ''
             only the date differs        | GUID    | ,,A,,1 > ,,A,,2 ,,A,,1                      | A
             given twice                  | GUID    | ,,Z > 1,a,A 1,a,A                           | A
             gone and back                | GUID    | 1,a,A 2,b,B > 2,b,B > 1,a,A 2,b,B           | ''
@@ -322,6 +334,60 @@ class EditionsTest {
                 .toArray(String[]::new);
 
         assertThat(String.join(" ", fresh(identity, feeds))).as(about).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2026-02-01T11:59:30Z | true
+            2026-02-01T17:30:05Z | true
+            just now             | true
+            2026-02-01T11:50:00Z | false
+            2026-01-30T12:00:00Z | false
+            """)
+    void aDateIsDoubtedIfItMayBeTheTimeOfTheRequestInSomeZone(String date, boolean doubted) {
+        Item item = read(rss("<item><title>a</title><pubDate>" + date + "</pubDate></item>"))
+                .items()
+                .get(0);
+
+        assertThat(item.doubt() != null).isEqualTo(doubted);
+    }
+
+    /** The marks are those that release 0.1.0 stored for these items. */
+    @Test
+    void itemsThatAnEarlierReleaseRememberedAreOld() {
+        Set<Long> stored = Set.of(
+                -5556206091027329213L,
+                -4685137963619033843L,
+                4336077471404663845L,
+                5222365908684421988L,
+                -6871521805446906232L,
+                2420638486547087599L);
+        String items = """
+                <item><title>Mail &lt;brian@example.org></title><pubDate>1 Jan 2026 10:00 CET</pubDate></item>
+                <item><title>Outage</title><link>/s</link><description>Down</description><pubDate>2 Jan 2026</pubDate><n>1</n></item>""";
+
+        for (String served : List.of(items, items.replace("<n>1", "<n>2"))) {
+            assertThat(read(rss(served)).items())
+                    .hasSize(2)
+                    .allMatch(item -> item.telling().stream().anyMatch(stored::contains));
+        }
+    }
+
+    @Test
+    void aJsonItemIsItsOwnObjectAndIsKnownByItsId() {
+        String feed = "{\"version\":\"https://jsonfeed.org/version/1.1\",\"items\":[%s]}";
+        String first = "{\"id\": 1, \"title\":\"Vec<T> &amp; <b>é</b>\", \"_price\":1.50}";
+        String edited = "{\"id\":\"2\",\"title\":\"b\"},{\"id\":\"1\",\"title\":\"edited\"}";
+
+        Payload item = only(read(feed.formatted(first)));
+
+        assertThat(new String(item.bytes(), UTF_8)).isEqualTo(first);
+        assertThat(item.headers()).containsEntry("title", "Vec<T> &amp; <b>é</b>");
+        assertThat(fresh(Identity.GUID, feed.formatted(first), feed.formatted(edited)))
+                .containsExactly("b");
+        assertThatThrownBy(() -> read(feed.formatted("\n{\"id\":}")))
+                .isInstanceOfSatisfying(
+                        MalformedInput.class, fault -> assertThat(fault.line()).isEqualTo(2));
     }
 
     @Test
@@ -344,13 +410,17 @@ class EditionsTest {
         for (int poll = 0; poll < polls.length; poll++) {
             List<Item> items = read(polls[poll].getBytes(UTF_8), null, identity).items();
             for (Item item : items) {
-                if (poll > 0 && item.telling().stream().noneMatch(known::contains)) {
+                if (poll > 0 && item.telling().stream().noneMatch(known::contains) && !isDoubted(item, known)) {
                     fresh.add(item.message().headers().get("title"));
                 }
             }
             items.forEach(item -> known.addAll(item.marks()));
         }
         return fresh;
+    }
+
+    private static boolean isDoubted(Item item, Set<Long> known) {
+        return item.doubt() != null && item.doubt().undated().stream().anyMatch(known::contains);
     }
 
     private static String rss(String items) {
@@ -362,7 +432,7 @@ class EditionsTest {
     }
 
     private static Edition read(byte[] feed, Charset served, Identity identity) {
-        return Editions.of(Document.read(feed, served), "http://quay.test/feed", identity, Validators.NONE);
+        return Editions.of(new Fetched(feed, served, "http://quay.test/feed", NOW, Validators.NONE), identity);
     }
 
     private static Payload only(Edition edition) {

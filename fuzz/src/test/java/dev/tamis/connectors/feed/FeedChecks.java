@@ -1,9 +1,13 @@
 package dev.tamis.connectors.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.tamis.broker.Feed;
 import dev.tamis.broker.FeedPoller.Validators;
+import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.schema.MessageCheck;
+import java.time.Instant;
 
 /** Reaches the readers of feeds, which their package keeps to itself. */
 public final class FeedChecks {
@@ -11,14 +15,17 @@ public final class FeedChecks {
 
     /** Whatever was repaired gives items that are well-formed. */
     public static void feed(byte[] input) {
-        Document document = Document.read(input, null);
-        if (document.root().name.equals("opml")) {
+        if (!new String(input, UTF_8).startsWith("{")
+                && Document.read(input, null).root().name.equals("opml")) {
             Opml.read(input);
             return;
         }
-        Editions.of(document, "http://example.org/feed", Feed.Identity.GUID, Validators.NONE)
+        MessageCheck syntax = new MessageCheck(ReadLimits.DEFAULT);
+        Editions.of(
+                        new Fetched(input, null, "http://example.org/feed", Instant.EPOCH, Validators.NONE),
+                        Feed.Identity.GUID)
                 .items()
                 .forEach(item ->
-                        assertThatCode(() -> Element.read(item.message())).doesNotThrowAnyException());
+                        assertThatCode(() -> syntax.formatOf(item.message())).doesNotThrowAnyException());
     }
 }
