@@ -6,12 +6,15 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -24,56 +27,62 @@ final class PostgresSource extends PGSimpleDataSource {
     private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
     private static final Pattern URL = Pattern.compile("(?:jdbc:)?postgres(?:ql)?://"
             + "(?:(?<user>[^:@/?]+)(?::(?<password>[^/?]*))?@)?"
-            + "(?<place>" + HOST + "(?:," + HOST + ")*/[^@/?&=;:]*)(?:\\?(?<query>.*))?");
+            + "(?<hosts>" + HOST + "(?:," + HOST + ")*)?(?:/(?<database>[^@/?&=;:]*))?(?:\\?(?<query>.*))?");
 
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "ApplicationName", "tamis",
-            "defaultRowFetchSize", "256",
-            "logServerErrorDetail", "false", // Otherwise an error quotes the row, which may hold a secret.
-            "connectTimeout", "5",
-            "socketTimeout", "120",
-            "tcpKeepAlive", "true");
+    private static final Map<PGProperty, String> DEFAULTS = Map.of(
+            PGProperty.APPLICATION_NAME, "tamis",
+            PGProperty.DEFAULT_ROW_FETCH_SIZE, "256",
+            PGProperty.LOG_SERVER_ERROR_DETAIL, "false", // Otherwise an error quotes the row, which may hold a secret.
+            PGProperty.CONNECT_TIMEOUT, "5",
+            PGProperty.SOCKET_TIMEOUT, "120",
+            PGProperty.TCP_KEEP_ALIVE, "true");
 
-    /** Commits are durable whatever the server's default, and the locks of a vanished broker last half a minute. */
-    private static final String SETTINGS = """
-            SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+    /** With these, the locks of a vanished broker last half a minute. */
+    private static final Map<String, String> KEEPALIVES =
+            Map.of("tcp_keepalives_idle", "15", "tcp_keepalives_interval", "5", "tcp_keepalives_count", "3");
+
+    /** Commits are durable whatever the server's default. */
+    private static final String FIXED_SETTINGS = """
             SET default_transaction_isolation = 'read committed';
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
 
     private final Map<String, String> credentials = new LinkedHashMap<>();
+    private final String setUp;
 
     PostgresSource(String url) {
         Matcher parts = URL.matcher(url.strip());
         if (!parts.matches()) {
             throw malformed();
         }
+        Map<PGProperty, String> properties = new EnumMap<>(DEFAULTS);
+        Map<String, String> settings = new HashMap<>(KEEPALIVES);
         try {
-            setUrl("jdbc:postgresql://" + parts.group("place"));
-            DEFAULTS.forEach(this::set);
-            for (String name : new String[] {"user", "password"}) {
-                if (parts.group(name) != null) {
-                    set(name, decode(parts.group(name).replace("+", "%2B")));
+            setUrl("jdbc:postgresql://" + Objects.requireNonNullElse(parts.group("hosts"), "localhost") + "/"
+                    + Objects.requireNonNullElse(parts.group("database"), ""));
+            parameters(parts).forEach((name, value) -> {
+                if (!PsqlParameters.translate(name, value, properties, settings)) {
+                    properties.put(driversProperty(name), value);
                 }
-            }
-            for (String parameter :
-                    Objects.requireNonNullElse(parts.group("query"), "").split("&", -1)) {
-                if (!parameter.isEmpty()) {
-                    String[] pair = parameter.split("=", 2);
-                    set(pair[0], pair.length == 1 ? "true" : decode(pair[1]));
-                }
-            }
+            });
+            // A standby takes no writes, and what is read from it may be behind.
+            properties.put(PGProperty.TARGET_SERVER_TYPE, "primary");
+            properties.forEach(this::set);
         } catch (IllegalArgumentException e) {
             throw malformed();
         }
+        setUp = settings.entrySet().stream()
+                .map(setting -> "SET " + setting.getKey() + " = " + setting.getValue() + "; ")
+                .collect(Collectors.joining("", "", FIXED_SETTINGS));
     }
 
     @Override
     public Connection getConnection() throws SQLException {
         Properties properties = new Properties();
         properties.putAll(credentials);
-        Connection connection = new Driver().connect(getUrl(), properties);
+        Connection connection = new Driver().connect(greetingUrl(), properties);
         try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS);
+            connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, 1_000L * getSocketTimeout()));
+            statement.execute(setUp);
             return connection;
         } catch (SQLException e) {
             connection.close();
@@ -81,15 +90,41 @@ final class PostgresSource extends PGSimpleDataSource {
         }
     }
 
-    private void set(String name, String value) {
+    /** A host may take a connection and then say nothing, and must not cost more than one that does not take it. */
+    private String greetingUrl() {
+        return getUrl() + "&" + PGProperty.SOCKET_TIMEOUT.getName() + "=" + getConnectTimeout();
+    }
+
+    private static Map<String, String> parameters(Matcher parts) {
+        Map<String, String> parameters = new LinkedHashMap<>();
+        for (String name : new String[] {"user", "password"}) {
+            if (parts.group(name) != null) {
+                parameters.put(name, decode(parts.group(name).replace("+", "%2B")));
+            }
+        }
+        for (String parameter :
+                Objects.requireNonNullElse(parts.group("query"), "").split("&", -1)) {
+            if (!parameter.isEmpty()) {
+                String[] pair = parameter.split("=", 2);
+                parameters.put(pair[0], pair.length == 1 ? "true" : decode(pair[1]));
+            }
+        }
+        return parameters;
+    }
+
+    private static PGProperty driversProperty(String name) {
         PGProperty property = PGProperty.forName(name);
         if (property == null) {
             // It is not named, since it may be the rest of a password.
-            throw new StartFailure("the database's URL has a parameter that PostgreSQL's JDBC driver does not know;"
-                    + " in a password, write & as %26");
+            throw new StartFailure("the database's URL has a parameter that neither psql nor PostgreSQL's JDBC driver"
+                    + " knows; in a password, write & as %26");
         }
+        return property;
+    }
+
+    private void set(PGProperty property, String value) {
         if (property == PGProperty.USER || property == PGProperty.PASSWORD || property == PGProperty.SSL_PASSWORD) {
-            credentials.put(name, value);
+            credentials.put(property.getName(), value);
         } else {
             setProperty(property, value);
         }
