@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
  * commit as its messages, so each is published once. These are for the broker's own connectors.
  */
 public interface Inlets {
-    /** Returns a name that is the same for all nodes of this broker, and for no other broker. */
+    /** Returns a name that is the same for all nodes of this broker, and for no other, not even one on a copy. */
     CompletableFuture<String> brokerName();
 
     /** Returns an inlet's position. A new inlet is given the one offered. */

@@ -34,7 +34,11 @@ public final class Line implements AutoCloseable {
     }
 
     public String url() {
-        return "http://127.0.0.1:" + entrance.getLocalPort();
+        return "http://127.0.0.1:" + port();
+    }
+
+    public int port() {
+        return entrance.getLocalPort();
     }
 
     /** Breaks every connection, and lets no new one through. */

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL server on a free loopback port. It starts at its first use, and is removed when Java exits. */
-public final class Postgres {
+public final class Postgres implements AutoCloseable {
     /** PostgreSQL refuses to run as root. */
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
@@ -31,20 +31,32 @@ public final class Postgres {
             Objects.requireNonNull(findInitdb().toRealPath().getParent());
     private final Path folder = Files.createTempDirectory("tamis-postgres");
     private final String data = folder.resolve("data").toString();
-    private final String password = UUID.randomUUID().toString();
-    private final AtomicInteger schemas = new AtomicInteger();
-    private final int port;
+    private final int port = Children.freePort();
+    private final String password;
+    private final AtomicInteger schemas;
     private final boolean durable;
+    private volatile boolean running;
+
+    private Postgres(Postgres original, boolean standby) throws IOException {
+        password = original.password;
+        schemas = original.schemas;
+        durable = original.durable;
+        giveToServer(folder);
+        List<String> options = new ArrayList<>(List.of("-D", data, "--checkpoint=fast", "--no-sync", "--no-manifest"));
+        if (standby) {
+            options.add("--write-recovery-conf");
+        }
+        original.run("pg_basebackup", options.toArray(String[]::new));
+        start();
+    }
 
     private Postgres(boolean durable) throws IOException {
         this.durable = durable;
-        port = Children.freePort();
+        password = UUID.randomUUID().toString();
+        schemas = new AtomicInteger();
         Path passwordFile = Files.writeString(folder.resolve("password"), password);
-        if (ROOT) {
-            var owner = folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres");
-            Files.setOwner(folder, owner);
-            Files.setOwner(passwordFile, owner);
-        }
+        giveToServer(folder);
+        giveToServer(passwordFile);
         // English order, as most servers have it, is not the order of code points that SQLite has.
         run(
                 "initdb",
@@ -71,14 +83,37 @@ public final class Postgres {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            Runtime.getRuntime().addShutdownHook(new Thread(shared::remove));
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;
     }
 
-    /** Starts a server that syncs its commits, as a real one does. The caller removes it. */
+    /** Starts a server that syncs its commits, as a real one does. The caller closes it. */
     static Postgres durable() throws IOException {
         return new Postgres(/* durable= */ true);
+    }
+
+    /** Starts a server that no other test uses. The caller closes it. */
+    public static Postgres apart() throws IOException {
+        return new Postgres(/* durable= */ false);
+    }
+
+    /** Starts a server on a copy of this one's files as they are now. The caller closes it. */
+    public Postgres copy() throws IOException {
+        return new Postgres(this, /* standby= */ false);
+    }
+
+    /** Starts a standby, for which this server's commits wait from now on. The caller closes it. */
+    public Postgres synchronousStandby() throws IOException {
+        Postgres standby = new Postgres(this, /* standby= */ true);
+        execute("ALTER SYSTEM SET synchronous_standby_names = '*'");
+        execute("SELECT pg_reload_conf()");
+        return standby;
+    }
+
+    /** Makes a standby the primary. */
+    public void promote() {
+        run("pg_ctl", "promote", "-w", "-D", data);
     }
 
     public int port() {
@@ -111,11 +146,13 @@ public final class Postgres {
         String settings =
                 "-c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=" + durable + " -p " + port;
         run("pg_ctl", "start", "-w", "-D", data, "-l", folder.resolve("log").toString(), "-o", settings);
+        running = true;
     }
 
     /** Ends the server as a crash would. */
     public void crash() {
         run("pg_ctl", "stop", "-w", "-D", data, "-m", "immediate");
+        running = false;
     }
 
     /** Runs one of PostgreSQL's programs in the server's folder, and returns its output. A client connects to this server. */
@@ -153,9 +190,19 @@ public final class Postgres {
         }
     }
 
-    void remove() {
-        crash();
+    @Override
+    public void close() {
+        if (running) {
+            crash();
+        }
         Children.delete(folder);
+    }
+
+    private static void giveToServer(Path path) throws IOException {
+        if (ROOT) {
+            Files.setOwner(
+                    path, path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
+        }
     }
 
     /** Debian keeps the server's programs off the path. */

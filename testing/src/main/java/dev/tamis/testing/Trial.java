@@ -38,7 +38,7 @@ public final class Trial {
         closers.push(() -> Children.delete(folder));
         System.err.println("Starting PostgreSQL");
         Postgres postgres = Postgres.durable();
-        closers.push(postgres::remove);
+        closers.push(postgres::close);
         System.err.println("Starting Kafka");
         Kafka kafka = new Kafka(Map.of());
         closers.push(kafka::close);

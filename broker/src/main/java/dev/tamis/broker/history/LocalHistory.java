@@ -153,7 +153,7 @@ public final class LocalHistory implements History, AutoCloseable {
         access.find(caller, subscriber, Right.MANAGE);
         long head = log.lastId();
         long start = log.archive().startOf(since, head);
-        if (head - start > REPLAY_ENTRIES) {
+        if (log.entriesBetween(start, head) > REPLAY_ENTRIES) {
             throw Kind.TOO_LARGE.because(
                     "a replay reaches back at most " + REPLAY_ENTRIES + " messages; ask for less of the past");
         }

@@ -1,6 +1,8 @@
 package dev.tamis.broker.log;
 
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Damage;
 import dev.tamis.broker.store.Database;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jdbi.v3.core.Handle;
 
 /** Reads the retained messages in order. One that is kept only for the sake of a replay is not among them. */
 public final class Archive {
@@ -21,7 +24,11 @@ public final class Archive {
      *
      * @param more whether any follow them
      */
-    public record Run(List<StoredMessage> messages, boolean more) {}
+    public record Run(List<StoredMessage> messages, boolean more) {
+        private long lastId() {
+            return messages.get(messages.size() - 1).id();
+        }
+    }
 
     /** Some messages, and their matches. */
     public record Volume(long messages, long matches) {
@@ -59,12 +66,25 @@ public final class Archive {
 
     /** Returns the first messages after one id and through another: at most {@code limit}, and about 4 MiB. */
     public Run read(long after, long through, int limit, boolean onlyUnmatched) {
-        return read(after, through, limit, onlyUnmatched, "ASC");
+        long from = Math.max(after, losses.horizon());
+        Run run = read(from, through, limit, onlyUnmatched, "ASC");
+        if (!onlyUnmatched) {
+            requireAll(from, run.more() ? run.lastId() : through, run.messages().size());
+        }
+        return run;
     }
 
     /** Returns the last messages through an id, newest first, within the same limits. */
     public List<StoredMessage> readBack(long through, int limit, boolean onlyUnmatched) {
-        return read(0, through, limit, onlyUnmatched, "DESC").messages();
+        long from = losses.horizon();
+        Run run = read(from, through, limit, onlyUnmatched, "DESC");
+        if (!onlyUnmatched) {
+            requireAll(
+                    run.more() ? run.lastId() - 1 : from,
+                    through,
+                    run.messages().size());
+        }
+        return run.messages();
     }
 
     /** Counts the messages after one id and through another, by the second since 1970 in which they were published. */
@@ -77,10 +97,24 @@ public final class Archive {
                 .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
+    /** Throws if there should be more messages after one id and through another. The other ids are replays and gaps. */
+    void requireAll(long after, long through, int found) {
+        long others = database.leaps().entriesBetween(after, through) - found;
+        if (others > 0 && database.read(sql -> isMissing(sql, after, through, others))) {
+            throw Damage.found("a message after " + after + " is missing");
+        }
+    }
+
+    /** Asks about retention last, since that moves its counter before it deletes. */
+    private static boolean isMissing(Handle sql, long after, long through, long others) {
+        String count = "SELECT COUNT(*) FROM entries WHERE id > ? AND id <= ? AND id <> message_id";
+        return sql.select(count, after, through).mapTo(long.class).one() < others && Counter.DROPPED.read(sql) <= after;
+    }
+
     private Run read(long after, long through, int limit, boolean onlyUnmatched, String order) {
         String query = "SELECT " + EntryTable.MESSAGE_COLUMNS + " FROM messages m WHERE m.id > ? AND m.id <= ?"
                 + (onlyUnmatched ? " AND m.matches = 0" : "") + " ORDER BY m.id " + order + " LIMIT ?";
-        return database.read(sql -> sql.select(query, Math.max(after, losses.horizon()), through, limit + 1)
+        return database.read(sql -> sql.select(query, after, through, limit + 1)
                 .setFetchSize(EntryTable.BODIES_AT_ONCE)
                 .map((row, context) -> EntryTable.message(row))
                 .withIterator(found -> {

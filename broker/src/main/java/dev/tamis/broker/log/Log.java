@@ -8,6 +8,7 @@ import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Damage;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.Leaps;
 import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Format;
@@ -26,7 +27,8 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /**
- * The write-once log. Entries are numbered from 1 in commit order, and readers see one only when it is on disk.
+ * The write-once log. Entries are numbered in commit order, one by one except for {@link Leaps}, and readers see one
+ * only when it is on disk.
  *
  * <p>A row for each notification would let the disk bound the number of matches. So an entry is written once, with its
  * {@link MatchList}, and the lists are turned round in memory, in the {@link Tail}. A full segment moves to the {@link
@@ -62,6 +64,7 @@ public final class Log implements AutoCloseable {
     private final PostingTable postings;
     private final Losses losses;
     private final Gaps gaps;
+    private final Leaps leaps;
     private final Database database;
     private final Peers peers;
     private final Backlog backlog = new Backlog();
@@ -75,16 +78,20 @@ public final class Log implements AutoCloseable {
         entries = new EntryTable(database);
         losses = new Losses(database);
         gaps = new Gaps(database);
+        leaps = database.leaps();
         postings = new PostingTable(database);
         peers = database.peers();
-        long indexed = database.read(Counter.INDEXED::read);
-        tail = readTail(segmentSize, indexed, database.read((peers.exist() ? Counter.SETTLED : Counter.ENTRY)::read));
+        ToLongFunction<Counter> counters = database.readToKeep(Counter::readAll);
+        tail = readTail(
+                segmentSize,
+                counters.applyAsLong(Counter.INDEXED),
+                counters.applyAsLong(peers.exist() ? Counter.SETTLED : Counter.ENTRY));
         indexing = new Chore("indexing", RETRY_PAUSE, this::storeFullSegment);
         peers.follow(this::follow);
         peers.onHandover(indexing::wake);
     }
 
-    /** Returns the id of the last entry that readers can see, or 0. */
+    /** Returns the id through which readers can see all entries. */
     public long head() {
         return tail.head();
     }
@@ -92,6 +99,11 @@ public final class Log implements AutoCloseable {
     /** Returns the last id that has been given out. It is past the {@link #head} only on a cluster. */
     public long lastId() {
         return Math.max(head(), backlog.last());
+    }
+
+    /** Returns how many entries were ever made after one id and through another. */
+    public long entriesBetween(long after, long through) {
+        return leaps.entriesBetween(after, through);
     }
 
     /** Returns whether messages are matched only after they have been appended. */
@@ -114,7 +126,7 @@ public final class Log implements AutoCloseable {
         if (tail.fullSegments() >= BACKLOG_SEGMENTS) {
             throw Kind.UNAVAILABLE.because("messages arrive faster than their notifications can be indexed");
         }
-        if (lastId() - head() >= UNSETTLED_ENTRIES) {
+        if (entriesBetween(head(), lastId()) >= UNSETTLED_ENTRIES) {
             throw Kind.UNAVAILABLE.because(UNSETTLED_ENTRIES + " messages are waiting for the cluster to match them");
         }
     }
@@ -212,11 +224,12 @@ public final class Log implements AutoCloseable {
     }
 
     /**
-     * Returns the last entry that retention took from the inbox, or the given one if that is later. Read from there,
-     * and ask again afterwards: if the answer has moved, what was read may have holes.
+     * Returns the given cursor, unless a reader there has lost something: then the last entry that retention took from
+     * the inbox, or the end of what a restore undid. Read from there, and ask again afterwards: if the answer has moved,
+     * what was read may have holes.
      */
     public long skipLost(int inbox, long after) {
-        return losses.skip(inbox, after);
+        return losses.skip(inbox, leaps.over(after).orElse(after));
     }
 
     public Archive archive() {
@@ -250,7 +263,11 @@ public final class Log implements AutoCloseable {
     }
 
     public Optional<StoredMessage> message(long id) {
-        return entries.message(id);
+        Optional<StoredMessage> message = entries.message(id);
+        if (message.isEmpty() && id > 0 && id <= head()) {
+            archive().requireAll(id - 1, id, 0);
+        }
+        return message;
     }
 
     /**
@@ -294,22 +311,23 @@ public final class Log implements AutoCloseable {
         Tail read = new Tail(size, indexed, head);
         long[] last = {indexed};
         entries.forEachMatchList(indexed, head, (matches, entry) -> {
-            if (entry != last[0] + 1) {
-                requireGivenUp(entry - 1);
-            }
+            requireGivenUp(last[0], entry - 1);
             last[0] = entry;
             read.add(entry, matches);
         });
-        if (last[0] < head) {
-            requireGivenUp(head);
-        }
+        requireGivenUp(last[0], head);
         return read;
     }
 
-    /** Entries have no holes, and retention moves its counter before it deletes. So any other absence is damage. */
     private void requireGivenUp(long absent) {
-        if (absent > losses.horizon() && absent > database.read(Counter.DROPPED::read)) {
-            throw Damage.found("entry " + absent + " is missing");
+        requireGivenUp(absent - 1, absent);
+    }
+
+    /** Retention moves its counter before it deletes, so any other absence after one id and through another is damage. */
+    private void requireGivenUp(long after, long through) {
+        if (entriesBetween(Math.max(after, losses.horizon()), through) > 0
+                && entriesBetween(Math.max(after, database.read(Counter.DROPPED::read)), through) > 0) {
+            throw Damage.found("an entry after " + after + " is missing");
         }
     }
 

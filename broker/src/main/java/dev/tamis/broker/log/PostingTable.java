@@ -3,12 +3,14 @@ package dev.tamis.broker.log;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Damage;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -48,7 +50,8 @@ final class PostingTable {
                 .join();
         List<Row> slice = new ArrayList<>();
         int sliceBytes = 0;
-        for (int number : segment.groups()) {
+        int[] groups = segment.groups();
+        for (int number : groups) {
             PostingGroup group = segment.group(number);
             Row row = new Row(number, group.present(), segment.firstEntry(), segment.lastEntry(), group.lists());
             slice.add(row);
@@ -61,6 +64,10 @@ final class PostingTable {
         }
         database.committer().commit(transaction -> {
             insert(transaction, slice, attempt);
+            transaction.defer(
+                    "INSERT INTO segments (last_entry, inbox_groups) VALUES (?, ?)",
+                    segment.lastEntry(),
+                    GroupSet.of(groups));
             transaction.set(Counter.INDEXED, segment.lastEntry());
         });
     }
@@ -84,7 +91,24 @@ final class PostingTable {
                         read(rows.next(), inbox, after, limit, found);
                     }
                 }));
+        requireRows(PostingGroup.of(inbox), after, found.size() < limit ? through : found.get(limit - 1));
         return found;
+    }
+
+    /** Throws if a segment that ends after one entry and through another has lost its row for the group. */
+    private void requireRows(int group, long after, long through) {
+        database.scan(sql -> sql.select("""
+                        SELECT last_entry, inbox_groups FROM segments s WHERE last_entry > ? AND last_entry <= ?
+                        AND last_entry > (SELECT value FROM counters WHERE name = 'DROPPED')
+                        AND NOT EXISTS (SELECT 1 FROM postings p WHERE p.inbox_group = ? AND p.last_entry = s.last_entry
+                                        AND p.last_entry > ? AND p.last_entry <= ?)""", after, through, group, after, through)
+                .map((row, context) -> Map.entry(row.getLong(1), row.getBytes(2)))
+                .forEach(segment -> {
+                    if (GroupSet.contains(segment.getValue(), group)) {
+                        throw Damage.found(
+                                "postings of the segment through entry " + segment.getKey() + " are missing");
+                    }
+                }));
     }
 
     private static Row row(int group, ResultSet columns) throws SQLException {

@@ -29,6 +29,11 @@ final class Segment {
         return entry - firstEntry < size.entries() && postings < size.postings();
     }
 
+    /** One that a leap of the ids has ended may be far from full. */
+    boolean isFull(SegmentSize size) {
+        return !hasRoomFor(lastEntry + 1, size);
+    }
+
     void add(long entry, MatchList matches) {
         int offset = (int) (entry - firstEntry);
         matches.forEachInbox(inbox -> post(inbox, offset));

@@ -56,9 +56,9 @@ final class Tail {
         boolean filled = false;
         synchronized (this) {
             if (segments.isEmpty() || !segments.getLast().hasRoomFor(entry, size)) {
-                fullSegments = segments.size();
                 filled = !segments.isEmpty();
                 segments.addLast(new Segment(entry));
+                countFull();
             }
             segments.getLast().add(entry, matches);
             head = Math.max(head, entry);
@@ -116,7 +116,7 @@ final class Tail {
         }
         segments.removeIf(segment -> segment.lastEntry() <= indexed);
         storedThrough = indexed;
-        fullSegments = Math.max(0, segments.size() - 1);
+        countFull();
         return true;
     }
 
@@ -137,6 +137,12 @@ final class Tail {
             inboxes = waiting.keys().toArray();
         }
         Arrays.stream(inboxes).forEach(this::wake);
+    }
+
+    private void countFull() {
+        fullSegments = (int) segments.stream()
+                .filter(segment -> segment != segments.getLast() && segment.isFull(size))
+                .count();
     }
 
     private void takeWaiting(int inbox, List<CompletableFuture<Boolean>> woken) {

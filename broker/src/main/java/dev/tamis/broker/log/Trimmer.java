@@ -131,7 +131,8 @@ public final class Trimmer {
                 .mapToLong(entry -> entry.id() - 1)
                 .findFirst()
                 .orElse(losses.horizon());
-        return deleteSome("postings", "last_entry, inbox_group", "last_entry <= ?", through, SLICE_POSTING_ROWS);
+        return deleteSome("segments", "last_entry", "last_entry <= ?", through, SLICE_POSTING_ROWS)
+                || deleteSome("postings", "last_entry, inbox_group", "last_entry <= ?", through, SLICE_POSTING_ROWS);
     }
 
     /** A retired subscription is kept only to give its id to the entries that name it. */

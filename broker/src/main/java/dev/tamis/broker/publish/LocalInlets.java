@@ -14,7 +14,8 @@ public record LocalInlets(Database database, LocalMessages messages, Supplier<St
         implements Inlets {
     @Override
     public CompletableFuture<String> brokerName() {
-        return reading.supply(name);
+        return reading.supply(
+                () -> name.get() + "-" + database.read(database::site).address());
     }
 
     @Override

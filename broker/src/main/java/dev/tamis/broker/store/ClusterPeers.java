@@ -13,7 +13,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 
@@ -22,6 +21,7 @@ final class ClusterPeers implements Peers, AutoCloseable {
     private static final Duration POLL_PAUSE = Duration.ofMillis(500);
 
     private final Jdbi readers;
+    private final Lineage lineage;
     private final Ownership ownership;
     private final Notices notices;
     private final Turn turn;
@@ -33,19 +33,25 @@ final class ClusterPeers implements Peers, AutoCloseable {
     private final Bell bell;
     private volatile boolean closed;
 
-    ClusterPeers(DataSource source, Jdbi readers, Ownership ownership) {
+    ClusterPeers(CheckedSource source, Jdbi readers, Ownership ownership) {
         this.readers = readers;
+        lineage = source.lineage();
         this.ownership = ownership;
         notices = new Notices(readers);
         turn = new Turn(readers);
         committer = new Committer(new SharedWriter(source, notices, turn));
         following = new Chore("following", POLL_PAUSE, this::followOnce);
         sweeping = new Chore("sweeping notices", Duration.ofMinutes(1), () -> owns("notices") && notices.sweep());
-        bell = new Bell(source, List.of(Bell.COMMITS), following::wake);
+        bell = new Bell(source.source(), List.of(Bell.COMMITS), following::wake);
     }
 
     Committer committer() {
         return committer;
+    }
+
+    /** Returns whether what the calling thread reads may go into a mirror. */
+    boolean isMirroring() {
+        return notices.isHeld();
     }
 
     void startMirrors() {
@@ -108,7 +114,8 @@ final class ClusterPeers implements Peers, AutoCloseable {
             served.add(next);
         }
         try {
-            ToLongFunction<Counter> counters = readers.withHandle(Counter::readAll);
+            lineage.requireIntact(); // Otherwise it would wait for a connection that never comes.
+            ToLongFunction<Counter> counters = readers.withHandle(lineage::check);
             notices.applyThrough(counters.applyAsLong(Counter.NOTICE));
             followers.forEach(follower -> follower.accept(counters));
             served.forEach(request -> request.complete(null));

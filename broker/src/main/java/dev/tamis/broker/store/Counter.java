@@ -8,13 +8,13 @@ import org.jdbi.v3.core.Handle;
 
 /** The numbers that only ever grow. Each is a row of {@code counters}, under its name here. */
 public enum Counter {
-    /** Commits made; see {@link Session#begin}. */
+    /** The last commit; see {@link Session#begin}. */
     COMMIT,
     /** The last subscriber id. */
     SUBSCRIBER,
     /** The last publisher id. */
     PUBLISHER,
-    /** The last entry of the log. */
+    /** The last entry of the log, or where a later leap landed. */
     ENTRY,
     /** The last entry whose postings are all stored. */
     INDEXED,
@@ -32,6 +32,8 @@ public enum Counter {
     ADDED,
     /** The last entry that is a gap. */
     GAP,
+    /** Where the last of the {@link Leaps} landed. */
+    LEAP,
 
     // Only a cluster has the rest.
 

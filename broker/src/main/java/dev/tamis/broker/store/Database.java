@@ -2,9 +2,11 @@ package dev.tamis.broker.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StartFailure;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
@@ -20,34 +22,40 @@ public final class Database implements AutoCloseable {
     private static final int READING_CONNECTIONS = 16;
     private static final int CONNECTING_MILLISECONDS = 5_000;
 
+    private static final Duration CHECK_PAUSE = Duration.ofSeconds(1);
+
     private static final String CLUSTER_HISTORY = "cluster_schema_history";
 
     /** "TamiJoin" in ASCII. */
     private static final long JOINING = 0x54616D694A6F696EL;
 
+    private final Lineage lineage = new Lineage();
     private final Dialect dialect;
     private final Tenure tenure;
     private final HikariDataSource pool;
     private final Jdbi readers;
     private final Committer committer;
+    private final Chore checking;
     private final @Nullable ClusterPeers peers;
 
     private Database(Dialect dialect, Tenure tenure, @Nullable Ownership ownership) {
         this.dialect = dialect;
         this.tenure = tenure;
-        long commits = ownership == null ? Session.takeOver(dialect.source()) : 0;
+        CheckedSource source = new CheckedSource(dialect.source(), lineage);
+        long commits = ownership == null ? Session.takeOver(source) : 0;
         HikariConfig config = new HikariConfig();
         config.setPoolName("tamis-database");
-        config.setDataSource(dialect.source());
+        config.setDataSource(source);
         config.setMaximumPoolSize(READING_CONNECTIONS);
         config.setMinimumIdle(1);
         config.setConnectionTimeout(CONNECTING_MILLISECONDS);
         pool = new HikariDataSource(config);
         readers = Jdbi.create(pool);
-        peers = ownership == null ? null : new ClusterPeers(dialect.source(), readers, ownership);
-        committer =
-                peers == null ? new Committer(new SoleWriter(dialect.source(), tenure, commits)) : peers.committer();
+        peers = ownership == null ? null : new ClusterPeers(source, readers, ownership);
+        committer = peers == null ? new Committer(new SoleWriter(source, tenure, commits)) : peers.committer();
         tenure.watch(committer::halt);
+        lineage.onLoss(committer::halt);
+        checking = new Chore("checking history", CHECK_PAUSE, this::checkHistory);
     }
 
     /** Brings the database to this version's format. One that a later version wrote is refused, untouched. */
@@ -95,6 +103,15 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Returns where the data is that this handle reaches. */
+    public Site site(Handle sql) {
+        return dialect.site(sql);
+    }
+
+    public Leaps leaps() {
+        return lineage.leaps();
+    }
+
     public Peers peers() {
         return peers == null ? Peers.NONE : peers;
     }
@@ -108,10 +125,26 @@ public final class Database implements AutoCloseable {
 
     /** Runs queries on the calling thread. They see every write whose future has completed. */
     public <T> T read(Function<Handle, T> queries) {
+        return peers != null && peers.isMirroring() ? readToKeep(queries) : run(queries);
+    }
+
+    /** Reads what will be kept in memory and may be newer than all else there, so that its loss is noticed too. */
+    public <T> T readToKeep(Function<Handle, T> queries) {
+        return run(sql -> {
+            T result = queries.apply(sql);
+            lineage.check(sql);
+            return result;
+        });
+    }
+
+    private <T> T run(Function<Handle, T> queries) {
         try {
+            lineage.requireIntact();
             return dialect.streamsOnlyInTransactions()
                     ? readers.inTransaction(queries::apply)
                     : readers.withHandle(queries::apply);
+        } catch (Session.Diverged e) {
+            throw Kind.UNAVAILABLE.because("the broker has halted");
         } catch (JdbiException e) {
             if (Damage.caused(e)) {
                 throw Damage.found(reason(e));
@@ -146,12 +179,23 @@ public final class Database implements AutoCloseable {
     /** Commits what is queued, then closes. */
     @Override
     public void close() {
+        checking.close();
         committer.close();
         if (peers != null) {
             peers.close();
         }
         pool.close();
         tenure.close();
+    }
+
+    /** Otherwise a broker that answers from memory alone would not learn that the database has gone back. */
+    private boolean checkHistory() {
+        try {
+            run(lineage::check);
+        } catch (Refusal outage) {
+            // Requests tell of it.
+        }
+        return false;
     }
 
     private static RuntimeException atStart(RuntimeException failure) {

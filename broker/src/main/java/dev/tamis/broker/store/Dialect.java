@@ -6,8 +6,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
@@ -19,13 +21,19 @@ public final class Dialect {
     private final DataSource source;
     private final Map<String, String> types;
     private final Supplier<Tenure> claim;
+    private final Function<Handle, Site> site;
     private final boolean streamsOnlyInTransactions;
 
     private Dialect(
-            DataSource source, Map<String, String> types, Supplier<Tenure> claim, boolean streamsOnlyInTransactions) {
+            DataSource source,
+            Map<String, String> types,
+            Supplier<Tenure> claim,
+            Function<Handle, Site> site,
+            boolean streamsOnlyInTransactions) {
         this.source = source;
         this.types = types;
         this.claim = claim;
+        this.site = site;
         this.streamsOnlyInTransactions = streamsOnlyInTransactions;
     }
 
@@ -45,6 +53,7 @@ public final class Dialect {
                 source,
                 Map.of("key", "INTEGER", "bytes", "BLOB", "name", "TEXT"),
                 () -> new SqliteWal(SqliteWitness.examine(file, source), file, source, 2L * WAL_BYTES_KEPT),
+                sql -> Site.ofFile(file),
                 /* streamsOnlyInTransactions= */ false);
     }
 
@@ -70,6 +79,7 @@ public final class Dialect {
                 source,
                 Map.of("key", "BIGINT", "bytes", "BYTEA", "name", "TEXT COLLATE \"C\""),
                 () -> new AdvisoryLock(source),
+                Site::ofPostgresql,
                 /* streamsOnlyInTransactions= */ true);
     }
 
@@ -94,6 +104,10 @@ public final class Dialect {
     /** Throws if another broker has the database, or if it is found damaged. */
     Tenure claim() {
         return claim.get();
+    }
+
+    Site site(Handle sql) {
+        return site.apply(sql);
     }
 
     /** Tells whether, outside a transaction, the driver would hold a query's whole result in memory. */

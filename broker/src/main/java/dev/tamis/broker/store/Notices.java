@@ -74,8 +74,12 @@ final class Notices {
         memory.lock();
     }
 
+    boolean isHeld() {
+        return memory.isHeldByCurrentThread();
+    }
+
     void release() {
-        if (memory.isHeldByCurrentThread()) {
+        if (isHeld()) {
             memory.unlock();
         }
     }

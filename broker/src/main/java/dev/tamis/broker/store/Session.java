@@ -56,25 +56,31 @@ final class Session implements Transaction, AutoCloseable {
     }
 
     /**
-     * Shuts out every earlier writer, and returns the count of commits. The count leaps by two, so an earlier writer that
-     * finds it one above its own knows that this can only be its own last commit.
+     * Shuts out every earlier writer, and returns the count of commits. The count {@link Leaps leaps}, so an earlier
+     * writer that finds it one above its own knows that this can only be its own last commit.
      */
-    static long takeOver(DataSource source) {
-        return Jdbi.create(source).inTransaction(sql -> advance(sql, 2));
+    static long takeOver(CheckedSource source) {
+        try (Session session = new Session(source)) {
+            session.handle.execute("UPDATE counters SET value = value + 1 WHERE name = 'COMMIT'");
+            source.lineage().leaps().make(session);
+            List<Runnable> due = session.finish();
+            session.commit();
+            due.forEach(Runnable::run);
+            source.lineage().saw(session.get(Counter.COMMIT));
+            return session.get(Counter.COMMIT);
+        } catch (SQLException e) {
+            throw new UnableToExecuteStatementException(e, null);
+        }
     }
 
     /** Returns the count of commits, after waiting for any transaction that the database has not yet ended. */
-    static long settledCommits(DataSource source) {
+    static long settledCommits(DataSource source, Lineage lineage) {
         return Jdbi.create(source).inTransaction(sql -> {
-            long commits = advance(sql, 0);
+            sql.execute("UPDATE counters SET value = value WHERE name = 'COMMIT'");
+            long commits = lineage.check(sql).applyAsLong(Counter.COMMIT);
             sql.rollback(); // The update was only for its lock, and a full disk would refuse to commit it.
             return commits;
         });
-    }
-
-    private static long advance(Handle sql, int step) {
-        sql.execute("UPDATE counters SET value = value + ? WHERE name = 'COMMIT'", step);
-        return Counter.COMMIT.read(sql);
     }
 
     /** Starts a transaction, after checking that the database has had exactly the commits that memory reflects. */

@@ -3,7 +3,6 @@ package dev.tamis.broker.store;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Function;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 
@@ -13,9 +12,10 @@ final class SharedWriter extends Writer {
     private final Turn turn;
 
     private String transaction = "";
+    private long commit;
     private long noticeBefore;
 
-    SharedWriter(DataSource source, Notices notices, Turn turn) {
+    SharedWriter(CheckedSource source, Notices notices, Turn turn) {
         super(source);
         this.notices = notices;
         this.turn = turn;
@@ -27,8 +27,15 @@ final class SharedWriter extends Writer {
     }
 
     @Override
-    void start(Session session) throws SQLException {
+    void start(Session session, boolean connected) throws SQLException {
+        long known = lineage.seen();
         transaction = session.beginAmongPeers();
+        lineage.check(session.sql(), known, session.get(Counter.COMMIT) - 1, session.get(Counter.LEAP));
+        if (connected) {
+            // The server may have lost commits that only other nodes know of.
+            lineage.leaps().make(session);
+        }
+        commit = session.get(Counter.COMMIT);
         noticeBefore = session.get(Counter.NOTICE);
         notices.hold();
         notices.applyThrough(noticeBefore);
@@ -41,7 +48,9 @@ final class SharedWriter extends Writer {
                     .withHandle(sql -> sql.select("SELECT pg_xact_status(CAST(? AS xid8))", transaction)
                             .mapTo(String.class)
                             .one());
-            return status.equals("in progress") ? Optional.empty() : Optional.of(status.equals("committed"));
+            return status.equals("in progress")
+                    ? Optional.empty()
+                    : Optional.of(status.equals("committed") && survived());
         } catch (JdbiException e) {
             // A server that crashed may have forgotten even the id.
             if (SqlState.of(e).equals(SqlState.INVALID_VALUE)) {
@@ -53,11 +62,18 @@ final class SharedWriter extends Writer {
 
     @Override
     void stored(Session session) {
+        lineage.saw(commit);
         notices.skipOwn(noticeBefore, session.get(Counter.NOTICE));
     }
 
     @Override
     void end() {
         notices.release();
+    }
+
+    /** A server that crashed gives out the ids of lost transactions again, so its word alone proves nothing. */
+    private boolean survived() {
+        return Session.settledCommits(source, lineage) >= commit
+                && !lineage.leaps().skipCommit(commit);
     }
 }

@@ -2,27 +2,26 @@ package dev.tamis.broker.store;
 
 import java.sql.SQLException;
 import java.util.Optional;
-import javax.sql.DataSource;
 
 /** Writes to a database that nobody else may change, so the count of commits tells all. */
 final class SoleWriter extends Writer {
     private final Tenure tenure;
     private long commits;
 
-    SoleWriter(DataSource source, Tenure tenure, long commits) {
+    SoleWriter(CheckedSource source, Tenure tenure, long commits) {
         super(source);
         this.tenure = tenure;
         this.commits = commits;
     }
 
     @Override
-    void start(Session session) throws SQLException {
+    void start(Session session, boolean connected) throws SQLException {
         session.begin(commits);
     }
 
     @Override
     Optional<Boolean> wasStored() {
-        long stored = Session.settledCommits(source);
+        long stored = Session.settledCommits(source, lineage);
         if (stored != commits && stored != commits + 1) {
             throw new Session.Diverged();
         }
@@ -31,6 +30,7 @@ final class SoleWriter extends Writer {
 
     @Override
     void stored(Session session) {
-        tenure.committed(++commits);
+        lineage.saw(++commits);
+        tenure.committed(commits);
     }
 }

@@ -107,9 +107,8 @@ final class SqliteWitness implements Tenure {
         long stored = tables.contains("counters") ? Counter.COMMIT.read(sql) : 0;
         if (stored < witnessed) {
             throw new StartFailure(
-                    ("the database is damaged, or was replaced by an older one: it has %d of the %d commits"
-                                    + " that were made. Restore a backup, or delete %s to go on with what is left")
-                            .formatted(stored, witnessed, path));
+                    "the database is damaged, or was replaced by an older one: it lacks commits that were"
+                            + " made. Restore a backup, or delete " + path + " to go on with what is left");
         }
         if (tables.contains(SUBSCRIPTIONS)) {
             lateCheck = CompletableFuture.runAsync(

@@ -21,16 +21,18 @@ abstract class Writer {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
     final DataSource source;
+    final Lineage lineage;
     private @Nullable Session current;
 
-    Writer(DataSource source) {
+    Writer(CheckedSource source) {
         this.source = source;
+        lineage = source.lineage();
     }
 
     final Session begin() throws SQLException {
         if (current != null) {
             try {
-                start(current);
+                start(current, /* connected= */ false);
                 return current;
             } catch (SQLException e) {
                 LOG.warn("The writing connection broke while it was idle: {}", e.toString());
@@ -38,7 +40,7 @@ abstract class Writer {
             }
         }
         current = new Session(source);
-        start(current);
+        start(current, /* connected= */ true);
         return current;
     }
 
@@ -76,8 +78,12 @@ abstract class Writer {
     /** Is called after each {@link #begin}, once the transaction has failed or memory reflects it. */
     void end() {}
 
-    /** Starts a transaction, on memory that reflects every earlier one. */
-    abstract void start(Session session) throws SQLException;
+    /**
+     * Starts a transaction, on memory that reflects every earlier one.
+     *
+     * @param connected whether the session is new
+     */
+    abstract void start(Session session, boolean connected) throws SQLException;
 
     /** Asks on a new connection whether the last transaction was stored. Returns nothing if it has not ended yet. */
     abstract Optional<Boolean> wasStored();

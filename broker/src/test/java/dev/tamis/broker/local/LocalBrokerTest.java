@@ -178,7 +178,8 @@ class LocalBrokerTest {
         while (publish("{}", "k").join().firstId() == 1) {
             Thread.sleep(5);
         }
-        assertThat(publish("{}", "k").join().firstId()).isEqualTo(2);
+        long second = publish("{}", "k").join().firstId();
+        assertThat(publish("{}", null).join().firstId()).isEqualTo(second + 1);
     }
 
     @Test

@@ -20,6 +20,8 @@ import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.testing.Postgres;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -168,6 +170,46 @@ class PostgresTest {
                         .notifications())
                 .hasSize(1);
         assertThat(matches(restored, 1)).isEqualTo(1);
+    }
+
+    @Test
+    void takesTheParametersOfPsql() {
+        String psql = "postgresql://?host=127.0.0.1&port=%d&dbname=postgres&user=tamis&password=%s"
+                .formatted(server.port(), server.password());
+        String more = "&connect_timeout=10&application_name=a%20shop&target_session_attrs=read-write&keepalives=1"
+                + "&keepalives_idle=77&tcp_user_timeout=9000&channel_binding=prefer&gssencmode=disable"
+                + "&client_encoding=UTF8&sslmode=disable&options=-c%20work_mem%3D5MB";
+
+        try (var sql = Jdbi.open(Dialect.postgresql(psql + more).source())) {
+            assertThat(List.of("application_name", "tcp_keepalives_idle", "work_mem"))
+                    .map(name -> sql.select("SHOW " + name).mapTo(String.class).one())
+                    .containsExactly("a shop", "77", "5MB");
+        }
+        assertThatThrownBy(() -> open(psql + "&connect_timeout=soon"))
+                .hasMessage("connect_timeout in the database's URL must be a whole number");
+        assertThatThrownBy(() -> open(psql + "&sslcrl=revoked.pem")).hasMessageContaining("sslcrl");
+    }
+
+    @Test
+    @Timeout(60) // Half of what a statement may take.
+    void givesUpOnASilentHostAndTriesTheNext() throws IOException {
+        try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+                var sql = Jdbi.open(Dialect.postgresql(url.replace("//", "//127.0.0.1:" + silent.getLocalPort() + ",")
+                                + "&sslmode=disable&connect_timeout=1")
+                        .source())) {
+            assertThat(sql.select("SELECT inet_server_port()").mapTo(int.class).one())
+                    .isEqualTo(server.port());
+        }
+    }
+
+    @Test
+    void needsNoSuperuserToTellWhereTheDataIs() {
+        Jdbi.create(url).useHandle(sql -> {
+            sql.execute("CREATE ROLE plain LOGIN PASSWORD 'plain'");
+            sql.execute("CREATE DATABASE plain OWNER plain");
+        });
+        Broker broker = open("postgresql://plain:plain@127.0.0.1:" + server.port());
+        assertThat(broker.inlets().brokerName().join()).matches("\\w{10}-\\p{XDigit}{8}");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.tamis.broker.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
@@ -19,6 +20,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -44,6 +47,7 @@ class LogTest {
     void findsWhatAListForEachInboxWouldAcrossSegmentsAndRestarts() {
         Random random = new Random(2);
         Map<Integer, List<Long>> oracle = new HashMap<>();
+        List<Long> ids = new ArrayList<>(List.of(0L));
         for (int life = 0; life < 6; life++) {
             reopen(new SegmentSize(1 + random.nextInt(40), 1 + random.nextInt(150)));
             for (int round = 0; round < 40; round++) {
@@ -53,13 +57,19 @@ class LogTest {
                             .filter(inbox -> random.nextInt(1 + inbox % 7) == 0)
                             .toArray();
                     batch.add(inboxes);
+                    ids.add(log.head() + batch.size());
                     for (int inbox : inboxes) {
                         oracle.computeIfAbsent(inbox, none -> new ArrayList<>()).add(log.head() + batch.size());
                     }
                 }
                 append(batch);
                 for (int inbox : INBOXES) {
-                    long after = random.nextLong(log.head() + 1);
+                    long after = ids.get(random.nextInt(ids.size())) + random.nextInt(2);
+                    long through = ids.get(random.nextInt(ids.size())) - random.nextInt(2);
+                    assertThat(log.entriesBetween(after, through))
+                            .isEqualTo(ids.stream()
+                                    .filter(id -> id > after && id <= through)
+                                    .count());
                     int limit = 1 + random.nextInt(50);
                     assertThat(log.find(inbox, after, limit).entries())
                             .isEqualTo(oracle.getOrDefault(inbox, List.of()).stream()
@@ -70,7 +80,7 @@ class LogTest {
                 }
             }
         }
-        assertThat(database.read(Counter.INDEXED::read)).isGreaterThan(log.head() / 2);
+        assertThat(database.read(Counter.INDEXED::read)).isGreaterThan(ids.get(ids.size() / 2));
     }
 
     @Test
@@ -88,14 +98,65 @@ class LogTest {
         reopen(new SegmentSize(4, 100));
         append(Collections.nCopies(5, new int[] {7}));
         awaitIndexed(4);
-        database.committer().commit(transaction -> transaction.set(Counter.INDEXED, 0));
+        database.committer().commit(transaction -> {
+            transaction.set(Counter.INDEXED, 0);
+            transaction.defer("DELETE FROM segments");
+        });
 
         reopen(new SegmentSize(3, 100));
-        append(Collections.nCopies(2, new int[] {7}));
-        awaitIndexed(6);
+        append(List.of(new int[] {7}));
+        awaitIndexed(5);
 
         assertThat(count("postings")).isEqualTo(2);
-        assertThat(log.find(7, 0, 10).entries()).containsExactly(1, 2, 3, 4, 5, 6, 7);
+        assertThat(log.find(7, 0, 10).entries()).containsExactly(1, 2, 3, 4, 5, log.head());
+    }
+
+    @Test
+    void aMissingRowOfPostingsFailsJustTheReadsThatNeedIt() throws InterruptedException {
+        Random random = new Random(3);
+        reopen(new SegmentSize(1, 1_000));
+        List<int[]> entries = Stream.generate(() -> IntStream.range(0, 12)
+                        .filter(group -> random.nextBoolean())
+                        .map(group -> 64 * group + 1)
+                        .toArray())
+                .limit(5)
+                .toList();
+        append(entries);
+        awaitIndexed(4);
+        database.committer().commit(transaction -> transaction.defer("DELETE FROM postings WHERE last_entry = 3"));
+
+        for (int inbox = 1; inbox < 13 * 64; inbox += 64) {
+            int reader = inbox;
+            assertThat(catchThrowable(() -> log.find(reader, 3, 10))).isNull();
+            Throwable failure = catchThrowable(() -> log.find(reader, 0, 10));
+            if (IntStream.of(entries.get(2)).anyMatch(notified -> notified == reader)) {
+                assertThat(failure).hasMessageContaining("segment through entry 3 are missing");
+            } else {
+                assertThat(failure).isNull();
+            }
+        }
+    }
+
+    @Test
+    void aMissingMessageIsToldApartFromLeapsAndReplays() {
+        reopen(SegmentSize.DEFAULT);
+        append(Collections.nCopies(3, new int[] {7}));
+        reopen(SegmentSize.DEFAULT);
+        Matched replay = matched(new int[] {8});
+        database.committer().commit(transaction -> log.appendReplays(transaction, Instant.EPOCH, Map.of(1L, replay)));
+        assertThat(log.message(log.head())).isEmpty();
+        append(List.of(new int[] {7}));
+        assertThat(log.archive().read(0, log.head(), 10, false).messages()).hasSize(4);
+        assertThat(log.message(4)).isEmpty();
+
+        database.committer().commit(transaction -> transaction.defer("DELETE FROM messages WHERE id = 3"));
+
+        assertThat(log.archive().read(0, log.head(), 1, false).messages()).hasSize(1);
+        assertThat(List.<ThrowingCallable>of(
+                        () -> log.archive().read(0, log.head(), 10, false),
+                        () -> log.archive().readBack(log.head(), 2, false),
+                        () -> log.message(3)))
+                .allSatisfy(read -> assertThatThrownBy(read).hasMessageContaining("damaged"));
     }
 
     @Test
@@ -131,18 +192,15 @@ class LogTest {
     }
 
     private void append(List<int[]> inboxesOfEach) {
-        List<Matched> messages = inboxesOfEach.stream()
-                .map(inboxes -> IntStream.of(inboxes)
-                        .mapToLong(inbox -> Keys.key(inbox, 1))
-                        .toArray())
-                .map(keys -> new Matched(
-                        Payload.of(new byte[] {'{', '}'}),
-                        Format.JSON,
-                        keys.length,
-                        MatchList.of(keys),
-                        ResultList.NONE))
-                .toList();
+        List<Matched> messages = inboxesOfEach.stream().map(LogTest::matched).toList();
         database.committer().commit(transaction -> log.append(transaction, Instant.EPOCH, messages));
+    }
+
+    private static Matched matched(int[] inboxes) {
+        long[] keys =
+                IntStream.of(inboxes).mapToLong(inbox -> Keys.key(inbox, 1)).toArray();
+        return new Matched(
+                Payload.of(new byte[] {'{', '}'}), Format.JSON, keys.length, MatchList.of(keys), ResultList.NONE);
     }
 
     private void awaitIndexed(long entry) throws InterruptedException {

@@ -63,7 +63,8 @@ class TrimmerTest {
                 inboxes.put(Keys.inbox(subscriber, delivery), new TreeSet<>());
             }
         }
-        for (long entry = 1; entry <= 200; entry++) {
+        List<Long> ids = new ArrayList<>(List.of(0L));
+        for (int entry = 1; entry <= 200; entry++) {
             List<Integer> notified = inboxes.keySet().stream()
                     .filter(inbox -> random.nextInt(2 + 15 * (inbox & 3)) == 0)
                     .toList();
@@ -72,8 +73,9 @@ class TrimmerTest {
                     10,
                     1,
                     notified.stream().mapToLong(inbox -> Keys.key(inbox, 1)).toArray());
+            ids.add(log.head());
             for (int inbox : notified) {
-                inboxes.get(inbox).add(entry);
+                inboxes.get(inbox).add(log.head());
             }
             if (entry % 25 == 0) {
                 trim(new Retention(Duration.ofHours(30).plusMinutes(30), Long.MAX_VALUE), entry);
@@ -81,13 +83,14 @@ class TrimmerTest {
                     close();
                     open();
                 }
-                long horizon = entry - 31;
-                inboxes.forEach((inbox, all) -> check(inbox, all, horizon, random.nextLong(log.head())));
+                long horizon = ids.get(Math.max(0, entry - 31));
+                inboxes.forEach((inbox, all) -> check(inbox, all, horizon, ids.get(random.nextInt(ids.size()))));
             }
         }
         assertThat(count("messages")).isEqualTo(31);
         trim(Retention.DEFAULT, 200);
-        assertThat(count("postings WHERE last_entry <= 169")).isZero();
+        assertThat(count("postings WHERE last_entry <= " + ids.get(169))).isZero();
+        assertThat(count("segments WHERE last_entry <= " + ids.get(169))).isZero();
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.tamis.cli.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cli.Tamis;
 import dev.tamis.testing.Children;
@@ -13,8 +14,10 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -35,6 +38,9 @@ class FaultsTest {
     private final Script script = new Script();
     private final List<Node> started = new ArrayList<>();
     private final List<Node> serving = new ArrayList<>();
+    /** By the id that the lone broker gave the same message. */
+    private final Map<String, String> clusterIds = new HashMap<>();
+
     private Embedded lone;
     private int turn;
 
@@ -67,7 +73,8 @@ class FaultsTest {
             awaitShares(IMPORTED);
             assertSameNotifications();
             List<Long> expected = lone.http.inbox("hook").stream()
-                    .map(notification -> notification.get("messageId").asLong())
+                    .map(notification -> Long.valueOf(
+                            clusterIds.get(notification.get("messageId").asText())))
                     .toList();
             Children.await(() -> receiver.ids("hook").containsAll(expected), () -> "webhooks are missing");
             // Each fault that comes between a request and its record leaves that one request to be repeated.
@@ -169,6 +176,10 @@ class FaultsTest {
         for (int subscriber = 0; subscriber < Script.SUBSCRIBERS; subscriber++) {
             List<JsonNode> expected = lone.http.inbox("s" + subscriber);
             assertThat(expected).hasSizeGreaterThan(200);
+            for (JsonNode notification : expected) {
+                String id = clusterIds.get(notification.get("messageId").asText());
+                ((ObjectNode) notification).put("messageId", id).put("cursor", id);
+            }
             assertThat(any().inbox("s" + subscriber)).containsExactlyElementsOf(expected);
         }
     }
@@ -230,8 +241,12 @@ class FaultsTest {
 
     /** Each request goes to another node than the one before, so every change must be seen across nodes at once. */
     private void send(Script.Request request) {
-        assertThat(request.sendTo(any()).path("ids"))
-                .isEqualTo(request.sendTo(lone.http).path("ids"));
+        JsonNode ids = request.sendTo(any()).path("ids");
+        JsonNode loneIds = request.sendTo(lone.http).path("ids");
+        assertThat(ids).hasSameSizeAs(loneIds);
+        for (int i = 0; i < ids.size(); i++) {
+            clusterIds.put(loneIds.get(i).asText(), ids.get(i).asText());
+        }
     }
 
     private Http any() {

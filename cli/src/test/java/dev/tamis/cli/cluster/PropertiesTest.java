@@ -33,8 +33,9 @@ class PropertiesTest {
             node.http.publish("{`n`:1,`ballast`:`" + "x".repeat(190_000) + "`}");
             assertThat(node.http.numbers("ann")).containsExactly(1);
 
-            var topic =
-                    new ConfigResource(ConfigResource.Type.TOPIC, Servers.query(database, "SELECT name FROM cluster"));
+            var topic = new ConfigResource(
+                    ConfigResource.Type.TOPIC,
+                    node.http.get("/v1/cluster").get("topic").asText());
             assertThat(admin.describeConfigs(List.of(topic))
                             .all()
                             .get()

@@ -84,7 +84,7 @@ record Fixture(int format, Kind kind) {
         try (Stage stage = new Stage(restore(scratch), scratch, Stage.NOW)) {
             List<String> lines = new ArrayList<>();
             for (Request question : questions) {
-                lines.add(Stage.JSON.writeValueAsString(new Exchange(question, stage.send(question))));
+                lines.add(Stage.JSON.writeValueAsString(new Exchange(question, stage.ask(question))));
             }
             String sent = Stage.JSON.writeValueAsString(new Outbox(stage.broker).firsts());
             Files.writeString(

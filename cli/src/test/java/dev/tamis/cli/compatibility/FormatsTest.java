@@ -51,7 +51,7 @@ class FormatsTest {
         Transcript transcript = fixture.transcript();
         try (Stage stage = new Stage(fixture.restore(scratch), scratch, Stage.NOW)) {
             for (Exchange exchange : transcript.exchanges()) {
-                Answer answer = stage.send(exchange.request());
+                Answer answer = stage.ask(exchange.request());
                 String route = exchange.request().route();
                 assertThat(answer.status())
                         .as("%s: %s", route, answer.body())

@@ -32,6 +32,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jdbi.v3.core.Jdbi;
 
 /** A broker whose clock stands still, so that nothing in a fixture ever expires. */
 final class Stage implements AutoCloseable {
@@ -49,6 +51,8 @@ final class Stage implements AutoCloseable {
 
     private final Clock clock;
     private final HttpFront front;
+    /** Where the ids leapt to as this broker started, and from where. */
+    private final Map.Entry<Long, Long> leap;
 
     /** The route is as in "GET /healthz". */
     record Request(String token, String route, String body, Map<String, String> headers) {
@@ -68,6 +72,11 @@ final class Stage implements AutoCloseable {
         clock = Clock.fixed(time, ZoneOffset.UTC);
         broker = LocalBroker.open(new LocalBroker.Options(
                 database, ADMIN, Settings.DEFAULT.withClock(clock), SEGMENTS, Retention.DEFAULT, 1));
+        leap = Jdbi.create(database.source())
+                .withHandle(sql -> sql.select("SELECT landed, entry_before FROM leaps ORDER BY landed DESC LIMIT 1")
+                        .map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))
+                        .findOne()
+                        .orElse(Map.entry(0L, 0L)));
         front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, scratch, 1 << 20));
     }
 
@@ -88,6 +97,18 @@ final class Stage implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Sends a request whose answer is kept or compared. Ids are shown as they would be without the start's leap. */
+    Answer ask(Request request) throws IOException {
+        Answer answer = send(request);
+        String body = Pattern.compile("\"(\\d{16})\"")
+                .matcher(answer.body().toString())
+                .replaceAll(found -> {
+                    long id = Long.parseLong(found.group(1));
+                    return "\"" + (id >= leap.getKey() ? id - leap.getKey() + leap.getValue() : id) + "\"";
+                });
+        return new Answer(answer.status(), JSON.readTree(body));
     }
 
     /** Expects success. */

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.local.Backup;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.client.Notification;
 import dev.tamis.client.Publication;
@@ -171,6 +172,24 @@ class LinkTest extends Overlay {
 
         branch.awaitInbox("ann", "{\"n\":1}", "gap", "{\"n\":2}");
         assertThat(branch.link(hq).getString("upstream")).isNotEqualTo(first);
+    }
+
+    @Test
+    void aRestoredUpstreamIsAGapThoughItsLogHasGrownPastTheLink() throws IOException {
+        branch.subscribe("ann", "all", "EXISTS n");
+        settle(branch);
+        Backup.make(folder.resolve(hq.name), folder.resolve("backup"));
+        hq.publish("{\"n\":1}");
+        branch.awaitInbox("ann", "{\"n\":1}");
+        branch.stop();
+
+        hq.stop();
+        hq.database = Dialect.sqlite(folder.resolve("backup/tamis.db"));
+        hq.start();
+        hq.publish("{\"n\":2}{\"n\":3}");
+        branch.start();
+
+        branch.awaitInbox("ann", "{\"n\":1}", "gap", "{\"n\":2}", "{\"n\":3}");
     }
 
     @Test

@@ -86,6 +86,8 @@ public final class Journal {
             }
             return placed;
         });
+        // A server that loses the buckets thereby loses a commit too, which is noticed before they can be settled.
+        database.committer().commit(transaction -> {});
     }
 
     /** Reads the settled state from one snapshot, provided that it is still that of the given revision. */

@@ -7,6 +7,7 @@ import dev.tamis.cluster.roster.Heartbeat;
 import dev.tamis.cluster.roster.Roster;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -76,7 +77,7 @@ public final class Member implements AutoCloseable {
         consumer = topic.kafka()
                 .consumer(Map.of(
                         "group.id",
-                        topic.name(),
+                        topic.group(),
                         "client.id",
                         "tamis-" + roster.node(),
                         "auto.offset.reset",
@@ -168,7 +169,11 @@ public final class Member implements AutoCloseable {
 
     private void receive(ConsumerRecords<byte[], byte[]> records, BitSet buckets) {
         List<Frame> frames = new ArrayList<>();
+        byte[] key = topic.key();
         for (ConsumerRecord<byte[], byte[]> record : records) {
+            if (!Arrays.equals(record.key(), key)) {
+                continue;
+            }
             Envelope envelope = Envelope.decode(record.value()).orElse(null);
             if (envelope == null || envelope.epoch() <= stale || envelope.epoch() < epoch) {
                 continue;

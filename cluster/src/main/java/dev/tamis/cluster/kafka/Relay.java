@@ -86,6 +86,6 @@ public final class Relay implements AutoCloseable {
     private void produce(int lane, byte[] record) {
         check();
         sequences[lane]++;
-        producer.send(new ProducerRecord<>(topic.name(), lane, null, record), noteFailure);
+        producer.send(new ProducerRecord<>(topic.name(), lane, topic.key(), record), noteFailure);
     }
 }

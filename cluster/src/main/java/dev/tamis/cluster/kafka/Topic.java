@@ -1,5 +1,6 @@
 package dev.tamis.cluster.kafka;
 
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -11,8 +12,12 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** The cluster's topic, with a partition for each bucket. It holds nothing that the journal cannot give again. */
-public record Topic(KafkaSettings kafka, String name, int partitions) {
+/**
+ * The cluster's topic, with a partition for each bucket. It holds nothing that the journal cannot give again.
+ *
+ * @param group the consumer group. Its records have this as their key, and it passes over all others.
+ */
+public record Topic(KafkaSettings kafka, String name, String group, int partitions) {
     private static final int MOST_REPLICAS = 3;
     private static final Map<String, String> BRIEF = Map.of(
             "cleanup.policy",
@@ -25,6 +30,10 @@ public record Topic(KafkaSettings kafka, String name, int partitions) {
             "67108864",
             "max.message.bytes",
             "" + KafkaSettings.LARGEST_BATCH);
+
+    byte[] key() {
+        return group.getBytes(StandardCharsets.UTF_8);
+    }
 
     /** Makes the topic if it is missing. Throws {@link KafkaException} with the cause. */
     public void ensure() {

@@ -2,28 +2,24 @@ package dev.tamis.cluster.node;
 
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Cluster;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.local.LocalBroker;
 import dev.tamis.broker.local.NodeMatcher;
-import dev.tamis.broker.store.Bell;
-import dev.tamis.cluster.dispatch.Dispatcher;
-import dev.tamis.cluster.journal.Report;
+import dev.tamis.broker.store.Chore;
 import dev.tamis.cluster.kafka.KafkaSettings;
-import dev.tamis.cluster.kafka.Member;
 import dev.tamis.cluster.kafka.Topic;
 import dev.tamis.cluster.roster.Heartbeat;
 import dev.tamis.cluster.roster.Lease;
 import dev.tamis.cluster.roster.Roster;
-import dev.tamis.cluster.shard.ShardKeeper;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.HexFormat;
-import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -31,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +43,8 @@ public final class ClusterNode implements Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
     private static final Duration JOINING_PATIENCE = Duration.ofSeconds(30);
 
+    private static final Duration WATCH_PAUSE = Duration.ofMillis(500);
+
     public static final int DEFAULT_BUCKETS = 60;
 
     /**
@@ -59,9 +58,14 @@ public final class ClusterNode implements Cluster {
     private final Deque<Runnable> closers;
 
     private final Foundation broker;
-    private final Roster roster;
+    private final NodeMatcher matcher;
+    private final KafkaSettings kafka;
+    private final DataSource source;
     private final Heartbeat heartbeat;
     private final CompletableFuture<Void> joined;
+
+    private volatile Roster roster;
+    private volatile @Nullable Seat seat;
 
     private ClusterNode(
             Foundation broker,
@@ -72,37 +76,22 @@ public final class ClusterNode implements Cluster {
             Deque<Runnable> closers,
             DataSource source) {
         this.broker = broker;
+        this.matcher = matcher;
+        this.kafka = options.kafka();
         this.closers = closers;
+        this.source = source;
         roster = new Roster(broker.database(), id, options.buckets().orElse(DEFAULT_BUCKETS));
         if (options.buckets().orElse(roster.bucketCount()) != roster.bucketCount()) {
             throw new StartFailure("this cluster was made with %d buckets, which cannot be changed; leave out --buckets"
                     .formatted(roster.bucketCount()));
         }
-        Topic topic = new Topic(options.kafka(), roster.name(), roster.bucketCount());
-        topic.ensure();
-
-        ShardKeeper keeper = new ShardKeeper(broker, matcher);
+        topicOf(roster).ensure();
         heartbeat = new Heartbeat(
-                broker.database(),
-                roster,
-                lease,
-                options.kafka().sessionTimeout(),
-                matchingSettings(broker),
-                keeper::load);
+                broker.database(), roster, lease, kafka.sessionTimeout(), matchingSettings(broker), this::load);
         closers.push(heartbeat::close);
-        CompletableFuture<Member> member = new CompletableFuture<>();
-        Dispatcher dispatcher =
-                new Dispatcher(broker, topic, roster, () -> member.join().rebalance());
-        closers.push(dispatcher::close);
-        closers.push(new Bell(source, List.of(Bell.COMMITS, Report.CHANNEL), dispatcher::wake)::close);
-        member.complete(new Member(
-                topic,
-                roster,
-                keeper,
-                buckets -> claimed(buckets, dispatcher),
-                broker.database().committer()::halt));
-        closers.push(member.join()::close);
-        joined = member.join().joined();
+        closers.push(this::leaveSeat);
+        joined = takeSeat(roster).joined();
+        closers.push(new Chore("watching the server", WATCH_PAUSE, this::followServer)::close);
     }
 
     /** Returns a broker that has joined the cluster. Throws {@link StartFailure} for what an operator can mend. */
@@ -165,15 +154,42 @@ public final class ClusterNode implements Cluster {
         }
     }
 
-    private void claimed(BitSet buckets, Dispatcher dispatcher) {
-        LOG.info(
-                "Node {} has {} of {} buckets{}",
-                roster.node(),
-                buckets.cardinality(),
-                roster.bucketCount(),
-                buckets.get(0) ? ", and dispatches" : "");
-        dispatcher.lead(buckets.get(0));
-        heartbeat.beatNow();
+    private boolean followServer() {
+        try {
+            if (seat == null || !roster.isCurrent()) {
+                leaveSeat();
+                Roster next = new Roster(broker.database(), roster.node(), roster.bucketCount());
+                if (!next.topic().equals(roster.topic())) {
+                    topicOf(next).ensure();
+                }
+                roster = next;
+                takeSeat(next);
+            }
+        } catch (Refusal e) {
+            LOG.debug("The database server does not say which it is", e);
+        }
+        return false;
+    }
+
+    private Seat takeSeat(Roster current) {
+        // The first commit on a connection leaps, and only from then on is a cursor of a lost history taken.
+        broker.database().committer().commit(transaction -> {});
+        Seat taken = new Seat(broker, matcher, current, topicOf(current), source, heartbeat::beatNow);
+        seat = taken;
+        return taken;
+    }
+
+    private void leaveSeat() {
+        Optional.ofNullable(seat).ifPresent(Seat::close);
+        seat = null;
+    }
+
+    private Heartbeat.Load load() {
+        return Optional.ofNullable(seat).map(Seat::load).orElse(new Heartbeat.Load(0, 0, 0));
+    }
+
+    private Topic topicOf(Roster current) {
+        return new Topic(kafka, current.topic(), current.group(), current.bucketCount());
     }
 
     private static String matchingSettings(Foundation broker) {

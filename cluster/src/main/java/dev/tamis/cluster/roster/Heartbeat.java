@@ -130,11 +130,15 @@ public final class Heartbeat implements AutoCloseable {
                 now.matches());
     }
 
-    /** Spares a transaction that has only just begun, since that may be the heartbeat of a node that is back. */
+    /**
+     * Spares a transaction that has only just begun, since that may be the heartbeat of a node that is back. Spares other
+     * databases too: to a restored copy, all nodes of the original seem silent.
+     */
     private void evict(Handle sql) {
         sql.select("""
                         SELECT id, pg_terminate_backend(pid) FROM nodes JOIN pg_stat_activity ON application_name = ? || id
-                        WHERE silent_from < now() AND xact_start < now() - INTERVAL '1 second'""", APPLICATION)
+                        WHERE datname = current_database() AND silent_from < now()
+                        AND xact_start < now() - INTERVAL '1 second'""", APPLICATION)
                 .mapTo(String.class)
                 .forEach(node -> LOG.warn("Ended a transaction of node {}, which has gone silent", node));
     }

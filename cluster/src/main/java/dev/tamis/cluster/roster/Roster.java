@@ -1,20 +1,24 @@
 package dev.tamis.cluster.roster;
 
 import dev.tamis.broker.Cluster;
+import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.Site;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.cluster.journal.Report;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.jdbi.v3.core.Handle;
 
-/** The tables of the cluster and of its buckets. Every write locks the cluster's row first, so none can deadlock. */
+/**
+ * The tables of the cluster and of its buckets, for one run of the database server. Every write locks the cluster's row
+ * first, so none can deadlock.
+ */
 public final class Roster {
     /**
      * A fresh start of dispatching.
@@ -26,16 +30,17 @@ public final class Roster {
     /** What the dispatcher looks at before each step. */
     public record Glance(long epoch, Position end) {}
 
+    private record Charter(String name, int buckets, Site site) {}
+
     private final Database database;
     private final String node;
-    private final String name;
-    private final int buckets;
+    private final Charter charter;
 
     /** The first node founds the cluster, and so fixes its number of buckets. */
     public Roster(Database database, String node, int bucketsIfNew) {
         this.database = database;
         this.node = node;
-        Map.Entry<String, Integer> founded = database.writeApart(sql -> {
+        charter = database.writeApart(sql -> {
             sql.execute("LOCK TABLE cluster IN SHARE ROW EXCLUSIVE MODE");
             if (sql.execute(
                             "INSERT INTO cluster (name, buckets) SELECT ?, ? WHERE NOT EXISTS (SELECT FROM cluster)",
@@ -44,25 +49,36 @@ public final class Roster {
                     == 1) {
                 sql.execute("INSERT INTO buckets (bucket) SELECT generate_series(0, ?)", bucketsIfNew - 1);
             }
+            // A report may still be on its way for an epoch that this server has never heard of.
+            sql.execute("UPDATE cluster SET epoch = greatest(epoch, ?)", System.currentTimeMillis());
+            Site site = database.site(sql);
             return sql.select("SELECT name, buckets FROM cluster")
-                    .map((row, context) -> Map.entry(row.getString(1), row.getInt(2)))
+                    .map((row, context) -> new Charter(row.getString(1), row.getInt(2), site))
                     .one();
         });
-        name = founded.getKey();
-        buckets = founded.getValue();
     }
 
     public String node() {
         return node;
     }
 
-    /** Returns the name of the cluster's topic and consumer group. */
-    public String name() {
-        return name;
+    /** Returns the name of the cluster's topic. A restored dump has another. */
+    public String topic() {
+        return charter.name() + "-" + charter.site().tables();
+    }
+
+    /** Returns the name of the consumer group. Only nodes that use the same running server have the same. */
+    public String group() {
+        return charter.name() + "-" + charter.site().run();
+    }
+
+    /** Returns whether the server is still the one, and has not been restarted. If not, no epoch can begin. */
+    public boolean isCurrent() {
+        return database.read(this::isCurrent);
     }
 
     public int bucketCount() {
-        return buckets;
+        return charter.buckets();
     }
 
     /**
@@ -87,19 +103,19 @@ public final class Roster {
 
     /** Starts an epoch, unless some bucket has no owner. */
     public Optional<Epoch> begin() {
-        return database.writeApart(sql -> {
+        return database.readToKeep(sql -> {
             sql.execute("SELECT FROM cluster FOR UPDATE");
             List<String> owners = sql.select("SELECT owner FROM buckets WHERE owner IS NOT NULL ORDER BY bucket")
                     .mapTo(String.class)
                     .list();
-            return owners.size() < buckets
+            return owners.size() < bucketCount()
                     ? Optional.empty()
                     : Optional.of(new Epoch(raiseEpoch(sql), Position.settled(Counter.readAll(sql)), owners));
         });
     }
 
     public Glance glance() {
-        return database.read(sql -> sql.select("""
+        return database.readToKeep(sql -> sql.select("""
                         SELECT epoch, (SELECT value FROM counters WHERE name = 'ENTRY'),
                                (SELECT value FROM counters WHERE name = 'REVISION') FROM cluster""")
                 .map((row, context) -> new Glance(row.getLong(1), new Position(row.getLong(2), row.getLong(3))))
@@ -131,10 +147,12 @@ public final class Roster {
 
     public Cluster.Status status() {
         List<Cluster.Bucket> all = buckets();
+        ToLongFunction<Counter> counters = database.readToKeep(Counter::readAll);
         return database.read(sql -> {
-            ToLongFunction<Counter> counters = Counter.readAll(sql);
-            long backlog =
-                    Position.end(counters).entry() - Position.settled(counters).entry();
+            long backlog = database.leaps()
+                    .entriesBetween(
+                            Position.settled(counters).entry(),
+                            Position.end(counters).entry());
             List<Cluster.Node> nodes = sql.select("""
                             SELECT id, url, silent_from < now(), started_at, subscriptions, messages, matches
                             FROM nodes WHERE NOT departed ORDER BY started_at""")
@@ -150,7 +168,7 @@ public final class Roster {
                     .list();
             return sql.select("SELECT epoch, messages, records, copies FROM cluster")
                     .map((row, context) -> new Cluster.Status(
-                            name,
+                            topic(),
                             row.getLong(1),
                             backlog,
                             new Cluster.Traffic(row.getLong(2), row.getLong(3), row.getLong(4)),
@@ -160,7 +178,14 @@ public final class Roster {
         });
     }
 
-    private static long raiseEpoch(Handle sql) {
+    private boolean isCurrent(Handle sql) {
+        return database.site(sql).run().equals(charter.site().run());
+    }
+
+    private long raiseEpoch(Handle sql) {
+        if (!isCurrent(sql)) {
+            throw Kind.UNAVAILABLE.because("the database server has been restarted or replaced");
+        }
         return sql.select("UPDATE cluster SET epoch = epoch + 1 RETURNING epoch")
                 .mapTo(long.class)
                 .one();

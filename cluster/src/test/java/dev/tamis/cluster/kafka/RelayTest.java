@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class RelayTest {
     private final MockProducer<byte[], byte[]> kafka =
             new MockProducer<>(true, null, new ByteArraySerializer(), new ByteArraySerializer());
-    private final Relay relay = new Relay(new Topic(new KafkaSettings("unused", Map.of()), "lanes", 1), kafka);
+    private final Relay relay = new Relay(new Topic(new KafkaSettings("unused", Map.of()), "lanes", "nodes", 1), kafka);
 
     @Test
     void whatGrowsOnTheWireGoesAsAReference() {

@@ -1106,7 +1106,7 @@ components:
       type: object
       required: [topic, epoch, backlog, traffic, imbalance, nodes, buckets]
       properties:
-        topic: {type: string, description: The name of its Kafka topic and consumer group}
+        topic: {type: string, description: The name of its Kafka topic}
         epoch: {type: integer, description: Grows whenever dispatching starts afresh}
         backlog: {type: integer, description: Messages that are stored and not yet matched}
         traffic:

@@ -1,0 +1,95 @@
+package dev.tamis.broker.store;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.ToLongFunction;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * The places where the numbers of commits and of entries leap forward.
+ *
+ * <p>Nothing in a database tells whether it is an older copy of itself. So each writer that cannot vouch for the past
+ * first moves both counters to the present time in microseconds. Neither counts that fast, so whatever was numbered
+ * after the copy was made lies inside the leap, and no number is given twice:
+ *
+ * <pre>
+ * 1 2 3 backup 4 5 6
+ * 1 2 3 restore ....... 1798000000000001 1798000000000002
+ * </pre>
+ *
+ * Such numbers stay below 2^53, and so exact in JavaScript, until the year 2255.
+ */
+public final class Leaps {
+    /** A leap is kept this long, and for as long as the log has entries before it. */
+    private static final Duration KEPT = Duration.ofDays(30);
+
+    private record Leap(long landed, long commitBefore, long entryBefore) {}
+
+    private final NavigableMap<Long, Leap> byLanding = new ConcurrentSkipListMap<>();
+    private volatile long last;
+
+    Leaps() {}
+
+    /** Leaps in a transaction that has just raised the count of commits. A new database has no past, and stays put. */
+    void make(Transaction transaction) {
+        long commit = transaction.get(Counter.COMMIT);
+        if (commit == 1) {
+            return;
+        }
+        long entry = transaction.get(Counter.ENTRY);
+        long landed = Math.max(1_000 * System.currentTimeMillis(), Math.max(commit, entry) + 1);
+        transaction.defer(
+                "DELETE FROM leaps WHERE landed <= ? AND landed < ?",
+                transaction.get(Counter.DROPPED),
+                landed - 1_000 * KEPT.toMillis());
+        transaction.defer(
+                "INSERT INTO leaps (landed, commit_before, entry_before) VALUES (?, ?, ?)", landed, commit - 1, entry);
+        transaction.set(Counter.COMMIT, landed);
+        transaction.set(Counter.ENTRY, landed);
+        transaction.set(Counter.LEAP, landed);
+        transaction.afterCommit(() -> byLanding.put(landed, new Leap(landed, commit - 1, entry)));
+    }
+
+    /** Returns how many entries were ever made after one id and through another. */
+    public long entriesBetween(long after, long through) {
+        long entries = Math.max(0, through - after);
+        for (Leap leap : byLanding.tailMap(after, false).values()) {
+            if (leap.entryBefore() >= through) {
+                break;
+            }
+            entries -= Math.max(0, Math.min(leap.landed(), through) - Math.max(leap.entryBefore(), after));
+        }
+        return entries;
+    }
+
+    /** Returns where the leap over this cursor landed. If there is one, the cursor is from a history that was lost. */
+    public Optional<Long> over(long cursor) {
+        return over(cursor, Leap::entryBefore);
+    }
+
+    boolean skipCommit(long commit) {
+        return over(commit, Leap::commitBefore).isPresent();
+    }
+
+    /** Reads the leaps that are new, through the value of {@link Counter#LEAP}. */
+    void follow(Handle sql, long through) {
+        if (through > last) {
+            sql.select(
+                            "SELECT landed, commit_before, entry_before FROM leaps WHERE landed > ? AND landed <= ?",
+                            last,
+                            through)
+                    .map((row, context) -> new Leap(row.getLong(1), row.getLong(2), row.getLong(3)))
+                    .forEach(leap -> byLanding.put(leap.landed(), leap));
+            last = through;
+        }
+    }
+
+    private Optional<Long> over(long number, ToLongFunction<Leap> before) {
+        return Optional.ofNullable(byLanding.higherEntry(number))
+                .filter(next -> before.applyAsLong(next.getValue()) < number)
+                .map(Map.Entry::getKey);
+    }
+}
