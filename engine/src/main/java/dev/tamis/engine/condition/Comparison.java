@@ -8,7 +8,10 @@ public record Comparison(Relation relation, Reading reading, Operand other) {
         NUMBER,
         BOOLEAN,
         TEXT,
-        /** Numbers if both read as numbers, times if both look like one, and otherwise text. */
+        /**
+         * Numbers if both read as numbers, times if both look like one, and otherwise text. For equality, two JSON
+         * strings are no numbers, and nor is a text that a function made.
+         */
         INFERRED
     }
 }

@@ -14,6 +14,8 @@ public enum TextReading implements TextForm {
     UPPER,
     /** {@link #TEXT} with the case of each character folded, one for one. */
     CASELESS,
+    /** The one spelling of the IP address that {@link #TEXT} is, or else empty. */
+    IP,
     /** The one spelling of the IP address in a string under {@link Origin#EVENT}, or else empty. */
     ADDRESS
 }

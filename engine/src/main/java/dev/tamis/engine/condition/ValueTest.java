@@ -42,6 +42,9 @@ public sealed interface ValueTest {
     /** The value, or one within the node, holds the phrase as whole words. The phrase is already folded. */
     record Phrase(String words) implements ValueTest {}
 
+    /** The {@linkplain TextReading#IP address} starts with one of these, none of which is empty. */
+    record InNetwork(Set<String> prefixes) implements ValueTest {}
+
     /** The text is the category, or one under it. */
     record KindOf(TextForm reading, String category) implements ValueTest {}
 

@@ -109,7 +109,14 @@ public final class Cover {
     }
 
     private Screen eachTest(Given given, Function<ValueTest, Screen> cover) {
-        if (region.isNumber(given.variable()) && given.use().between(0, 0) != null) {
+        // A filter orders a text that is a number as that number, and XPath does not.
+        boolean heedsText = given.use().onDecimals() == null;
+        if (region.isNumber(given.variable())
+                && given.use().between(0, 0) != null
+                && !(heedsText && region.context().isText(given.variable()))) {
+            if (heedsText) {
+                region.assume(new Region.NoText(given.variable()));
+            }
             Span span = region.span(given.variable());
             return span.isFinite()
                     ? cover.apply(Objects.requireNonNull(given.use().between(span.low(), span.high())))

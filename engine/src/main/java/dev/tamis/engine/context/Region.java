@@ -34,6 +34,14 @@ class Region {
         }
     }
 
+    /** The variable is no text, which a number's place does not tell. */
+    record NoText(String name) implements Assumption {
+        @Override
+        public boolean holds(Context before, Context after) {
+            return !after.isText(name);
+        }
+    }
+
     /** The condition on context alone is false. */
     record Shut(Condition gate, Set<String> names, Gates gates) implements Assumption {
         @Override

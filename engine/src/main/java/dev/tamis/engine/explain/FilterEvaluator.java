@@ -101,9 +101,10 @@ final class FilterEvaluator {
     Value value(Node node) {
         String text = node.text.get();
         effort.spend(1 + text.length() / CHARACTERS_FOR_EACH_UNIT);
-        return tree.isXml() && node.kind != NodeKind.HEADER
-                ? Value.ofXml(text, numberLength)
-                : Value.of(text, numberLength);
+        if (node.kind == NodeKind.HEADER || node.type != Seen.Type.TEXT) {
+            return Value.of(text, numberLength);
+        }
+        return tree.isXml() ? Value.ofXml(text, numberLength) : Value.ofJsonString(text, numberLength);
     }
 
     List<Value> values(Operand operand, Node context) {

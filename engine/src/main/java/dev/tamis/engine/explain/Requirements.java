@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.index.Anchors;
 import dev.tamis.engine.screen.Screen;
 import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.value.Addresses;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 /** Puts into words what a {@link Screen} requires of a message before any proof runs. */
 final class Requirements {
     private static final int SHORT_DIGITS = 15;
+    private static final Lens NETWORKS = new Lens.Text(Lens.Cut.PREFIXES, TextReading.IP);
 
     private Requirements() {}
 
@@ -36,6 +38,8 @@ final class Requirements {
             return Spelling.of(present.path()) + (topic ? "" : " exists");
         } else if (screen instanceof Screen.HasText text && text.path().origin() == Origin.EVENT) {
             return Spelling.of(text.path()) + ofPattern(text);
+        } else if (screen instanceof Screen.HasText text && text.lens().equals(NETWORKS)) {
+            return Spelling.of(text.path()) + " in " + Addresses.toNetwork(text.text());
         } else if (screen instanceof Screen.HasText text) {
             return Spelling.of(text.path()) + verb(text.lens()) + Wording.quoted(Wording.value(text.text()));
         } else if (screen instanceof Screen.HasNumber number) {

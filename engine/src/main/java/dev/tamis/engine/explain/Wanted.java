@@ -8,6 +8,7 @@ import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.regex.RegularExpression;
+import dev.tamis.engine.value.Addresses;
 import dev.tamis.engine.value.Decimals;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Texts;
@@ -16,12 +17,14 @@ import dev.tamis.engine.value.ValueTests;
 import dev.tamis.engine.value.Words;
 import java.math.BigDecimal;
 import java.text.Normalizer;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +113,11 @@ final class Wanted {
                     ? TimeCauses.ofUnread(value, fact)
                     : Cause.Kind.WRONG_TYPE.because(fact + ", which is not " + type + ".");
         }
+        String network = filter ? networkAsText(test, value) : null;
+        if (network != null) {
+            return Cause.Kind.WRONG_TYPE.because(fact + ", an IP address, but " + network
+                    + " is compared with it as text. Write IN network(" + network + ").");
+        }
         Difference difference = difference(test, value);
         if (difference != null) {
             return Cause.Kind.CASE_OR_BLANKS.because(fact
@@ -159,6 +167,24 @@ final class Wanted {
         return null;
     }
 
+    /** Returns a network, in quotes, that the test holds as plain text against an address. */
+    private static @Nullable String networkAsText(ValueTest test, Value value) {
+        Stream<String> texts = test instanceof ValueTest.Like like
+                ? Stream.of(like.pattern().symbols().stream()
+                        .filter(symbol -> symbol >= 0)
+                        .map(Character::toString)
+                        .collect(Collectors.joining()))
+                : literals(test);
+        return value.text(TextReading.IP).isEmpty()
+                ? null
+                : texts.filter(text ->
+                                text.contains("/") && !Addresses.ofNetwork(text).isEmpty())
+                        .max(Comparator.comparing(text ->
+                                Addresses.ofNetwork(text).stream().anyMatch(value.text(TextReading.IP)::startsWith)))
+                        .map(Wording::quoted)
+                        .orElse(null);
+    }
+
     private static boolean isSameNumber(String literal, Value value) {
         BigDecimal number = Value.of(literal, ReadLimits.DEFAULT.numberLength()).decimal();
         BigDecimal other = value.decimal();
@@ -171,6 +197,9 @@ final class Wanted {
                 : test instanceof ValueTest.NumberRange range ? range.reading() : null;
         if (reading != null && value.quantity(reading, now) == null) {
             return reading == NumberReading.DECIMAL ? "a number" : A_TIME;
+        } else if (test instanceof ValueTest.InNetwork
+                && value.text(TextReading.IP).isEmpty()) {
+            return "an IP address";
         } else if (test instanceof ValueTest.DoubleRange && !value.isDouble()) {
             return "a number";
         }

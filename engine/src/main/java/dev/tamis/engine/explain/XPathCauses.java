@@ -57,6 +57,16 @@ final class XPathCauses {
         return cause.kind() == Cause.Kind.MISSING ? List.of(bare) : List.of(bare, cause);
     }
 
+    boolean areAtTop(List<Node> nodes) {
+        return nodes.stream().allMatch(node -> node == tree.document || node == tree.body());
+    }
+
+    Cause aboveRoot(String path) {
+        return Cause.Kind.ELSEWHERE.because(Wording.test(path) + " looks outside " + Wording.value(tree.body().name)
+                + ", which is the root element of this message. Under --each, an item is a document of its own,"
+                + " with no parent and no siblings: give --each the element that holds all that the test needs.");
+    }
+
     private Cause missing(String step, String label, Set<String> there, Node parent, boolean anyDepth) {
         Optional<String> near = Likeness.nearest(label, there);
         if (near.isPresent()) {

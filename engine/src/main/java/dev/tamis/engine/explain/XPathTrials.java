@@ -23,6 +23,7 @@ final class XPathTrials {
     private static final Set<String> SLASHES = Set.of("/", "//");
     private static final Set<String> COMPARISONS =
             Set.of("=", "!=", "<", "<=", ">", ">=", "eq", "ne", "lt", "le", "gt", "ge");
+    private static final Set<String> ORDERS = Set.of("<", "<=", ">", ">=", "lt", "le", "gt", "ge");
     private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "div", "idiv", "mod", "||", "to");
 
     /** Any other operator, such as a comma or {@code return}, binds in ways that cutting at these would get wrong. */
@@ -32,6 +33,10 @@ final class XPathTrials {
             .collect(Collectors.toUnmodifiableSet());
 
     private static final Pattern POSITIONAL = Pattern.compile("\\b(?:position|last)\\s*[(#]");
+
+    /** A path whose last step, or the one before it, goes up or sideways. */
+    private static final Pattern CLIMBS = Pattern.compile(
+            "(?:\\.\\.|\\b(?:parent|ancestor|preceding|following)[\\w-]*+\\s*+::[^/]*+)\\s*+(?:/{1,2}+[^/]*+)?$");
 
     private final Evaluations saxon;
     private final XPathCauses causes;
@@ -65,6 +70,9 @@ final class XPathTrials {
             String operator = phrase.get(at).text();
             operand(trial, left, XPathLiterals.compared(operator, right, false), focus, false);
             operand(trial, right, XPathLiterals.compared(operator, left, true), focus, true);
+            if (ORDERS.contains(operator)) {
+                Stream.of(left, right).forEach(side -> numeralAsText(trial, side.bare(), focus));
+            }
             return trial;
         } else if (phrase.find(UNION) >= 0 && phrase.split(UNION).stream().allMatch(part -> part.hasOnly(SLASHES))) {
             return trial.choosing(each(phrase.split(UNION), focus, nested));
@@ -83,6 +91,24 @@ final class XPathTrials {
     static boolean isConjunction(Phrase phrase) {
         Phrase bare = phrase.bare();
         return bare.hasOnly(KNOWN) && bare.find(OR) < 0 && bare.find(AND) >= 0;
+    }
+
+    /** The slip can as well make a test pass, where no cause is given, so it is a note too. */
+    private void numeralAsText(Trial trial, Phrase side, Probe.Focus focus) {
+        if (side.size() != 1 || !side.text().startsWith("$")) {
+            return;
+        }
+        saxon.items(side.text(), focus).first().stream()
+                .filter(item ->
+                        !item.isNode() && !item.isNumber() && saxon.value(item).decimal() != null)
+                .findFirst()
+                .ifPresent(item -> {
+                    String remark =
+                            "%s is the text %s, so it is ordered as text, where '9' comes after '10'. Give it as a number, or write number(%1$s)."
+                                    .formatted(Wording.value(side.text()), Wording.quoted(Wording.value(item.text())));
+                    trial.note(remark);
+                    trial.suspect(() -> List.of(Cause.Kind.WRONG_TYPE.because(remark)));
+                });
     }
 
     private List<Trial> each(List<Phrase> parts, Probe.Focus focus, boolean nested) {
@@ -201,7 +227,10 @@ final class XPathTrials {
                                         + Wording.count(before.count(), "node")));
                 List<Node> parents = saxon.nodes(before);
                 boolean anyDepth = end > 1 && path.get(end - 2).text().equals("//");
-                trial.suspect(() -> causes.ofStep(token.text(), parents, anyDepth, mayBeText && path.size() == 1));
+                boolean climbs = CLIMBS.matcher(text).find();
+                trial.suspect(() -> climbs && causes.areAtTop(parents)
+                        ? List.of(causes.aboveRoot(text))
+                        : causes.ofStep(token.text(), parents, anyDepth, mayBeText && path.size() == 1));
             }
             before = after;
             reached = end;

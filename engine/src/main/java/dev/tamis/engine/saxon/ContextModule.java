@@ -47,6 +47,8 @@ final class ContextModule extends QueryModule {
 
     @Override
     public void declareVariable(GlobalVariable variable) throws XPathException {
+        // There is no other module, and Saxon hides a private variable from one that has no URI.
+        variable.setPrivate(false);
         super.declareVariable(variable);
         if (!variable.getVariableQName().hasURI(NamespaceUri.NULL)) {
             return;

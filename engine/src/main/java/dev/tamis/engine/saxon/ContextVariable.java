@@ -24,6 +24,7 @@ import net.sf.saxon.value.BigDecimalValue;
 import net.sf.saxon.value.BooleanValue;
 import net.sf.saxon.value.IntegerValue;
 import net.sf.saxon.value.SequenceExtent;
+import net.sf.saxon.value.SequenceType;
 import net.sf.saxon.value.StringValue;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,21 @@ final class ContextVariable extends Expression {
                 AS_SEQUENCE,
                 values -> SequenceExtent.makeSequenceExtent(
                         values.stream().map(ContextVariable::item).toList()));
+    }
+
+    /** JSON has no dates, so a value that is not of the declared type goes untyped, and Saxon casts it as it would a node. */
+    static GroundedValue sequenceOf(Datum datum, SequenceType declared) {
+        ItemType type = declared.getPrimaryType();
+        if (!type.isPlainType()) {
+            return sequenceOf(datum);
+        }
+        return datum.derive(
+                type,
+                values -> SequenceExtent.makeSequenceExtent(values.stream()
+                        .map(ContextVariable::item)
+                        .map(item ->
+                                type.matches(item) ? item : StringValue.makeUntypedAtomic(item.getUnicodeStringValue()))
+                        .toList()));
     }
 
     /** Returns a parameter as the literals that would stand in its place, or null if the name is the context's. */

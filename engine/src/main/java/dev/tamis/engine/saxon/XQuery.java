@@ -80,7 +80,7 @@ record XQuery(
             Datum datum = Objects.requireNonNullElse(
                     params.find(name.getLocalPart()), message.variables().get(name.getLocalPart()));
             if (name.hasURI(NamespaceUri.NULL) && (datum.isAssigned() || external.getBody() == null)) {
-                given.setParameter(name, ContextVariable.sequenceOf(datum));
+                given.setParameter(name, ContextVariable.sequenceOf(datum, external.getRequiredType()));
             }
         }
         given.initializeController(controller);

@@ -2,6 +2,7 @@ package dev.tamis.engine.screen;
 
 import dev.tamis.engine.condition.Interval;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.DoubleRange;
 import dev.tamis.engine.condition.ValueTest.KindOf;
@@ -52,7 +53,10 @@ final class Atoms {
         } else if (test instanceof Regex regex) {
             return RegexLists.read(regex.pattern().source()) != null;
         }
-        return test instanceof TextIn || test instanceof KindOf || test instanceof DoubleRange;
+        return test instanceof TextIn
+                || test instanceof KindOf
+                || test instanceof ValueTest.InNetwork
+                || test instanceof DoubleRange;
     }
 
     static Screen of(Path path, ValueTest test) {
@@ -64,6 +68,9 @@ final class Atoms {
         } else if (test instanceof NumberIn in) {
             Lens.Scale scale = new Lens.Quantity(in.reading());
             return anyOf(in.numbers(), number -> new Screen.HasNumber(path, scale, Decimals.key(number)));
+        } else if (test instanceof ValueTest.InNetwork network) {
+            Lens lens = new Lens.Text(Cut.PREFIXES, TextReading.IP);
+            return anyOf(network.prefixes(), prefix -> new Screen.HasText(path, lens, prefix));
         } else if (test instanceof KindOf kind) {
             return new Screen.HasText(path, new Lens.Text(Cut.CATEGORIES, kind.reading()), kind.category());
         } else if (test instanceof DoubleRange range) {

@@ -10,6 +10,7 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.regex.RegexLists;
 import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.value.Addresses;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Words;
 import java.math.BigDecimal;
@@ -21,6 +22,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +71,10 @@ enum FilterDialect implements Dialect {
             return reading == TextReading.CASELESS
                     ? Dialect.texts(atom).stream()
                             .allMatch(each -> Texts.caseless(each).equals(each))
-                    : reading == TextReading.TEXT || reading == TextReading.LOWER || reading == TextReading.UPPER;
+                    : reading == TextReading.TEXT
+                            || reading == TextReading.LOWER
+                            || reading == TextReading.UPPER
+                            || reading == TextReading.IP;
         }
         return Dialect.texts(atom).stream().allMatch(word -> Words.fold(word).equals(word));
     }
@@ -106,6 +111,11 @@ enum FilterDialect implements Dialect {
     }
 
     private static List<String> texts(String path, Lens.Text lens, List<String> texts) {
+        if (lens.reading() == TextReading.IP) {
+            return List.of(texts.stream()
+                    .map(prefix -> Dialect.quoted(Addresses.toNetwork(prefix)))
+                    .collect(Collectors.joining(",", path + " IN network(", ")")));
+        }
         boolean caseless = lens.reading() == TextReading.CASELESS;
         String subject = lens.reading() == TextReading.LOWER
                 ? "lower(" + path + ")"

@@ -224,7 +224,7 @@ public final class Recorder implements Events {
         }
         leaf(
                 state,
-                Tape.SCALAR,
+                type == Scalar.STRING ? Tape.STRING : Tape.SCALAR,
                 state.need().compareTo(Need.VALUE) >= 0 ? new String(characters, start, length) : null);
         if (openWantingWords > 0) {
             tape.text.append(characters, start, length);

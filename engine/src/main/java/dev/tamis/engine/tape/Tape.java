@@ -27,10 +27,11 @@ public final class Tape {
     public static final int NONE = -1;
 
     static final byte XML = 0;
-    static final byte SCALAR = 1;
-    static final byte OBJECT = 2;
-    static final byte ARRAY = 3;
-    static final byte NULL = 4;
+    static final byte STRING = 1;
+    static final byte SCALAR = 2;
+    static final byte OBJECT = 3;
+    static final byte ARRAY = 4;
+    static final byte NULL = 5;
 
     private static final int INITIAL_NODES = 256;
     /** A tape that a large message grew beyond this is dropped after it. */
@@ -270,7 +271,11 @@ public final class Tape {
 
     /** Gives a node a value from outside the buffer, where it would become part of its ancestors' text. */
     void setValue(int node, String string) {
-        values[node] = isXml(node) ? Value.ofXml(string, maxNumberLength) : Value.of(string, maxNumberLength);
+        values[node] = switch (types[node]) {
+            case XML -> Value.ofXml(string, maxNumberLength);
+            case STRING -> Value.ofJsonString(string, maxNumberLength);
+            default -> Value.of(string, maxNumberLength);
+        };
     }
 
     void setOrigin(Origin origin, int node) {

@@ -3,6 +3,9 @@ package dev.tamis.engine.value;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /**
  * Spells IP addresses in one way: the version, and then every hexadecimal digit. {@code 10.0.0.33} is
@@ -17,6 +20,7 @@ public final class Addresses {
     private static final int BITS_PER_DIGIT = 4;
     private static final String MAPPED_FROM_IPV4 = "6" + "0".repeat(20) + "ffff";
     private static final HexFormat HEX = HexFormat.of();
+    private static final Pattern LENGTH = Pattern.compile("\\d{1,3}");
 
     private Addresses() {}
 
@@ -25,8 +29,48 @@ public final class Addresses {
         if (text.length() > LONGEST) {
             return NONE;
         }
-        String address = text.indexOf(':') < 0 ? version4(text) : version6(text);
-        return address.startsWith(MAPPED_FROM_IPV4) ? "4" + address.substring(MAPPED_FROM_IPV4.length()) : address;
+        return unmapped(text.indexOf(':') < 0 ? version4(text) : version6(text));
+    }
+
+    /** Also takes what event patterns do not: blanks around it, a dotted end as in {@code ::ffff:10.0.0.7}, and a zone. */
+    public static String inFilter(String text) {
+        return unmapped(spelled(text));
+    }
+
+    /** Returns the prefixes of the addresses in a network such as {@code 10.0.0.0/8}, or one address; none if it is neither. */
+    public static List<String> ofNetwork(String text) {
+        int slash = text.indexOf('/');
+        String address = spelled(slash < 0 ? text : text.substring(0, slash));
+        String length = slash < 0 ? Integer.toString(bits(address)) : Texts.trim(text.substring(slash + 1));
+        if (address.equals(NONE) || !LENGTH.matcher(length).matches() || Integer.parseInt(length) > bits(address)) {
+            return List.of();
+        }
+        return prefixes(address, Integer.parseInt(length)).stream()
+                .map(Addresses::unmapped)
+                .toList();
+    }
+
+    /** Returns the network that a prefix stands for, as {@link #ofNetwork} reads it. */
+    public static String toNetwork(String prefix) {
+        boolean version4 = prefix.charAt(0) == '4';
+        String digits = prefix.substring(1) + "0".repeat(GROUPS * 4);
+        StringJoiner address = new StringJoiner(version4 ? "." : ":");
+        for (int i = 0; i < (version4 ? 4 : GROUPS); i++) {
+            address.add(
+                    version4
+                            ? Integer.toString(HexFormat.fromHexDigits(digits, 2 * i, 2 * i + 2))
+                            : Integer.toHexString(HexFormat.fromHexDigits(digits, 4 * i, 4 * i + 4)));
+        }
+        return address.toString().replaceFirst("(:0){2,}$", "::") + "/" + bits(prefix);
+    }
+
+    static boolean hasPrefix(String address, Set<String> prefixes) {
+        for (int length = 1; length <= address.length(); length++) {
+            if (prefixes.contains(address.substring(0, length))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns how many bits a canonical address has. */
@@ -47,6 +91,27 @@ public final class Addresses {
             prefixes.add(whole + HEX.toLowHexDigit(digit));
         }
         return prefixes;
+    }
+
+    private static String unmapped(String address) {
+        return address.startsWith(MAPPED_FROM_IPV4) ? "4" + address.substring(MAPPED_FROM_IPV4.length()) : address;
+    }
+
+    private static String spelled(String written) {
+        String text = Texts.trim(written);
+        int zone = text.indexOf('%');
+        int end = zone < 0 ? text.length() : zone;
+        int lastGroup = text.lastIndexOf(':', end) + 1;
+        if (end > LONGEST) {
+            return NONE;
+        } else if (lastGroup == 0) {
+            return version4(text);
+        }
+        String dotted = version4(text.substring(lastGroup, end));
+        return version6(
+                dotted.equals(NONE)
+                        ? text.substring(0, end)
+                        : text.substring(0, lastGroup) + dotted.substring(1, 5) + ":" + dotted.substring(5));
     }
 
     private static String version4(String text) {

@@ -12,6 +12,8 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The values on the other side of a comparison, sorted, so that two long arrays do not cost their product. */
 public final class Comparands {
@@ -28,6 +30,9 @@ public final class Comparands {
     private final Reading reading;
     /** For each look that a subject can have: the values that share it, and the rest, which compare as text. */
     private final Map<Reading, List<Group>> groups = new EnumMap<>(Reading.class);
+
+    /** The same for a subject that is a JSON string, and looks like a number, in an equality. */
+    private @Nullable List<Group> forNumerals;
 
     private Comparands(List<Value> values, Relation relation, Reading reading) {
         this.values = values;
@@ -65,7 +70,7 @@ public final class Comparands {
     }
 
     private boolean areMetBy(Value subject) {
-        for (Group group : groups.computeIfAbsent(readingOf(subject), this::groupsFor)) {
+        for (Group group : groupsOf(subject)) {
             if (group.isMetBy(subject, relation)) {
                 return true;
             }
@@ -73,11 +78,25 @@ public final class Comparands {
         return false;
     }
 
-    private List<Group> groupsFor(Reading look) {
+    private List<Group> groupsOf(Value subject) {
+        Reading look = readingOf(subject);
+        if (look != Reading.NUMBER || !isInferredEquality() || subject.sort() != Value.Sort.STRING) {
+            return groups.computeIfAbsent(look, absent -> groupsFor(look, other -> true));
+        } else if (forNumerals == null) {
+            forNumerals = groupsFor(look, other -> other.sort() != Value.Sort.STRING);
+        }
+        return forNumerals;
+    }
+
+    private boolean isInferredEquality() {
+        return reading == Reading.INFERRED && relation == Relation.EQUAL;
+    }
+
+    private List<Group> groupsFor(Reading look, Predicate<Value> mayShareIt) {
         Group alike = new Group(look);
         Group unlike = new Group(Reading.TEXT);
         for (Value value : values) {
-            (readingOf(value) == look ? alike : unlike).add(value);
+            (readingOf(value) == look && mayShareIt.test(value) ? alike : unlike).add(value);
         }
         return List.of(alike, unlike);
     }
@@ -85,7 +104,7 @@ public final class Comparands {
     private Reading readingOf(Value value) {
         if (reading != Reading.INFERRED) {
             return reading;
-        } else if (value.decimal() != null) {
+        } else if (value.decimal() != null && !(isInferredEquality() && value.sort() == Value.Sort.TEXT)) {
             return Reading.NUMBER;
         }
         boolean isTime = (relation != Relation.EQUAL && value.time() != null)

@@ -75,7 +75,8 @@ public final class Operations {
         } else if (literal instanceof Operand.Constants constants) {
             return Value.ofVariable(constants.values(), maxNumberLength);
         }
-        return List.of(Value.of(((Operand.Text) literal).text(), maxNumberLength));
+        return List.of(
+                Value.of(((Operand.Text) literal).text(), maxNumberLength).as(Value.Sort.TEXT));
     }
 
     /** Returns each value as its node's path. One that names no node equals only the same text, and never a path. */

@@ -27,12 +27,22 @@ public final class Value {
     private final int maxNumberLength;
     private int known;
     private Reading written = Reading.INFERRED;
+    private Sort sort = Sort.UNTYPED;
     private @Nullable Area area;
     private boolean isDouble;
     private double asDouble;
     private @Nullable BigDecimal decimal;
     private @Nullable BigDecimal time;
     private @Nullable String @Nullable [] recased;
+
+    /** What a value says of itself, which counts only in an equality where neither side names a reading. */
+    enum Sort {
+        UNTYPED,
+        /** A JSON string, which is no number to another of its sort. */
+        STRING,
+        /** What a function has made as text, which is no number to anything. */
+        TEXT
+    }
 
     private Value(String string, String text, int maxNumberLength) {
         this.string = string;
@@ -43,6 +53,10 @@ public final class Value {
     /** Returns a value that is its text as written. */
     public static Value of(String text, int maxNumberLength) {
         return new Value(text, text, maxNumberLength);
+    }
+
+    public static Value ofJsonString(String text, int maxNumberLength) {
+        return of(text, maxNumberLength).as(Sort.STRING);
     }
 
     /** Returns an XML value, which the filter language trims and XPath does not. */
@@ -80,7 +94,8 @@ public final class Value {
 
     /** Returns a value with other text, under the same limit. */
     public Value withText(String other) {
-        return of(other, Math.max(maxNumberLength, decimal == null ? 0 : other.length()));
+        return of(other, Math.max(maxNumberLength, decimal == null ? 0 : other.length()))
+                .as(Sort.TEXT);
     }
 
     public String text(TextForm form) {
@@ -95,6 +110,7 @@ public final class Value {
             case LOWER -> recased(reading, plain -> plain.toLowerCase(Locale.ROOT));
             case UPPER -> recased(reading, plain -> plain.toUpperCase(Locale.ROOT));
             case CASELESS -> recased(reading, Texts::caseless);
+            case IP -> recased(reading, Addresses::inFilter);
             case ADDRESS -> recased(reading, Value::address);
         };
     }
@@ -160,8 +176,20 @@ public final class Value {
         return area;
     }
 
+    Sort sort() {
+        return sort;
+    }
+
+    Value as(Sort other) {
+        sort = other;
+        return this;
+    }
+
     /** Returns the reading that it imposes on the other side: none, unless it comes from a variable. */
     Reading imposes(Relation relation) {
+        if (written == Reading.TEXT && relation != Relation.EQUAL && decimal() != null) {
+            return Reading.NUMBER;
+        }
         return written == Reading.TEXT && relation != Relation.EQUAL && Times.hasTimeOfDay(text)
                 ? Reading.TIME
                 : written;

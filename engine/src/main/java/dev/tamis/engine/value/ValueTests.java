@@ -60,6 +60,8 @@ public final class ValueTests {
             return finds(regex, value.text(regex.reading()));
         } else if (test instanceof Phrase phrase) {
             return Words.holds(Words.fold(value.text(TextReading.TEXT)), phrase.words());
+        } else if (test instanceof ValueTest.InNetwork network) {
+            return Addresses.hasPrefix(value.text(TextReading.IP), network.prefixes());
         } else if (test instanceof KindOf kind) {
             String text = value.text(kind.reading());
             return text.startsWith(kind.category())

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,10 @@ public final class Context {
     private static final MathContext PLAIN = new MathContext(15);
     private static final int BYTES_FOR_EACH_NAME = 96;
 
+    private static final Pattern NUMERAL = Pattern.compile("-?\\d{1,20}(?:\\.\\d{1,20})?");
+
     private final Names names;
-    /** NaN for all but a single number. */
+    /** NaN for all but a single number, or a text that is plainly one. */
     private final double[] numbers;
     /** Null, as a whole or at a position, where the number says it all. */
     private final @Nullable Datum @Nullable [] data;
@@ -63,10 +66,17 @@ public final class Context {
         return datum != null ? datum : new Datum(decimal(numbers[position]));
     }
 
-    /** Returns the double nearest to the variable if that is one number and no array, and otherwise NaN. */
+    /** Returns the double nearest to the variable if that is one number, perhaps as plain text, and otherwise NaN. */
     public double number(String name) {
         int position = names.find(name);
         return position < 0 ? Double.NaN : numbers[position];
+    }
+
+    /** Returns whether the variable is one text. */
+    public boolean isText(String name) {
+        int position = names.find(name);
+        Datum datum = position < 0 ? null : datumAt(position);
+        return datum != null && datum.json() instanceof String;
     }
 
     /** Returns true only if the variable is the same in both. It compares no lists, so false proves nothing. */
@@ -151,7 +161,11 @@ public final class Context {
 
     /** Likewise, and returns it or the one that takes its place. */
     private Context set(int position, Object json) {
-        double number = json instanceof BigDecimal decimal ? decimal.doubleValue() : Double.NaN;
+        double number = json instanceof BigDecimal decimal
+                ? decimal.doubleValue()
+                : json instanceof String text && NUMERAL.matcher(text).matches()
+                        ? Double.parseDouble(text)
+                        : Double.NaN;
         numbers[position] = Double.isFinite(number) ? number : Double.NaN;
         @Nullable Datum[] all = data == null ? new Datum[numbers.length] : data;
         all[position] = new Datum(json);

@@ -20,7 +20,7 @@ class ExplainerTest {
     private static final Explainer EXPLAINER = new Explainer(Settings.DEFAULT);
     private static final String ORDER = """
             {"status":"Open","price":"n/a","total":25.0,"customer":{"country":"NZ"},"a.b":1,"sent":"yesterday",
-             "due":"01/02/2026","paid":"1 Feb 2026 10:00 IST","made":"Sat, 28 Feb 2026 08:00:00 GMT",
+             "due":"01/02/2026","paid":"1 Feb 2026 10:00 IST","made":"Sat, 28 Feb 2026 08:00:00 GMT","ip":"10.1.2.3",
              "lines":[{"sku":"B-2","qty":1},{"sku":"A-17","qty":5},{"sku":"C-3","qty":9}]}""";
     private static final String FEED = """
             <feed xmlns="urn:atom" xmlns:m="urn:media">
@@ -30,6 +30,9 @@ class ExplainerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            status IN network('10.0.0.0/8'); WRONG_TYPE; not an IP address
+            ip IN ('192.168.0.0/16', '10.0.0.0/8'); WRONG_TYPE; Write IN network('10.0.0.0/8')
+            ip LIKE '10.0.0.0/8'; WRONG_TYPE; Write IN network('10.0.0.0/8')
             staus = 'Open'; NEAR_NAME; Did you mean status?
             a.b = 1; NEAR_NAME; `a.b`
             country = 'NZ'; ELSEWHERE; Did you mean customer.country?
@@ -67,6 +70,9 @@ class ExplainerTest {
             //a:entry/a:titel; NEAR_NAME; Did you mean title?
             //a:entry[id = 1]; NEAR_NAME; Did you mean @id?
             /a:feed/a:title; ELSEWHERE; /feed/entry[1]/title
+            /a:feed[../@id = 1]; ELSEWHERE; Under --each
+            ../a:title = 'x'; ELSEWHERE; Under --each
+            /a:feed/ancestor::a:shop; ELSEWHERE; Under --each
             /rss; MISSING; The root element is feed
             //a:entry[a:title = Sun]; BARE_WORD; write 'Sun'
             //a:entry[@id = 2]/a:price < 5; WRONG_TYPE; /feed/entry[2]/price is 'free'

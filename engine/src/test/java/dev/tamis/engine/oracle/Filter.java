@@ -16,6 +16,8 @@ public sealed interface Filter {
 
     record IsNull(Term.Path path, boolean negated) implements Filter {}
 
+    record Distinct(Term left, Term right, boolean negated) implements Filter {}
+
     record Any(Term.Path path, Filter inner) implements Filter {}
 
     record All(Term.Path path, Filter inner) implements Filter {}
@@ -41,6 +43,8 @@ public sealed interface Filter {
     record Matches(String regex) implements Check {}
 
     record Contains(String phrase) implements Check {}
+
+    record InNetwork(List<Term> networks) implements Check {}
 
     record KindOf(String kind) implements Check {}
 

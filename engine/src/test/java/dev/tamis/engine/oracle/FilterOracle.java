@@ -36,6 +36,10 @@ final class FilterOracle {
             return !Paths.follow(exists.path(), here).isEmpty();
         } else if (filter instanceof Filter.IsNull isNull) {
             return items(isNull.path(), here).isEmpty() != isNull.negated();
+        } else if (filter instanceof Filter.Distinct distinct) {
+            boolean alike = (terms.isNull(distinct.left(), here) && terms.isNull(distinct.right(), here))
+                    || holds(Filter.compare(distinct.left(), "=", distinct.right()), here);
+            return alike == distinct.negated();
         } else if (filter instanceof Filter.Any any) {
             return items(any.path(), here).stream().anyMatch(item -> holds(any.inner(), item));
         } else if (filter instanceof Filter.All all) {
@@ -95,6 +99,10 @@ final class FilterOracle {
             return terms.writtenOut(given.variable()).stream()
                     .flatMap(literal -> written(given.keyword(), literal))
                     .anyMatch(each -> passes(value, subject, each, here));
+        } else if (check instanceof Filter.InNetwork in) {
+            return in.networks().stream()
+                    .flatMap(network -> terms.values(network, here).stream())
+                    .anyMatch(network -> Internet.isIn(value, network));
         } else if (check instanceof Filter.Like like) {
             return Texts.like(value, like);
         } else if (check instanceof Filter.Matches matches) {
@@ -113,6 +121,8 @@ final class FilterOracle {
             return present.test(between.low()) && present.test(between.high());
         } else if (check instanceof Filter.In in) {
             return in.list().stream().anyMatch(present);
+        } else if (check instanceof Filter.InNetwork in) {
+            return in.networks().stream().anyMatch(present);
         }
         return !(check instanceof Filter.Given given) || present.test(given.variable());
     }
@@ -128,7 +138,16 @@ final class FilterOracle {
                     && !operator.equals("=")
                     && Stream.of(value, otherValue)
                             .allMatch(text -> Readings.time(text).isPresent() || Readings.hasTimeOfDay(text));
-            if (Readings.compare(value, otherValue, ordersDates ? Reading.TIME : reading)
+            boolean noNumbers = reading == Reading.NONE
+                    && operator.equals("=")
+                    && (subject instanceof Term.Call
+                            || other instanceof Term.Call
+                            || (terms.isJsonString(value, subject, here)
+                                    && terms.isJsonString(otherValue, other, here)));
+            boolean asText = noNumbers
+                    && Readings.number(value).isPresent()
+                    && Readings.number(otherValue).isPresent();
+            if (Readings.compare(value, otherValue, asText ? Reading.TEXT : ordersDates ? Reading.TIME : reading)
                     .filter(sign -> fits(sign, operator))
                     .isPresent()) {
                 return true;
@@ -145,6 +164,11 @@ final class FilterOracle {
     private static Reading named(Term term, String operator) {
         if (term instanceof Term.Path || term instanceof Term.Header) {
             return Reading.NONE;
+        } else if (term instanceof Term.Text text
+                && text.given()
+                && !operator.equals("=")
+                && Readings.number(text.text()).isPresent()) {
+            return Reading.NUMBER;
         } else if (term instanceof Term.Text text) {
             return !operator.equals("=") && Readings.hasTimeOfDay(text.text()) ? Reading.TIME : Reading.TEXT;
         } else if (term instanceof Term.Call call) {

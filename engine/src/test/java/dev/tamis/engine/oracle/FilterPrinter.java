@@ -57,6 +57,10 @@ final class FilterPrinter {
             return dice.oneIn(2) ? call("EXISTS", path(exists.path())) : word("EXISTS") + blank() + path(exists.path());
         } else if (filter instanceof Filter.IsNull isNull) {
             return path(isNull.path()) + blank() + word(isNull.negated() ? "IS NOT NULL" : "IS NULL");
+        } else if (filter instanceof Filter.Distinct distinct) {
+            return term(distinct.left())
+                    + infix(distinct.negated() ? "IS NOT DISTINCT FROM" : "IS DISTINCT FROM")
+                    + term(distinct.right());
         } else if (filter instanceof Filter.Any any) {
             return word("ANY") + blank() + path(any.path()) + gap() + "(" + print(any.inner()) + ")";
         } else if (filter instanceof Filter.All all) {
@@ -80,6 +84,9 @@ final class FilterPrinter {
             return infix(not + "BETWEEN") + term(between.low()) + infix("AND") + term(between.high());
         } else if (check instanceof Filter.In in) {
             return blank() + call(not + "IN", terms(in.list()));
+        } else if (check instanceof Filter.InNetwork in) {
+            return infix(not + "IN")
+                    + call("network", in.networks().stream().map(this::atom).collect(Collectors.joining(", ")));
         } else if (check instanceof Filter.Given given) {
             return infix((given.keyword().equals("KIND OF") ? "IS " : "") + not + given.keyword())
                     + atom(given.variable());

@@ -16,7 +16,7 @@ import org.xml.sax.SAXException;
 /** A message as a plain tree, built without the engine's readers. */
 sealed interface Node {
     /** A JSON string, number or boolean as it was spelled, or an XML attribute's value. */
-    record Scalar(String text) implements Node {}
+    record Scalar(String text, boolean isJsonString) implements Node {}
 
     record JsonNull() implements Node {}
 
@@ -67,7 +67,9 @@ sealed interface Node {
             }
             return new JsonArray(items);
         }
-        return parser.hasToken(JsonToken.VALUE_NULL) ? new JsonNull() : new Scalar(parser.getText());
+        return parser.hasToken(JsonToken.VALUE_NULL)
+                ? new JsonNull()
+                : new Scalar(parser.getText(), parser.hasToken(JsonToken.VALUE_STRING));
     }
 
     private static Element element(org.w3c.dom.Element dom) {
@@ -77,7 +79,7 @@ sealed interface Node {
             if (!XMLConstants.XMLNS_ATTRIBUTE_NS_URI.equals(attribute.getNamespaceURI())) {
                 named.add(new Named(
                         "@" + attribute.getLocalName(),
-                        new Scalar(attribute.getNodeValue().trim())));
+                        new Scalar(attribute.getNodeValue().trim(), false)));
             }
         }
         StringBuilder words = new StringBuilder();

@@ -15,7 +15,12 @@ public sealed interface Term {
 
     record Header(String name) implements Term {}
 
-    record Text(String text) implements Term {}
+    /** It is given if it is the value of a variable. */
+    record Text(String text, boolean given) implements Term {
+        public Text(String text) {
+            this(text, false);
+        }
+    }
 
     record Numeral(String spelling) implements Term {}
 

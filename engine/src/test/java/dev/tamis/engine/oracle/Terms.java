@@ -35,6 +35,18 @@ final class Terms {
                 : !values(term, here).isEmpty();
     }
 
+    /** Returns whether the term gives the value only as a JSON string. */
+    boolean isJsonString(String value, Term term, Node here) {
+        return term instanceof Term.Path path
+                && Paths.items(Paths.follow(path, here)).stream()
+                        .filter(item -> Paths.values(List.of(item)).contains(value))
+                        .allMatch(item -> item instanceof Node.Scalar scalar && scalar.isJsonString());
+    }
+
+    boolean isNull(Term term, Node here) {
+        return (term instanceof Term.Path path ? Paths.items(Paths.follow(path, here)) : values(term, here)).isEmpty();
+    }
+
     private static List<Term> literals(Object json) {
         if (json instanceof List<?> items) {
             return items.stream().flatMap(item -> literals(item).stream()).toList();
@@ -43,7 +55,7 @@ final class Terms {
         } else if (json instanceof Boolean truth) {
             return List.of(new Term.Bool(truth));
         }
-        return json == null ? List.of() : List.of(new Term.Text((String) json));
+        return json == null ? List.of() : List.of(new Term.Text((String) json, true));
     }
 
     List<String> values(Term term, Node here) {

@@ -106,7 +106,8 @@ record ContextSource(
                     try {
                         compiler.compile(bound.definition());
                     } catch (InvalidCondition refused) {
-                        assertThat(refused.reason()).containsAnyOf("in the parameter", "XPTY0004", "compare");
+                        assertThat(refused.reason())
+                                .containsAnyOf("in the parameter", "expected an address", "XPTY0004", "compare");
                         return plain;
                     }
                     return dice.oneIn(4) ? plain : bound;

@@ -57,6 +57,11 @@ final class RandomFilters {
     }
 
     private Filter leaf() {
+        if (dice.oneIn(12)) {
+            return dice.oneIn(2)
+                    ? new Filter.Distinct(anything(), anything(), dice.oneIn(2))
+                    : test(textual(), new Filter.InNetwork(dice.several(1, 3, this::network)));
+        }
         if (takesVariable() && dice.oneIn(2)) {
             return dice.oneIn(8)
                     ? new Filter.Flag(variable())
@@ -192,6 +197,10 @@ final class RandomFilters {
                                     dice.oneIn(8) ? OptionalInt.of(dice.below(3)) : OptionalInt.empty()));
         }
         return new Term.Path(steps);
+    }
+
+    private Term network() {
+        return takesVariable() ? variable() : new Term.Text(dice.pick(Vocabulary.NETWORKS));
     }
 
     private String text() {

@@ -151,6 +151,29 @@ record Vocabulary(List<String> names, List<String> numbers, List<String> times, 
             "\uFFFD",
             "a😀b");
 
+    static final List<String> NETWORKS = List.of(
+            "10.0.0.0/8",
+            "10.1.2.3",
+            "10.1.3.9/23",
+            "10.1.2.4/31",
+            "0.0.0.0/0",
+            "::/0",
+            "2001:db8::/33",
+            "2001:db8::7",
+            "::ffff:10.1.0.0/111");
+    private static final List<String> ADDRESSES = List.of(
+            "10.1.2.3",
+            "10.1.2.5",
+            "10.2.0.1",
+            "11.0.0.0",
+            "::ffff:10.1.2.3",
+            "::FFFF:a01:205",
+            "2001:DB8::7",
+            "2001:db8:8000::",
+            "::1",
+            "10.1.2",
+            "10.1.2.256");
+
     static Vocabulary draw(Dice dice) {
         List<String> numbers = some(dice, NUMBERS, 4);
         List<String> times = some(dice, TIMES, 4);
@@ -167,6 +190,8 @@ record Vocabulary(List<String> names, List<String> numbers, List<String> times, 
         List<String> texts = new ArrayList<>(numbers.subList(0, 2));
         texts.add(times.get(0));
         some(dice, themes, 3).forEach(texts::addAll);
+        texts.addAll(some(dice, ADDRESSES, 2));
+        texts.add(dice.pick(NETWORKS));
         return new Vocabulary(some(dice, NAMES, 3), numbers, times, texts);
     }
 

@@ -3,7 +3,6 @@ package dev.tamis.engine.language.filter;
 import dev.tamis.engine.condition.Comparison.Reading;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.EvaluationFailure;
-import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextReading;
@@ -181,9 +180,16 @@ final class ConditionParser {
         if (lexer.accept(Token.NULL)) {
             Condition present = Tests.passes(subject, Holds.ITEM);
             return negated ? present : Condition.not(present);
+        } else if (lexer.acceptWord("DISTINCT")) {
+            if (!lexer.acceptWord("FROM")) {
+                throw lexer.expected("FROM");
+            }
+            return lexer.token() == Token.NULL
+                    ? is(subject, !negated)
+                    : Tests.distinct(subject, operands.side(), negated);
         }
         if (!lexer.acceptWord("KIND") || !lexer.acceptWord("OF")) {
-            throw lexer.expected("NULL or KIND OF");
+            throw lexer.expected("NULL, DISTINCT FROM or KIND OF");
         }
         if (lexer.token() == Token.DOLLAR) {
             return textTest(subject, new ValueTest.Given(operands.variable(), Uses.Kinds.INSTANCE), negated);
@@ -206,10 +212,13 @@ final class ConditionParser {
             Condition plain = Tests.compare(subject, Relation.EQUAL, list);
             return negated ? Tests.negate(plain, subject, Tests.hasValue(list)) : plain;
         }
+        if (lexer.acceptWord("NETWORK")) {
+            return Networks.parse(lexer, operands, subject, negated);
+        }
         lexer.expect(Token.OPEN, "'(' and a list of values");
         List<Side> members = new ArrayList<>();
         int room = operands.limits().length();
-        int subjectSize = sizeOf(subject.operand());
+        int subjectSize = OperandParser.sizeOf(subject.operand());
         do {
             int position = lexer.position();
             Side member = operands.side();
@@ -231,22 +240,6 @@ final class ConditionParser {
                         subject,
                         Condition.or(members.stream().map(Tests::hasValue).toList()))
                 : plain;
-    }
-
-    private static int sizeOf(Operand operand) {
-        if (operand instanceof Operand.Call call) {
-            return 1
-                    + call.arguments().stream()
-                            .mapToInt(ConditionParser::sizeOf)
-                            .sum();
-        }
-        Path path = operand instanceof Operand.Values values
-                ? values.path()
-                : operand instanceof Operand.Count count ? count.path() : Path.HERE;
-        return 1
-                + path.steps().stream()
-                        .mapToInt(step -> 1 + step.indexes().size())
-                        .sum();
     }
 
     private ValueTest patternTest() {
@@ -293,7 +286,8 @@ final class ConditionParser {
             if (parameter == null) {
                 present = new Condition.Assigned(given.variable());
             } else {
-                params.lengthen((long) parameter.values().size() * (sizeOf(subject.operand()) - 1), position);
+                params.lengthen(
+                        (long) parameter.values().size() * (OperandParser.sizeOf(subject.operand()) - 1), position);
                 plain = Tests.passesAny(subject, testsOf(parameter, given.use(), position));
                 present = Condition.of(parameter.isAssigned());
             }

@@ -46,6 +46,7 @@ final class OperandParser {
     private int nesting;
     private int variables;
     private int lastVariable;
+    private long copies;
 
     OperandParser(Lexer lexer, ConditionLimits limits, Substitution params, Supplier<Fragment> bracketed) {
         this.params = params;
@@ -228,6 +229,11 @@ final class OperandParser {
             }
             case NUMBER, TEXT, TRUE, FALSE -> Literals.plain(lexer, limits);
             case NULL -> throw lexer.error(position, "NULL is no value; write IS NULL or IS NOT NULL");
+            case DOT ->
+                throw lexer.error(
+                        position,
+                        "a filter's path starts with a name, and has no '..': it sees only what is within"
+                                + " the message, which under --each is one item");
             case NAME -> named();
             case DOLLAR -> given();
             case QUOTED_NAME, AT, THIS -> Side.of(path());
@@ -328,6 +334,30 @@ final class OperandParser {
         return constants.stream()
                 .map(side -> Objects.requireNonNull(((Side) side).constant()))
                 .toList();
+    }
+
+    /** Counts one more copy of a subject, in a list whose members each take one. */
+    void repeat(Side subject, int position) {
+        copies += sizeOf(subject.operand());
+        if (copies > limits.length()) {
+            throw lexer.error(
+                    position,
+                    "the list, with its left side repeated for each member, is over the limit of %,d symbols"
+                            .formatted(limits.length()));
+        }
+    }
+
+    static int sizeOf(Operand operand) {
+        if (operand instanceof Operand.Call call) {
+            return 1 + call.arguments().stream().mapToInt(OperandParser::sizeOf).sum();
+        }
+        Path path = operand instanceof Operand.Values values
+                ? values.path()
+                : operand instanceof Operand.Count count ? count.path() : Path.HERE;
+        return 1
+                + path.steps().stream()
+                        .mapToInt(step -> 1 + step.indexes().size())
+                        .sum();
     }
 
     private static int depthOf(Operand operand) {

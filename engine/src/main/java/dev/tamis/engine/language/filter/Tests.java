@@ -138,6 +138,17 @@ final class Tests {
         return against(constant, relation, first(ofSubject, imposed(constant, relation)));
     }
 
+    /** What is missing counts as null, and two nulls are alike. */
+    static Condition distinct(Side left, Side right, boolean negated) {
+        Condition equal = compare(left, Relation.EQUAL, right);
+        Condition either = Condition.or(isNotNull(left), isNotNull(right));
+        return negated ? Condition.or(Condition.not(either), equal) : Condition.and(either, Condition.not(equal));
+    }
+
+    private static Condition isNotNull(Side side) {
+        return side.isConstant() ? Condition.Constant.TRUE : passes(side, Holds.ITEM);
+    }
+
     /** A negated test holds when both sides have a value and the plain one fails. */
     static Condition negate(Condition plain, Side subject, Condition otherHasValue) {
         return Condition.and(hasValue(subject), otherHasValue, Condition.not(plain));
@@ -190,7 +201,20 @@ final class Tests {
     }
 
     private static Reading reading(Side left, Relation relation, Side right) {
+        if (relation == Relation.EQUAL
+                && isRecased(left)
+                && right.reading() == Reading.INFERRED
+                && right.operand() instanceof Operand.Text text
+                && !Times.hasTimeOfDay(text.text())) {
+            // It means what the inferred reading would, and lets the index see lower(x) = lower($name).
+            return Reading.TEXT;
+        }
         return first(imposed(left, relation), imposed(right, relation));
+    }
+
+    private static boolean isRecased(Side side) {
+        return side.operand() instanceof Operand.Call call
+                && (call.operation() == Operation.LOWER || call.operation() == Operation.UPPER);
     }
 
     private static Reading first(Reading one, Reading other) {
@@ -198,6 +222,13 @@ final class Tests {
     }
 
     private static Reading imposed(Side side, Relation relation) {
+        if (side.given()
+                && side.reading() == Reading.TEXT
+                && relation != Relation.EQUAL
+                && Objects.requireNonNull(side.constant()).decimal() != null) {
+            // A limit that comes from a form is text, and nobody means it to be ordered so.
+            return Reading.NUMBER;
+        }
         boolean ordersTimes = side.reading() == Reading.TEXT
                 && relation != Relation.EQUAL
                 && side.operand() instanceof Operand.Text text
