@@ -43,10 +43,9 @@ record CheckedSource(DataSource source, Lineage lineage) implements DataSource {
         return source.getLoginTimeout();
     }
 
+    /** Does nothing: the pool's limit would end an attempt at a silent host, before the next host has been tried. */
     @Override
-    public void setLoginTimeout(int seconds) throws SQLException {
-        source.setLoginTimeout(seconds);
-    }
+    public void setLoginTimeout(int seconds) {}
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {

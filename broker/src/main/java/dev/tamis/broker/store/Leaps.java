@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.ToLongFunction;
 import org.jdbi.v3.core.Handle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The places where the numbers of commits and of entries leap forward.
@@ -23,6 +25,11 @@ import org.jdbi.v3.core.Handle;
  * Such numbers stay below 2^53, and so exact in JavaScript, until the year 2255.
  */
 public final class Leaps {
+    private static final Logger LOG = LoggerFactory.getLogger(Leaps.class);
+
+    /** How far the clocks of a cluster's nodes may differ without a warning. */
+    private static final Duration SKEW = Duration.ofMinutes(1);
+
     /** A leap is kept this long, and for as long as the log has entries before it. */
     private static final Duration KEPT = Duration.ofDays(30);
 
@@ -40,7 +47,11 @@ public final class Leaps {
             return;
         }
         long entry = transaction.get(Counter.ENTRY);
-        long landed = Math.max(1_000 * System.currentTimeMillis(), Math.max(commit, entry) + 1);
+        long now = 1_000 * System.currentTimeMillis();
+        long landed = Math.max(now, Math.max(commit, entry) + 1);
+        if (landed - now > 1_000 * SKEW.toMillis()) {
+            LOG.warn("The clock is behind the database's ids. If this is a restored copy, ids may be issued again.");
+        }
         transaction.defer(
                 "DELETE FROM leaps WHERE landed <= ? AND landed < ?",
                 transaction.get(Counter.DROPPED),

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ final class PostgresSource extends PGSimpleDataSource {
             PGProperty.DEFAULT_ROW_FETCH_SIZE, "256",
             PGProperty.LOG_SERVER_ERROR_DETAIL, "false", // Otherwise an error quotes the row, which may hold a secret.
             PGProperty.CONNECT_TIMEOUT, "5",
+            PGProperty.HOST_RECHECK_SECONDS, "3600", // A dead host is tried sooner only if no other is the primary.
             PGProperty.SOCKET_TIMEOUT, "120",
             PGProperty.TCP_KEEP_ALIVE, "true");
 
@@ -67,6 +69,7 @@ final class PostgresSource extends PGSimpleDataSource {
             // A standby takes no writes, and what is read from it may be behind.
             properties.put(PGProperty.TARGET_SERVER_TYPE, "primary");
             properties.forEach(this::set);
+            givePorts();
         } catch (IllegalArgumentException e) {
             throw malformed();
         }
@@ -93,6 +96,17 @@ final class PostgresSource extends PGSimpleDataSource {
     /** A host may take a connection and then say nothing, and must not cost more than one that does not take it. */
     private String greetingUrl() {
         return getUrl() + "&" + PGProperty.SOCKET_TIMEOUT.getName() + "=" + getConnectTimeout();
+    }
+
+    /** As in psql, one port or none stands for that of every host. */
+    private void givePorts() {
+        int[] given = Objects.requireNonNullElse(getPortNumbers(), new int[1]);
+        int[] ports = new int[getServerNames().length];
+        if (given.length != 1 && given.length != ports.length) {
+            throw malformed();
+        }
+        Arrays.setAll(ports, host -> given[host % given.length]);
+        setPortNumbers(ports);
     }
 
     private static Map<String, String> parameters(Matcher parts) {

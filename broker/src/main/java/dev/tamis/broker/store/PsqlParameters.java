@@ -52,6 +52,8 @@ final class PsqlParameters {
             String name, String value, Map<PGProperty, String> properties, Map<String, String> settings) {
         if (UNSUPPORTED.contains(name)) {
             throw new StartFailure("the database's URL has " + name + ", which PostgreSQL's JDBC driver cannot follow");
+        } else if (name.equals("host") && value.contains("/")) {
+            throw new StartFailure("the database's URL must name a host, since Unix sockets are not supported");
         } else if (RENAMED.containsKey(name)) {
             properties.put(RENAMED.get(name), value);
         } else if (SETTINGS.containsKey(name)) {

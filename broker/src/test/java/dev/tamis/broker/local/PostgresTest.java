@@ -174,7 +174,7 @@ class PostgresTest {
 
     @Test
     void takesTheParametersOfPsql() {
-        String psql = "postgresql://?host=127.0.0.1&port=%d&dbname=postgres&user=tamis&password=%s"
+        String psql = "postgresql://?host=127.0.0.1,127.0.0.1&port=%d&dbname=postgres&user=tamis&password=%s"
                 .formatted(server.port(), server.password());
         String more = "&connect_timeout=10&application_name=a%20shop&target_session_attrs=read-write&keepalives=1"
                 + "&keepalives_idle=77&tcp_user_timeout=9000&channel_binding=prefer&gssencmode=disable"
