@@ -1,5 +1,6 @@
 package dev.tamis.engine.condition;
 
+import dev.tamis.engine.geo.Area;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -33,6 +34,9 @@ public sealed interface Operand {
      */
     record Constants(List<Object> values, boolean assigned) implements Operand {}
 
+    /** A constant area, which is only ever the last argument of {@code inside}. */
+    record FixedArea(Area area) implements Operand {}
+
     /** An operator or function applied to arguments. */
     record Call(Operation operation, List<Operand> arguments) implements Operand {}
 
@@ -48,7 +52,12 @@ public sealed interface Operand {
         DIVIDE,
         REMAINDER,
         DISTANCE,
-        /** Takes a point and any number of areas, and gives a value for each that holds the point. */
-        INSIDE
+        /** Takes a point and any number of areas, and gives a value for each that holds the point. Only here does a
+         * JSON object count, at a path or in a variable. */
+        INSIDE;
+
+        public boolean takesAreasAt(int argument) {
+            return this == INSIDE && argument == 2;
+        }
     }
 }

@@ -12,11 +12,11 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
 import dev.tamis.engine.condition.Variables;
+import dev.tamis.engine.geo.Box;
 import dev.tamis.engine.screen.Places;
 import dev.tamis.engine.screen.Screen;
 import dev.tamis.engine.screen.Screens;
 import dev.tamis.engine.terms.Lens;
-import dev.tamis.engine.value.Box;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.List;
@@ -252,8 +252,9 @@ public final class Cover {
                     : Screen.any(areas.stream()
                             .flatMap(text ->
                                     Stream.ofNullable(gates.valueOf(text).area()))
-                            .map(area -> Places.pointIn(
-                                    latitude.path().from(at), longitude.path().from(at), area.box()))
+                            .flatMap(area -> area.boxes().stream())
+                            .map(box -> Places.pointIn(
+                                    latitude.path().from(at), longitude.path().from(at), box))
                             .toList());
         }
         return Screen.TRUE;

@@ -74,13 +74,17 @@ final class Gates {
     }
 
     private List<Value> values(Operand operand, Context context) {
-        return operand instanceof Operand.Call call
-                ? Operations.applyToAll(
-                        call.operation(),
-                        call.arguments().stream()
-                                .map(each -> values(each, context))
-                                .toList())
-                : Operations.literal(operand, never, context, maxNumberLength);
+        if (!(operand instanceof Operand.Call call)) {
+            return Operations.literal(operand, never, context, maxNumberLength);
+        }
+        List<List<Value>> arguments = new ArrayList<>();
+        for (Operand each : call.arguments()) {
+            arguments.add(
+                    call.operation().takesAreasAt(arguments.size()) && each instanceof Operand.Variable variable
+                            ? Operations.areas(variable, context)
+                            : values(each, context));
+        }
+        return Operations.applyToAll(call.operation(), arguments);
     }
 
     private static boolean isFixed(Operand operand) {
@@ -89,6 +93,7 @@ final class Gates {
         }
         return operand instanceof Operand.Variable
                 || operand instanceof Operand.Constants
+                || operand instanceof Operand.FixedArea
                 || operand instanceof Operand.Decimal
                 || operand instanceof Operand.Text
                 || (operand instanceof Operand.Time time && !time.fromNow());

@@ -2,6 +2,7 @@ package dev.tamis.engine.context;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.Datum;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -25,12 +26,12 @@ class Region {
         boolean holds(Context before, Context after);
     }
 
-    /** The variable has no values but these. */
+    /** The variable has no {@linkplain Datum#items items} but these. */
     record Among(String name, Set<Object> values) implements Assumption {
         @Override
         public boolean holds(Context before, Context after) {
             return after.agreesWith(before, name)
-                    || values.containsAll(after.get(name).values());
+                    || values.containsAll(after.get(name).items());
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tamis.engine.context;
 import com.carrotsearch.hppc.DoubleArrayList;
 import dev.tamis.engine.context.Region.Assumption;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.Datum;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -70,7 +71,7 @@ final class RegionBuilder {
     @Nullable
     Set<Object> values(String name) {
         Set<Object> values = lists.get(name);
-        if (values == null && context.get(name).values().size() <= MAX_VALUES) {
+        if (values == null && context.get(name).items().size() <= MAX_VALUES) {
             values = valuesFor(name);
             lists.put(name, values);
             others.add(new Region.Among(name, values));
@@ -103,7 +104,8 @@ final class RegionBuilder {
 
     /** What comes back, as a zone or a state does, is then covered already. */
     private Set<Object> valuesFor(String name) {
-        Set<Object> current = context.get(name).derive(AS_SET, LinkedHashSet::new);
+        Datum datum = context.get(name);
+        Set<Object> current = datum.derive(AS_SET, values -> new LinkedHashSet<>(datum.items()));
         if (growth < 1 || current.containsAll(former.values(name))) {
             return current;
         }

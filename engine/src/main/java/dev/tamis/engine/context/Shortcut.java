@@ -1,8 +1,8 @@
 package dev.tamis.engine.context;
 
+import dev.tamis.engine.geo.Globe;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
-import dev.tamis.engine.value.Globe;
 import dev.tamis.engine.variables.Context;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

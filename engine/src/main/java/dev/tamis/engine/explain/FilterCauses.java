@@ -87,6 +87,26 @@ final class FilterCauses {
         return causes;
     }
 
+    /** Returns why a point is not inside, if that is plain to see. */
+    List<Cause> ofOutside(Operand.Call fence, Node context) {
+        List<Operand> arguments = fence.arguments();
+        List<Value> areas = evaluator.areas(arguments.get(2), context);
+        if (!areas.isEmpty() && areas.stream().allMatch(value -> value.area() == null)) {
+            return List.of(
+                    Cause.Kind.WRONG_TYPE.because(
+                            Spelling.of(arguments.get(2))
+                                    + " is no area. That is a GeoJSON or WKT polygon in degrees, 'lat,lon lat,lon ...' or 'lat,lon km'."));
+        }
+        Operand swapped =
+                new Operand.Call(fence.operation(), List.of(arguments.get(1), arguments.get(0), arguments.get(2)));
+        return evaluator.values(swapped, context).isEmpty()
+                ? List.of()
+                : List.of(
+                        Cause.Kind.WRONG_TYPE.because(
+                                "The point would be inside if its latitude and longitude changed places."
+                                        + " inside() takes the latitude first, while GeoJSON and WKT give the longitude first."));
+    }
+
     private Cause ofStep(Path path, int at, List<Node> parents, Node context) {
         List<Step> steps = path.steps();
         Step step = steps.get(at);

@@ -97,7 +97,7 @@ final class FilterEvaluator {
         return reached;
     }
 
-    /** Takes a node that has a value. */
+    /** Takes a node that has a value, or an object, which gives its JSON. */
     Value value(Node node) {
         String text = node.text.get();
         effort.spend(1 + text.length() / CHARACTERS_FOR_EACH_UNIT);
@@ -119,15 +119,29 @@ final class FilterEvaluator {
             return List.of(Value.of(BigDecimal.valueOf(
                     reach(count.path(), context).stream().filter(Node::isItem).count())));
         } else if (operand instanceof Operand.Call call) {
-            return Operations.applyToAll(
-                    call.operation(),
-                    call.arguments().stream()
-                            .map(argument -> values(argument, context))
-                            .toList());
+            List<List<Value>> arguments = new ArrayList<>();
+            for (Operand each : call.arguments()) {
+                arguments.add(
+                        call.operation().takesAreasAt(arguments.size()) ? areas(each, context) : values(each, context));
+            }
+            return Operations.applyToAll(call.operation(), arguments);
         }
         List<Value> values = Operations.literal(operand, now, variables, numberLength);
         effort.spend(values.size());
         return values;
+    }
+
+    /** Returns what the last argument of {@code inside} gives, where an object counts as its text. */
+    List<Value> areas(Operand operand, Node context) {
+        if (operand instanceof Operand.Values values) {
+            return reach(values.path(), context).stream()
+                    .filter(Node::isItem)
+                    .map(this::value)
+                    .toList();
+        }
+        return operand instanceof Operand.Variable variable
+                ? Operations.areas(variable, variables)
+                : values(operand, context);
     }
 
     /** Returns the nodes that {@code CONTAINS} searches: this one, or the values within an object. */

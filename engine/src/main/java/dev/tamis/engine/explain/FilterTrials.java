@@ -92,6 +92,9 @@ final class FilterTrials {
                 computed(trial, mention.getKey(), new Wanted(mention.getValue(), now), context);
             }
         });
+        mentions.fences.stream()
+                .limit(OPERANDS_SHOWN)
+                .forEach(fence -> trial.suspect(() -> causes.ofOutside(fence, context)));
         if (mentions.readsClock) {
             trial.note("now() is " + now.instant().truncatedTo(ChronoUnit.SECONDS));
         }

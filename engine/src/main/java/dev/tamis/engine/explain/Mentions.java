@@ -24,6 +24,9 @@ final class Mentions {
     /** The paths that stand to the right of a comparison, where text is more usual. */
     final Set<Operand> onTheRight = new HashSet<>();
 
+    /** Its calls of {@code inside}. */
+    final List<Operand.Call> fences = new ArrayList<>();
+
     /** Whether it is a test such as {@code <>}, which fails for want of a value. */
     boolean negated;
 
@@ -86,6 +89,9 @@ final class Mentions {
         }
         if (operand instanceof Operand.Call call) {
             call.arguments().forEach(this::add);
+            if (call.operation() == Operand.Operation.INSIDE) {
+                fences.add(call);
+            }
         }
         readsClock |= operand instanceof Operand.Time time && time.fromNow();
     }

@@ -44,6 +44,8 @@ final class Spelling {
             return Wording.value(decimal.number().toString());
         } else if (operand instanceof Operand.Variable variable) {
             return "$" + Wording.value(variable.name());
+        } else if (operand instanceof Operand.FixedArea) {
+            return "an area";
         } else if (operand instanceof Operand.Constants constants) {
             return "(" + VariableNotes.listed(constants.values()) + ")";
         } else if (!(operand instanceof Operand.Call call)) {

@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.JsonText;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
@@ -34,6 +35,7 @@ final class Tree implements Events {
     private final Payload payload;
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder spacedText = new StringBuilder();
+    private final JsonText json = new JsonText();
     private final Deque<Start> starts = new ArrayDeque<>();
     private Format format = Format.JSON;
     private Node open = document;
@@ -146,31 +148,40 @@ final class Tree implements Events {
     @Override
     public boolean key(String name) {
         key = name;
-        return true;
+        return json.key(name);
     }
 
     @Override
     public void startObject() {
+        json.startObject();
+        starts.push(new Start(json.length() - 1, 0));
         open = addJson(Seen.Type.OBJECT);
     }
 
     @Override
     public void endObject() {
+        json.endObject();
+        int start = starts.pop().text();
+        int end = json.length();
+        open.text = () -> json.between(start, end);
         close();
     }
 
     @Override
     public void startArray() {
+        json.startArray();
         open = addJson(Seen.Type.ARRAY);
     }
 
     @Override
     public void endArray() {
+        json.endArray();
         close();
     }
 
     @Override
     public void scalar(Scalar type, char[] characters, int start, int length) {
+        json.scalar(type, characters, start, length);
         String value = new String(characters, start, length);
         Node node = addJson(
                 switch (type) {

@@ -21,7 +21,7 @@ final class VariableNotes {
             Datum datum = context.get(name);
             String variable = Spelling.of(new Operand.Variable(name));
             trial.note(variable + " is " + describe(datum));
-            if (!datum.isAssigned()) {
+            if (!datum.isAssigned() && datum.items().isEmpty()) {
                 trial.suspect(() ->
                         List.of(Cause.Kind.NO_VALUE.because(variable + " has no value in the subscriber's context.")));
             }
@@ -40,7 +40,9 @@ final class VariableNotes {
     private static String describe(Datum datum) {
         List<Object> values = datum.values();
         if (values.isEmpty()) {
-            return datum.isAssigned() ? "an empty list" : "not set";
+            return !datum.items().isEmpty()
+                    ? Wording.count(datum.items().size(), "object") + ", which only inside() reads"
+                    : datum.isAssigned() ? "an empty list" : "not set";
         }
         return listed(values);
     }

@@ -8,6 +8,6 @@ public enum Need {
     VALUE,
     /** All the values and tags within the node. */
     WORDS,
-    /** The XML element as it would be written, for copying. */
+    /** The XML element or JSON object as it would be written. */
     MARKUP
 }

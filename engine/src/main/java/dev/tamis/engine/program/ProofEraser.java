@@ -1,5 +1,6 @@
 package dev.tamis.engine.program;
 
+import static dev.tamis.engine.program.ProofCode.AREAS;
 import static dev.tamis.engine.program.ProofCode.ASSIGNED;
 import static dev.tamis.engine.program.ProofCode.CALL;
 import static dev.tamis.engine.program.ProofCode.COMPARISON;
@@ -60,6 +61,7 @@ final class ProofEraser {
         switch (operation(code, at)) {
             case SOME, PICK, SOLE, COUNT -> parts(at, afterRoute(code, at), route(at, context));
             case VALUES -> nfa.release(route(at, context), Need.VALUE);
+            case AREAS -> nfa.release(route(at, context), Need.MARKUP);
             case RANKED -> {
                 if (code[at + 2] >= 0) {
                     step(nfa.base(context), code[at + 2]);

@@ -1,6 +1,7 @@
 package dev.tamis.engine.program;
 
 import static dev.tamis.engine.program.ProofCode.AND;
+import static dev.tamis.engine.program.ProofCode.AREAS;
 import static dev.tamis.engine.program.ProofCode.ASSIGNED;
 import static dev.tamis.engine.program.ProofCode.CALL;
 import static dev.tamis.engine.program.ProofCode.COMPARED;
@@ -263,7 +264,15 @@ final class ProofWriter {
             close(start, COUNT);
         } else if (operand instanceof Operand.Call call) {
             code.add(call.operation().ordinal());
-            call.arguments().forEach(argument -> operand(argument, context));
+            for (int i = 0; i < call.arguments().size(); i++) {
+                if (call.operation().takesAreasAt(i) && call.arguments().get(i) instanceof Operand.Values areas) {
+                    int argument = open();
+                    nfa.hold(route(areas.path(), context), Need.MARKUP);
+                    close(argument, AREAS);
+                } else {
+                    operand(call.arguments().get(i), context);
+                }
+            }
             close(start, CALL);
         } else {
             code.add(constants.hold(operand));

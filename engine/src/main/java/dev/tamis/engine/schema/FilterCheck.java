@@ -133,7 +133,13 @@ final class FilterCheck {
             requireKnown(Paths.from(context, count.path()));
         } else if (operand instanceof Operand.Call call && call.operation() == Operand.Operation.INSIDE) {
             call.arguments().subList(0, 2).forEach(argument -> checkOperand(argument, Reading.NUMBER, context));
-            checkOperand(call.arguments().get(2), Reading.TEXT, context);
+            if (call.arguments().get(2) instanceof Operand.Values area
+                    && find(Paths.from(context, area.path())) == null) {
+                // GeoJSON is an object, of which only the parts can be attributes.
+                requireKnown(Paths.from(context, area.path()));
+            } else {
+                checkOperand(call.arguments().get(2), Reading.TEXT, context);
+            }
         } else if (operand instanceof Operand.Call call) {
             Reading taken = switch (call.operation()) {
                 case LOWER, UPPER, LENGTH -> Reading.TEXT;

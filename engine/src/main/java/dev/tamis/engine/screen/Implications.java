@@ -17,10 +17,9 @@ import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.value.Area;
-import dev.tamis.engine.value.Box;
+import dev.tamis.engine.geo.Box;
+import dev.tamis.engine.geo.Globe;
 import dev.tamis.engine.value.Decimals;
-import dev.tamis.engine.value.Globe;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -111,9 +110,11 @@ final class Implications {
             double metres = Math.max(0, range.interval().high().doubleValue());
             return pointIn(
                     arguments.subList(moving, moving + 2), centre == null ? null : centre.widened(metres), context);
-        } else if (call.operation() == Operand.Operation.INSIDE && arguments.get(2) instanceof Operand.Text text) {
-            Area area = Area.parse(text.text());
-            return pointIn(arguments, area == null ? null : area.box(), context);
+        } else if (call.operation() == Operand.Operation.INSIDE
+                && arguments.get(2) instanceof Operand.FixedArea fixed) {
+            return Screen.any(fixed.area().boxes().stream()
+                    .map(box -> pointIn(arguments, box, context))
+                    .toList());
         } else if (call.operation() == Operand.Operation.INSIDE && arguments.get(2) instanceof Operand.Values areas) {
             Box point = fixedPoint(arguments);
             return point == null

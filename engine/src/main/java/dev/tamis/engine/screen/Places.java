@@ -2,8 +2,8 @@ package dev.tamis.engine.screen;
 
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.geo.Box;
 import dev.tamis.engine.terms.Lens;
-import dev.tamis.engine.value.Box;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,6 +3,7 @@ package dev.tamis.engine.subscription;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.JsonEvents;
+import dev.tamis.engine.read.JsonText;
 import dev.tamis.engine.read.MalformedInput;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class JsonTree implements JsonEvents {
 
     private final Deque<Consumer<Object>> open = new ArrayDeque<>();
     private Map<String, Object> root = Map.of();
-    private @Nullable PatternText verbatim;
+    private @Nullable JsonText verbatim;
     private String key = "";
     private @Nullable String repeatedKey;
 
@@ -63,7 +64,7 @@ final class JsonTree implements JsonEvents {
     @Override
     public void startObject() {
         if (verbatim == null && open.size() == 1 && (key.equals(Language.PATTERN.key()) || key.equals("params"))) {
-            verbatim = new PatternText();
+            verbatim = new JsonText();
         }
         if (verbatim != null) {
             verbatim.startObject();

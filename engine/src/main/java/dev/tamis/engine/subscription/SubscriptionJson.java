@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.read.JsonText;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.MessageSplitter;
@@ -173,7 +174,7 @@ public final class SubscriptionJson {
 
     private static void writeCondition(Definition definition, JsonGenerator json) throws IOException {
         json.writeFieldName(definition.language().key());
-        String object = definition.language() == Language.PATTERN ? PatternText.compact(definition.text()) : null;
+        String object = definition.language() == Language.PATTERN ? JsonText.compact(definition.text()) : null;
         if (object != null) {
             json.writeRawValue(object);
         } else {

@@ -168,6 +168,9 @@ public final class Recorder implements Events {
 
     @Override
     public boolean key(String key) {
+        if (tape.objects.isRecording()) {
+            tape.objects.writer().key(key);
+        }
         boolean isAttribute = key.startsWith("@");
         NodeKind kind = isAttribute ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT;
         offered = states[top].leadsTo(kind)
@@ -186,6 +189,7 @@ public final class Recorder implements Events {
         } else {
             push(stateOfValue(), Tape.OBJECT);
         }
+        tape.objects.start(keptObject());
     }
 
     @Override
@@ -193,6 +197,7 @@ public final class Recorder implements Events {
         if (viewing) {
             view.endObject();
         }
+        tape.objects.end(keptObject());
         pop();
     }
 
@@ -200,6 +205,9 @@ public final class Recorder implements Events {
     public void startArray() {
         if (viewing) {
             view.startArray();
+        }
+        if (tape.objects.isRecording()) {
+            tape.objects.writer().startArray();
         }
         push(stateOfValue(), Tape.ARRAY);
     }
@@ -209,6 +217,9 @@ public final class Recorder implements Events {
         if (viewing) {
             view.endArray();
         }
+        if (tape.objects.isRecording()) {
+            tape.objects.writer().endArray();
+        }
         pop();
     }
 
@@ -216,6 +227,9 @@ public final class Recorder implements Events {
     public void scalar(Scalar type, char[] characters, int start, int length) {
         if (viewing) {
             view.scalar(type, characters, start, length);
+        }
+        if (tape.objects.isRecording()) {
+            tape.objects.writer().scalar(type, characters, start, length);
         }
         State state = stateOfValue();
         if (type == Scalar.NULL) {
@@ -246,6 +260,11 @@ public final class Recorder implements Events {
 
     private State child(NodeKind kind, String namespace, String name) {
         return states[top].leadsTo(kind) ? dfa.step(states[top], labels.of(kind, namespace, name)) : dfa.nowhere();
+    }
+
+    /** Returns the open object's node if its text is needed, which includes its words, so that no key is skipped. */
+    private int keptObject() {
+        return states[top].need() == Need.MARKUP ? nodes[top] : Tape.NONE;
     }
 
     private State stateOfValue() {

@@ -45,6 +45,7 @@ public final class Tape {
 
     final TextBuffer text = new TextBuffer();
     final Markup markup = new Markup();
+    final JsonObjects objects = new JsonObjects();
     private final Phrases phrases = new Phrases();
     private final int maxNumberLength;
     private final int[] origins = new int[Origin.values().length];
@@ -187,6 +188,11 @@ public final class Tape {
         return value;
     }
 
+    /** Returns what may be an area: the node's value, or a GeoJSON object, given that its path needs its markup. */
+    public @Nullable Value valueOrObject(int node) {
+        return types[node] == OBJECT ? objects.of(node) : value(node);
+    }
+
     int valueLength(int node) {
         return hasValue(node) ? textEnds[node] - textStarts[node] : 0;
     }
@@ -240,6 +246,7 @@ public final class Tape {
         }
         text.clear();
         markup.clear();
+        objects.clear();
         size = 0;
     }
 

@@ -171,7 +171,7 @@ public final class Facts {
         if (facet == null) {
             return;
         }
-        Value value = tape.value(node);
+        Value value = facet.lens instanceof Lens.Extent ? tape.valueOrObject(node) : tape.value(node);
         if (facet.lens == Lens.Plain.WORDS) {
             addWords(facet, tape.words(node));
         } else if (value != null && facet.lens instanceof Lens.Text lens) {

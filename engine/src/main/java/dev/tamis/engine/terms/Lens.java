@@ -3,10 +3,10 @@ package dev.tamis.engine.terms;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.geo.Area;
+import dev.tamis.engine.geo.Box;
+import dev.tamis.engine.geo.Globe;
 import dev.tamis.engine.paths.Need;
-import dev.tamis.engine.value.Area;
-import dev.tamis.engine.value.Box;
-import dev.tamis.engine.value.Globe;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Value;
@@ -89,6 +89,11 @@ public sealed interface Lens {
         @Override
         public double measure(Value value, Now now) {
             return end(value, false);
+        }
+
+        @Override
+        public Need need() {
+            return Need.MARKUP;
         }
 
         double end(Value value, boolean upper) {

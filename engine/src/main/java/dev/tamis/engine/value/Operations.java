@@ -4,7 +4,10 @@ import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.geo.Area;
+import dev.tamis.engine.geo.Globe;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -12,12 +15,16 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The filter language's operators and functions. */
 public final class Operations {
     /** Sums and products are exact up to this many digits, which bounds what {@code 1e999999 + 1} can cost. */
     private static final MathContext WIDE = new MathContext(1_000, RoundingMode.HALF_EVEN);
+
+    /** The key under which a variable's areas stay read. */
+    private static final Object AS_AREAS = new Object();
 
     private Operations() {}
 
@@ -72,11 +79,24 @@ public final class Operations {
             return List.of(Value.ofTime(time.fromNow() ? now.millis().add(time.millis()) : time.millis()));
         } else if (literal instanceof Operand.Variable variable) {
             return Value.ofVariable(context.get(variable.name()).values(), maxNumberLength);
+        } else if (literal instanceof Operand.FixedArea fixed) {
+            return List.of(Value.of(fixed.area()));
         } else if (literal instanceof Operand.Constants constants) {
             return Value.ofVariable(constants.values(), maxNumberLength);
         }
         return List.of(
                 Value.of(((Operand.Text) literal).text(), maxNumberLength).as(Value.Sort.TEXT));
+    }
+
+    /** Returns the areas in a variable, which are read once for each update. */
+    public static List<Value> areas(Operand.Variable variable, Context context) {
+        Datum datum = context.get(variable.name());
+        List<Area> areas = datum.derive(
+                AS_AREAS,
+                values -> datum.items().stream()
+                        .flatMap(item -> Stream.ofNullable(Area.parse(item.toString())))
+                        .toList());
+        return areas.stream().map(Value::of).toList();
     }
 
     /** Returns each value as its node's path. One that names no node equals only the same text, and never a path. */

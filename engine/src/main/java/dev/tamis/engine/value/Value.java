@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.geo.Area;
 import dev.tamis.engine.read.EventView;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -68,6 +69,14 @@ public final class Value {
         Value value = of(Math.abs(number.scale()) < PLAIN_SCALE ? number.toPlainString() : number.toString(), 0);
         value.decimal = number;
         value.known = DECIMAL;
+        return value;
+    }
+
+    /** Returns an area that has been read already, and is only ever read as one. */
+    public static Value of(Area area) {
+        Value value = of("", 0);
+        value.area = area;
+        value.known = AREA;
         return value;
     }
 
@@ -167,7 +176,7 @@ public final class Value {
         return asDouble;
     }
 
-    /** Returns the polygon or circle that the text describes, or null. */
+    /** Returns the area that the text describes, or null. */
     public @Nullable Area area() {
         if ((known & AREA) == 0) {
             known |= AREA;

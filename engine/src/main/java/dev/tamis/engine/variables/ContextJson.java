@@ -74,7 +74,7 @@ public final class ContextJson {
         }
     }
 
-    static String write(Map<String, @Nullable Object> object) {
+    static String write(Object object) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(object, out);

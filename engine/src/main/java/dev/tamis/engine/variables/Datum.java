@@ -15,21 +15,33 @@ public final class Datum {
 
     private final @Nullable Object json;
     private final List<Object> values;
+    private final List<Object> items;
     private final long bytes;
     private volatile List<Map.Entry<Object, Object>> derived = List.of();
 
     /** Takes a value as {@link JsonValues} leaves it. */
     Datum(@Nullable Object json) {
         List<Object> found = new ArrayList<>();
-        addValues(json, found);
+        addItems(json, found);
         this.json = json;
-        values = List.copyOf(found);
+        boolean plain = found.stream().noneMatch(Map.class::isInstance);
+        values = found.stream().filter(item -> !(item instanceof Map)).toList();
+        items = plain
+                ? values
+                : found.stream()
+                        .map(item -> item instanceof Map ? ContextJson.write(item) : item)
+                        .toList();
         bytes = JsonValues.bytes(json);
     }
 
     /** Returns its strings, {@code BigDecimal}s and booleans, stepping through arrays. An object gives none. */
     public List<Object> values() {
         return values;
+    }
+
+    /** Returns its values, and among them each object as its JSON text. */
+    public List<Object> items() {
+        return items;
     }
 
     /** Returns whether it is a value or an array, even an empty one. */
@@ -45,7 +57,7 @@ public final class Datum {
     /** Returns what the function makes of the values. Equal keys must stand for the same function. */
     @SuppressWarnings("unchecked")
     public <T> T derive(Object key, Function<List<Object>, T> function) {
-        if (values.isEmpty()) {
+        if (items.isEmpty()) {
             return function.apply(values);
         }
         List<Map.Entry<Object, Object>> known = derived;
@@ -71,11 +83,11 @@ public final class Datum {
         return bytes;
     }
 
-    private static void addValues(@Nullable Object json, List<Object> values) {
+    private static void addItems(@Nullable Object json, List<Object> items) {
         if (json instanceof List<?> array) {
-            array.forEach(item -> addValues(item, values));
-        } else if (json != null && !(json instanceof Map)) {
-            values.add(json);
+            array.forEach(item -> addItems(item, items));
+        } else if (json != null) {
+            items.add(json);
         }
     }
 }

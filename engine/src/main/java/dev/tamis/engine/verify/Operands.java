@@ -1,5 +1,6 @@
 package dev.tamis.engine.verify;
 
+import static dev.tamis.engine.program.ProofCode.AREAS;
 import static dev.tamis.engine.program.ProofCode.CALL;
 import static dev.tamis.engine.program.ProofCode.COUNT;
 import static dev.tamis.engine.program.ProofCode.LITERAL;
@@ -73,7 +74,7 @@ final class Operands {
 
     private List<Value> values(int[] code, int at, int context) {
         return switch (operation(code, at)) {
-            case VALUES -> valuesOf(routes.reach(code, at, context));
+            case VALUES, AREAS -> valuesOf(routes.reach(code, at, context), operation(code, at) == AREAS);
             case NODES ->
                 Operations.nodes(values(code, at + 2, context), (TextForm.Nodes) programs.constant(code[at + 1]));
             case COUNT -> List.of(count(routes.reach(code, at, context)));
@@ -84,10 +85,10 @@ final class Operands {
         };
     }
 
-    private List<Value> valuesOf(IntArrayList nodes) {
+    private List<Value> valuesOf(IntArrayList nodes, boolean objectsToo) {
         List<Value> values = new ArrayList<>(nodes.size());
         for (int i = 0; i < nodes.size(); i++) {
-            addIfAny(tape.value(nodes.get(i)), values);
+            addIfAny(objectsToo ? tape.valueOrObject(nodes.get(i)) : tape.value(nodes.get(i)), values);
         }
         return values;
     }
@@ -101,7 +102,12 @@ final class Operands {
     private List<Value> call(int[] code, int at, int context) {
         List<List<Value>> arguments = new ArrayList<>(4);
         for (int argument = at + 2; argument < next(code, at); argument = next(code, argument)) {
-            arguments.add(values(code, argument, context));
+            arguments.add(
+                    OPERATIONS[code[at + 1]].takesAreasAt(arguments.size())
+                                    && operation(code, argument) == LITERAL
+                                    && programs.constant(code[argument + 1]) instanceof Operand.Variable variable
+                            ? Operations.areas(variable, message.context())
+                            : values(code, argument, context));
         }
         return Operations.applyToAll(OPERATIONS[code[at + 1]], arguments);
     }

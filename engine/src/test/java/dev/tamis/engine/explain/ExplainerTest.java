@@ -33,6 +33,8 @@ class ExplainerTest {
             status IN network('10.0.0.0/8'); WRONG_TYPE; not an IP address
             ip IN ('192.168.0.0/16', '10.0.0.0/8'); WRONG_TYPE; Write IN network('10.0.0.0/8')
             ip LIKE '10.0.0.0/8'; WRONG_TYPE; Write IN network('10.0.0.0/8')
+            inside(1, 2, customer); WRONG_TYPE; customer is no area
+            inside(total, 1, 'POLYGON ((20 0, 30 0, 25 9))'); WRONG_TYPE; changed places
             staus = 'Open'; NEAR_NAME; Did you mean status?
             a.b = 1; NEAR_NAME; `a.b`
             country = 'NZ'; ELSEWHERE; Did you mean customer.country?

@@ -48,6 +48,10 @@ class ContextAgreesTest {
                                 1,
                                 dice -> ContextSource.xpaths(dice).withParameters(dice)),
                         runs("a city", 1, dice -> Travels.around(dice, 47.4, 8.5)),
+                        runs(
+                                "a city with parameters",
+                                1,
+                                dice -> Travels.around(dice, 47.4, 8.5).withParameters(dice)),
                         runs("the date line", 1, dice -> Travels.around(dice, -17, 180)),
                         runs("the pole", 1, dice -> Travels.around(dice, 89.4, -40)))
                 .flatMap(runs -> runs);

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -45,8 +46,15 @@ class ExamplesTest {
 
         assertThatExceptionOfType(InvalidCondition.class)
                 .as(marked)
-                .isThrownBy(() -> engine.compile(definition))
+                .isThrownBy(() -> engine.admit(definition))
                 .withMessageContaining("column " + column + ":");
+    }
+
+    @Test
+    void whatAnEarlierReleaseStoredStillLoads() {
+        Definition noArea = Definition.of(Language.FILTER, "inside(lat, lon, 5)");
+        assertThat(new Engine<>(Settings.DEFAULT).compile(noArea).readsContext())
+                .isFalse();
     }
 
     static List<Arguments> examples() throws IOException {

@@ -30,6 +30,11 @@ class ExplanationsTest {
     static Stream<Arguments> runs() {
         return Stream.of(
                         runs("filters", 5, 60, Source::filters),
+                        runs("places", 1, 25, dice -> {
+                            ContextSource places =
+                                    Travels.around(dice, 47.4, 8.5).withParameters(dice);
+                            return new Source(places.subscriptions(), places.messages(), places.messages());
+                        }),
                         runs("native XPaths", 1, 25, dice -> Source.xpaths(dice, RandomXPaths.Reach.NATIVE)),
                         runs("any XPaths", 1, 25, dice -> Source.xpaths(dice, RandomXPaths.Reach.ALL)),
                         runs("both languages", 1, 40, Source::mixed))

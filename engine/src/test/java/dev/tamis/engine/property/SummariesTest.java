@@ -62,6 +62,7 @@ class SummariesTest {
         languages.put("XQuery", SummariesTest::queries);
         languages.put("pattern", SummariesTest::patterns);
         languages.put("filter with context", dice -> draw(ContextSource.filters(dice)));
+        languages.put("places", dice -> draw(Travels.around(dice, -17, 180)));
         languages.put("XPath with context", dice -> draw(ContextSource.xpaths(dice)));
         return languages.entrySet().stream()
                 .flatMap(language -> Seeds.stream(language.getKey().equals("filter") ? 2 : 1)

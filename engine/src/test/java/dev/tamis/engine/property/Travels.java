@@ -1,5 +1,6 @@
 package dev.tamis.engine.property;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.oracle.Dice;
@@ -12,23 +13,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.stream.Collector;
 import java.util.stream.Collectors;
 
 /** Points and areas around one place on the globe, with an oracle of plain geometry that knows nothing of boxes. */
 final class Travels {
     private static final double EARTH_RADIUS = 6_371_008.8;
 
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private final Dice dice;
     private final double north;
     private final double east;
-    private final Map<String, Shape> shapes = new HashMap<>();
+    private final Map<Object, Shape> shapes = new HashMap<>();
     private final Map<Message, Report> reports = new HashMap<>();
 
     private interface Shape {
         boolean holds(double latitude, double longitude);
     }
 
-    private record Report(double latitude, double longitude, List<String> areas) {}
+    private record Report(double latitude, double longitude, List<Object> areas) {}
 
     private Travels(Dice dice, double north, double east) {
         this.dice = dice;
@@ -45,7 +49,7 @@ final class Travels {
         int metres = dice.between(1, 60_000);
         double latitude = latitude();
         double longitude = longitude();
-        String zone = area();
+        Object zone = area();
         return switch (dice.below(7)) {
             case 0 -> of("distance(lat, lon, $lat, $lon) < " + metres, (at, own) -> distance(at, own) < metres);
             case 1 ->
@@ -63,7 +67,7 @@ final class Travels {
                                 inside(at.latitude(), at.longitude(), (List<?>) own.getOrDefault("zones", List.of())));
             case 5 ->
                 of(
-                        "inside(lat, lon, '" + zone + "')",
+                        "inside(lat, lon, '" + text(zone) + "')",
                         (at, own) -> inside(at.latitude(), at.longitude(), List.of(zone)));
             default ->
                 of(
@@ -80,7 +84,7 @@ final class Travels {
 
     private Message message() {
         Report report = new Report(latitude(), longitude(), dice.several(0, 2, this::area));
-        String areas = report.areas().stream().map(area -> ",\"" + area + "\"").collect(Collectors.joining());
+        String areas = report.areas().stream().map(area -> "," + json(area)).collect(Collectors.joining());
         Message message = new Message("{\"lat\":%s,\"lon\":%s,\"area\":[\"none\"%s]}"
                 .formatted(report.latitude(), report.longitude(), areas));
         reports.put(message, report);
@@ -97,7 +101,69 @@ final class Travels {
                 "lon", BigDecimal.valueOf(steps ? wrapped(number(own, "lon") + offset(0.03)) : longitude()));
     }
 
-    private String area() {
+    /** Gives text in one of the formats, or GeoJSON as a map. */
+    private Object area() {
+        if (dice.oneIn(2)) {
+            return capArea();
+        }
+        List<List<List<double[]>>> polygons = dice.several(1, 3, () -> dice.several(1, 3, this::ring));
+        Object area = dice.oneIn(3) ? wkt(polygons) : dice.oneIn(4) ? json(geoJson(polygons)) : geoJson(polygons);
+        shapes.put(
+                area,
+                (y, x) -> polygons.stream()
+                        .anyMatch(rings -> encloses(rings.get(0), y, x)
+                                && rings.stream().skip(1).noneMatch(hole -> encloses(hole, y, x))));
+        return area;
+    }
+
+    /** Its longitudes run on past 180, so that its winding plays no part. */
+    private List<double[]> ring() {
+        return dice.several(3, 5, () -> new double[] {latitude(), east + offset(0.5)});
+    }
+
+    private static String wkt(List<List<List<double[]>>> polygons) {
+        Collector<CharSequence, ?, String> listed = Collectors.joining(", ", "(", ")");
+        return "MULTIPOLYGON "
+                + polygons.stream()
+                        .map(rings -> rings.stream()
+                                .map(ring -> ring.stream()
+                                        .map(at -> at[1] + " " + at[0])
+                                        .collect(listed))
+                                .collect(listed))
+                        .collect(listed);
+    }
+
+    private Object geoJson(List<List<List<double[]>>> polygons) {
+        List<?> coordinates = polygons.stream()
+                .map(rings -> rings.stream()
+                        .map(ring ->
+                                ring.stream().map(at -> List.of(at[1], at[0])).toList())
+                        .toList())
+                .toList();
+        Object geometry = polygons.size() == 1
+                ? Map.of("type", "Polygon", "coordinates", coordinates.get(0))
+                : Map.of("type", "MultiPolygon", "coordinates", coordinates);
+        return dice.oneIn(2)
+                ? geometry
+                : Map.of("type", "Feature", "properties", Map.of("type", "x"), "geometry", geometry);
+    }
+
+    private static String text(Object area) {
+        return area instanceof String text ? text : json(area);
+    }
+
+    private static String json(Object area) {
+        return JSON.valueToTree(area).toString();
+    }
+
+    private boolean encloses(List<double[]> corners, double latitude, double longitude) {
+        Path2D.Double ring = new Path2D.Double(Path2D.WIND_EVEN_ODD);
+        ring.moveTo(wrapped(corners.get(0)[1] - east), corners.get(0)[0]);
+        corners.forEach(corner -> ring.lineTo(wrapped(corner[1] - east), corner[0]));
+        return ring.contains(wrapped(longitude - east), latitude);
+    }
+
+    private String capArea() {
         if (dice.oneIn(3)) {
             double latitude = latitude();
             double longitude = longitude();
@@ -107,17 +173,14 @@ final class Travels {
             return circle;
         }
         List<double[]> corners = dice.several(3, 6, () -> new double[] {latitude(), longitude()});
-        Path2D.Double ring = new Path2D.Double(Path2D.WIND_EVEN_ODD);
-        ring.moveTo(wrapped(corners.get(0)[1] - east), corners.get(0)[0]);
-        corners.forEach(corner -> ring.lineTo(wrapped(corner[1] - east), corner[0]));
         String polygon =
                 corners.stream().map(corner -> corner[0] + "," + corner[1]).collect(Collectors.joining(" "));
-        shapes.put(polygon, (y, x) -> ring.contains(wrapped(x - east), y));
+        shapes.put(polygon, (y, x) -> encloses(corners, y, x));
         return polygon;
     }
 
     private boolean inside(double latitude, double longitude, List<?> areas) {
-        return areas.stream().anyMatch(area -> shapes.get((String) area).holds(latitude, longitude));
+        return areas.stream().anyMatch(area -> shapes.get(area).holds(latitude, longitude));
     }
 
     private double latitude() {

@@ -1,7 +1,6 @@
 package dev.tamis.engine.language.filter;
 
 import dev.tamis.engine.condition.Comparison.Reading;
-import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
@@ -9,12 +8,10 @@ import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
-import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.filter.Fragment.Side;
 import dev.tamis.engine.language.filter.Fragment.Span;
-import dev.tamis.engine.value.Area;
 import dev.tamis.engine.value.Operations;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.variables.Datum;
@@ -24,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses the half of a filter that gives values, and folds constants so that the index sees {@code price < 10 * 2} as
@@ -47,6 +45,7 @@ final class OperandParser {
     private int variables;
     private int lastVariable;
     private long copies;
+    private @Nullable Datum lastParameter;
 
     OperandParser(Lexer lexer, ConditionLimits limits, Substitution params, Supplier<Fragment> bracketed) {
         this.params = params;
@@ -140,6 +139,7 @@ final class OperandParser {
         int position = lexer.position();
         String name = variable();
         Datum parameter = params.take(name, position);
+        lastParameter = parameter;
         return parameter == null ? new Side(new Operand.Variable(name), Reading.INFERRED) : Side.of(parameter);
     }
 
@@ -167,6 +167,12 @@ final class OperandParser {
     /** Returns the position of the variable or parameter that was taken last. */
     int lastVariable() {
         return lastVariable;
+    }
+
+    /** Returns all of the parameter that was last taken as a side, objects included. */
+    @Nullable
+    Datum lastParameter() {
+        return lastParameter;
     }
 
     /** Returns how many variables have been taken so far. */
@@ -268,7 +274,7 @@ final class OperandParser {
             case "length" -> apply(Operation.LENGTH, position, arguments(1));
             case "abs" -> apply(Operation.ABS, position, arguments(1));
             case "distance" -> apply(Operation.DISTANCE, position, arguments(4));
-            case "inside" -> new Fragment.Statement(inside(position));
+            case "inside" -> new Fragment.Statement(Inside.parse(lexer, this, position));
             case "header" -> throw lexer.expected("the header's name in quotes");
             default ->
                 throw lexer.error(
@@ -282,18 +288,7 @@ final class OperandParser {
         return result;
     }
 
-    private Condition inside(int position) {
-        List<Operand> operands = arguments(3).stream()
-                .map(argument -> argument(argument, position).operand())
-                .toList();
-        if (operands.get(2) instanceof Operand.Text area && Area.parse(area.text()) == null) {
-            throw lexer.error(
-                    position, "the area is neither a polygon, 'lat,lon lat,lon ...', nor a circle, 'lat,lon km'");
-        }
-        return new Condition.Computed(new Operand.Call(Operation.INSIDE, operands), ValueTest.Holds.VALUE);
-    }
-
-    private Side argument(Fragment argument, int position) {
+    Side argument(Fragment argument, int position) {
         Side side = side(argument, position);
         if (side.reading() == Reading.TIME) {
             throw lexer.error(position, "a time can only be compared, or moved by an INTERVAL");

@@ -1,12 +1,6 @@
-package dev.tamis.engine.subscription;
+package dev.tamis.engine.read;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.tamis.engine.read.Format;
-import dev.tamis.engine.read.JsonEvents;
-import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.engine.read.MessageReader;
-import dev.tamis.engine.read.Payload;
-import dev.tamis.engine.read.ReadLimits;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -14,13 +8,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an object, such as a pattern, as one line of JSON, with its numbers as they were spelled and its keys as they repeat. */
-final class PatternText implements JsonEvents {
+public final class JsonText implements JsonEvents {
     private final StringBuilder text = new StringBuilder();
     private int depth;
 
     /** Returns the JSON object on one line, or null if the text is none. */
-    static @Nullable String compact(String json) {
-        PatternText compact = new PatternText();
+    public static @Nullable String compact(String json) {
+        JsonText compact = new JsonText();
         try {
             byte[] bytes = json.getBytes(StandardCharsets.UTF_8);
             new MessageReader(ReadLimits.DEFAULT)
@@ -31,11 +25,19 @@ final class PatternText implements JsonEvents {
         return compact.text.isEmpty() ? null : compact.text();
     }
 
-    boolean isOpen() {
+    public boolean isOpen() {
         return depth > 0;
     }
 
-    String text() {
+    public int length() {
+        return text.length();
+    }
+
+    public String between(int start, int end) {
+        return text.substring(start, end);
+    }
+
+    public String text() {
         return text.toString();
     }
 

@@ -1,4 +1,4 @@
-package dev.tamis.engine.value;
+package dev.tamis.engine.geo;
 
 /** Distances on a sphere the size of the Earth. Angles are in degrees. */
 public final class Globe {

@@ -1,4 +1,4 @@
-package dev.tamis.engine.value;
+package dev.tamis.engine.geo;
 
 import java.util.List;
 
@@ -11,6 +11,14 @@ public record Box(double south, double north, double west, double east) {
         double tall = Globe.latitudeReach(metres);
         double wide = Globe.longitudeReach(Math.max(Math.abs(south), Math.abs(north)), metres);
         return new Box(south - tall, north + tall, west - wide, east + wide);
+    }
+
+    Box joined(Box other) {
+        return new Box(
+                Math.min(south, other.south),
+                Math.max(north, other.north),
+                Math.min(west, other.west),
+                Math.max(east, other.east));
     }
 
     /** Returns its longitudes between -180 and 180: one box, or two where it lies across the date line. */

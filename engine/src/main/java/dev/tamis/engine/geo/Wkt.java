@@ -1,0 +1,93 @@
+package dev.tamis.engine.geo;
+
+import dev.tamis.engine.geo.Polygons.Malformed;
+import dev.tamis.engine.geo.Polygons.Nest;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the polygons in well-known text.
+ *
+ * <pre>
+ * text     = ["SRID=4326;"] geometry
+ * geometry = type ["Z" | "M" | "ZM"] ("EMPTY" | "(" geometry {"," geometry} ")" | nest)
+ * nest     = "EMPTY" | "(" nest {"," nest} ")" | number number {number}
+ * </pre>
+ */
+final class Wkt {
+    private static final Pattern TOKEN = Pattern.compile("\\G\\s*+([(),;]|[^\\s(),;]++)");
+    private static final Pattern TYPE =
+            Pattern.compile("((?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)Z?M?");
+
+    private final Matcher tokens;
+    private final Polygons polygons = new Polygons();
+
+    /** Empty at the end. */
+    private String token = "";
+
+    private Wkt(String text) {
+        tokens = TOKEN.matcher(text);
+        advance();
+    }
+
+    /** Returns null unless the text is WKT with a polygon in it. */
+    static @Nullable Area read(String text) {
+        Wkt reader = new Wkt(text);
+        try {
+            Polygons.require(!reader.accept("SRID=4326") || reader.accept(";"));
+            reader.geometry(0);
+            return reader.token.isEmpty() ? reader.polygons.union() : null;
+        } catch (Malformed noArea) {
+            return null;
+        }
+    }
+
+    private void geometry(int depth) throws Malformed {
+        Matcher type = TYPE.matcher(token.toUpperCase(Locale.ROOT));
+        Polygons.require(type.matches() && depth < Polygons.MAX_DEPTH);
+        advance();
+        if (Stream.of("Z", "M", "ZM").anyMatch(token::equalsIgnoreCase)) {
+            advance();
+        }
+        if (type.group(1).equals("GEOMETRYCOLLECTION") && accept("(")) {
+            do {
+                geometry(depth + 1);
+            } while (accept(","));
+            Polygons.require(accept(")"));
+        } else {
+            polygons.add(type.group(1), nest(0));
+        }
+    }
+
+    private Nest nest(int depth) throws Malformed {
+        Polygons.require(depth < Polygons.MAX_DEPTH);
+        Nest nest = new Nest();
+        if (accept("(")) {
+            do {
+                nest.members().add(nest(depth + 1));
+            } while (accept(","));
+            Polygons.require(accept(")"));
+        } else if (!accept("EMPTY")) {
+            for (double number; !Double.isNaN(number = Coordinates.number(token)); advance()) {
+                nest.numbers().add(number);
+            }
+            Polygons.require(!nest.numbers().isEmpty());
+        }
+        return nest;
+    }
+
+    private boolean accept(String expected) {
+        boolean found = token.equalsIgnoreCase(expected);
+        if (found) {
+            advance();
+        }
+        return found;
+    }
+
+    private void advance() {
+        token = tokens.find() ? tokens.group(1) : "";
+    }
+}
