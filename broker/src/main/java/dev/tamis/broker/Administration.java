@@ -22,6 +22,9 @@ public interface Administration {
      */
     CompletableFuture<String> replaceToken(Caller caller, Consumer<String> keeper);
 
+    /** Grows whenever that token is replaced. Its {@link Caller} names no token, so a front that holds one for long asks. */
+    long tokenReplacements();
+
     /** Makes this the administrator's token, on every node of a cluster. It is for whoever starts the broker. */
     CompletableFuture<Void> imposeToken(String token);
 }

@@ -20,7 +20,7 @@ public sealed interface Caller {
         NEWCOMER
     }
 
-    /** The holder of a read-only key. It loses its rights as soon as that key expires or is revoked. */
+    /** The holder of a read-only key. It loses its rights as soon as that key expires, is revoked, or ends with its token. */
     record KeyHolder(String keyHash) implements Caller {}
 
     /** Throws unless this is the administrator. The deed completes "only the administrator may ...". */

@@ -11,6 +11,7 @@ public enum Quota {
     CHANGES(1_200, "changes to subscriptions a minute"),
     CONTEXT(16 << 10, "characters of context"),
     UPDATES(1_200, "updates of its context a minute"),
+    REQUESTS(60_000, "requests a minute"),
     STREAMS(8, "open streams and waiting requests"),
     WORK(1_200, "milliseconds a minute of explaining, previewing, replaying and slow matching");
 

@@ -15,6 +15,8 @@ public final class Refusal extends RuntimeException {
         NOT_FOUND,
         CONFLICT,
         TOO_LARGE,
+        /** In a form that the broker does not read. */
+        UNSUPPORTED,
         /** Well-formed, but against a rule. */
         UNPROCESSABLE,
         /** There are too many of its kind at once; the same request may succeed later. */

@@ -20,6 +20,9 @@ public interface Tenants {
     /** Returns every quota of the subscriber, in order. */
     CompletableFuture<Map<Quota, Use>> usage(Caller caller, String subscriber);
 
+    /** Counts a request of any kind, or throws its {@link Refusal}. A front calls it once it knows the caller. */
+    void admitRequest(Caller caller);
+
     /** Counts a stream or a waiting request.  */
     CompletableFuture<Reader> admitReader(Caller caller, String subscriber);
 }

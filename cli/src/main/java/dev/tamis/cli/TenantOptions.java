@@ -17,7 +17,7 @@ final class TenantOptions {
             paramLabel = "NAME=N,...",
             converter = QuotaList.class,
             description = "Replaces default quotas of each subscriber: subscriptions, unindexed, evaluated,"
-                    + " characters, changes, streams, work.")
+                    + " characters, changes, context, updates, requests, streams, work.")
     private Quotas quotas = Quotas.NONE;
 
     @Option(

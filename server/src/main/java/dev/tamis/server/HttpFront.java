@@ -6,10 +6,10 @@ import dev.tamis.server.console.Console;
 import dev.tamis.server.console.Demo;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Bodies;
+import dev.tamis.server.http.Connections;
 import dev.tamis.server.http.Cors;
 import dev.tamis.server.http.Outflow;
 import dev.tamis.server.http.Problems;
-import dev.tamis.server.http.Silences;
 import dev.tamis.server.http.Traffic;
 import dev.tamis.server.http.Waits;
 import dev.tamis.server.routes.AdministratorRoutes;
@@ -35,6 +35,7 @@ import dev.tamis.server.routes.SchemaRoutes;
 import dev.tamis.server.routes.SubscriberRoutes;
 import dev.tamis.server.routes.SubscriptionRoutes;
 import dev.tamis.server.soap.SoapRoutes;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.DeploymentOptions;
@@ -45,7 +46,6 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
-import io.vertx.ext.web.Router;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -112,12 +112,17 @@ public final class HttpFront implements AutoCloseable {
     private final Outflow outflow = new Outflow(Runtime.getRuntime().maxMemory() / 4);
     private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Traffic traffic = new Traffic(meters);
+    private final Connections connections = new Connections(Connections.usualLimit(), Connections.PATIENCE);
     private final Console console = new Console();
     private List<String> operations = List.of();
 
     private HttpFront(Vertx vertx) {
         this.vertx = vertx;
         vertx.setPeriodic(Outflow.PATIENCE.toMillis() / 4, tick -> outflow.cutOffStalled());
+        vertx.setPeriodic(Connections.PATIENCE.toMillis() / 20, tick -> connections.dropLate());
+        Gauge.builder("tamis.http.connections", connections::count)
+                .description("Open connections")
+                .register(meters);
     }
 
     /** Serves plain HTTP, under an administrator's token that cannot be replaced. */
@@ -132,7 +137,7 @@ public final class HttpFront implements AutoCloseable {
         HttpFront front = new HttpFront(Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(loops)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false))));
-        Router router = front.routes(broker, options, secrets);
+        Api api = front.routes(broker, options, secrets);
         try {
             KeyCertOptions identity =
                     secrets.tls() == null ? null : secrets.tls().load(front.vertx);
@@ -142,7 +147,7 @@ public final class HttpFront implements AutoCloseable {
             int port = options.port() == 0 ? -1 : options.port();
             front.vertx
                     .deployVerticle(
-                            () -> context -> front.listen(router, address, port, identity),
+                            () -> context -> front.listen(api, address, port, identity),
                             new DeploymentOptions().setInstances(loops))
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -183,8 +188,8 @@ public final class HttpFront implements AutoCloseable {
         return operations;
     }
 
-    private Router routes(Broker broker, Options options, Secrets secrets) {
-        Api api = new Api(vertx, broker, new Bodies(options.bodyMemory(), options.scratch()), traffic);
+    private Api routes(Broker broker, Options options, Secrets secrets) {
+        Api api = new Api(vertx, broker, new Bodies(options.bodyMemory(), options.scratch()), traffic, connections);
         if (!options.corsOrigins().isEmpty()) {
             api.router().route().handler(new Cors(options.corsOrigins()));
         }
@@ -195,12 +200,12 @@ public final class HttpFront implements AutoCloseable {
         new PolledFeedRoutes(broker.feeds()).mount(api);
         new ProbeRoutes(broker, traffic).mount(api);
         new MetricsRoutes(broker, meters).mount(api);
-        new AdministratorRoutes(broker.administration(), secrets.tokenKeeper(), waits).mount(api);
+        new AdministratorRoutes(broker.administration(), secrets.tokenKeeper()).mount(api);
         new ClusterRoutes(broker.cluster()).mount(api);
         new DescriptionRoutes().mount(api);
         new SchemaRoutes(broker.schemas()).mount(api);
         new PublisherRoutes(broker.publishers()).mount(api);
-        new SubscriberRoutes(broker.subscribers(), broker.deliveries(), waits).mount(api);
+        new SubscriberRoutes(broker.subscribers(), broker.deliveries()).mount(api);
         new DeliveryRoutes(broker.deliveries()).mount(api);
         new MailLinkRoutes(broker.deliveries()).mount(api);
         new QuotaRoutes(broker.tenants()).mount(api);
@@ -215,10 +220,10 @@ public final class HttpFront implements AutoCloseable {
         operations = api.operations();
         // What follows is no part of the described API.
         console.mount(api, broker);
-        return api.router();
+        return api;
     }
 
-    private Future<HttpServer> listen(Router router, String address, int port, @Nullable KeyCertOptions identity) {
+    private Future<HttpServer> listen(Api api, String address, int port, @Nullable KeyCertOptions identity) {
         HttpServer server = vertx.createHttpServer(new HttpServerOptions()
                 .setSsl(identity != null)
                 .setKeyCertOptions(identity)
@@ -227,12 +232,8 @@ public final class HttpFront implements AutoCloseable {
                 .setMaxInitialLineLength(REQUEST_LINE_BYTES)
                 .setIdleTimeout((int) IDLE_TIMEOUT.toSeconds()));
         servers.add(server);
-        Silences silences = new Silences(vertx);
-        return server.connectionHandler(silences::begin)
-                .requestHandler(request -> {
-                    silences.end(request.connection());
-                    router.handle(request);
-                })
+        return server.connectionHandler(connections::open)
+                .requestHandler(request -> connections.serve(request, api::handle))
                 .invalidRequestHandler(Problems::sendUnreadable)
                 .listen(port, address);
     }

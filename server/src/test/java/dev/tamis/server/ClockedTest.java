@@ -2,6 +2,7 @@ package dev.tamis.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.log.Retention;
 import dev.tamis.engine.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +33,7 @@ abstract class ClockedTest {
 
     Served served;
     Tenancy tenancy = Tenancy.DEFAULT;
+    Retention retention = Retention.DEFAULT;
 
     /** Runs on whichever thread reads the clock. */
     volatile Runnable onClockRead = () -> {};
@@ -45,7 +47,12 @@ abstract class ClockedTest {
             return now.get();
         };
         served = new Served(
-                folder, tenancy, 0, Settings.DEFAULT.withClock(time.withZone(ZoneOffset.UTC)), Set.of(PAGE_ORIGIN));
+                folder,
+                tenancy,
+                0,
+                Settings.DEFAULT.withClock(time.withZone(ZoneOffset.UTC)),
+                Set.of(PAGE_ORIGIN),
+                retention);
     }
 
     @AfterEach

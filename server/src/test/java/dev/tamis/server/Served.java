@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tamis.broker.Broker;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.console.Demo;
@@ -92,12 +93,23 @@ final class Served implements AutoCloseable {
     }
 
     Served(Path folder, Tenancy tenancy, int registrations, Settings settings, Set<String> corsOrigins) {
+        this(folder, tenancy, registrations, settings, corsOrigins, Retention.DEFAULT);
+    }
+
+    Served(
+            Path folder,
+            Tenancy tenancy,
+            int registrations,
+            Settings settings,
+            Set<String> corsOrigins,
+            Retention retention) {
         broker = LocalBroker.open(
                 new LocalBroker.Options(
                                 Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
                                 ADMIN,
                                 settings)
-                        .withRegistrations(registrations),
+                        .withRegistrations(registrations)
+                        .withRetention(retention),
                 tenancy);
         front = HttpFront.start(
                 broker, new HttpFront.Options("127.0.0.1", 0, folder, 64 << 20, BODY_MEMORY, corsOrigins, null));

@@ -36,7 +36,20 @@ public final class Access {
     }
 
     void replaceAdministratorHash(String hash) {
-        administratorHash = hash;
+        if (!hash.equals(administratorHash)) {
+            administratorHash = hash;
+            revocations().replaceAdministrator();
+        }
+    }
+
+    public Revocations revocations() {
+        return accounts.revocations();
+    }
+
+    /** Returns the subscriber of a key, unless the key has expired, or outlived its subscriber or the token that made it. */
+    Optional<Account> ownerOf(KeyTable.Row key) {
+        return accounts.withId(key.subscriber())
+                .filter(owner -> !keys.hasExpired(key) && key.maker().isAmong(owner.tokenHash(), administratorHash));
     }
 
     /** Compares hashes, so the time that it takes says nothing of a token. */
@@ -84,6 +97,16 @@ public final class Access {
         return Optional.of(own);
     }
 
+    /** Returns the subscriber whose token or key the caller holds, if it is such a caller. */
+    public Optional<Account> holderOf(Caller caller) {
+        if (caller instanceof Caller.KeyHolder key) {
+            return Optional.of(ownerOf(key));
+        }
+        return caller instanceof Caller.Subscriber holder
+                ? accounts.withTokenHash(holder.tokenHash())
+                : Optional.empty();
+    }
+
     /** Returns the subscriber for whom a condition is tried. Only the administrator may do the deed for none. */
     public Optional<Account> actingFor(Caller caller, @Nullable String subscriber, String deed) {
         if (subscriber == null) {
@@ -99,10 +122,10 @@ public final class Access {
     }
 
     private Account ownerOf(Caller.KeyHolder holder) {
-        return keys.working(holder.keyHash())
-                .flatMap(key -> accounts.withId(key.subscriber()))
-                .orElseThrow(
-                        () -> Kind.UNAUTHENTICATED.because("the key is unknown; it may have expired or been revoked"));
+        return keys.find(holder.keyHash())
+                .flatMap(this::ownerOf)
+                .orElseThrow(() -> Kind.UNAUTHENTICATED.because(
+                        "the key is unknown; it may have expired, been revoked, or ended with its token"));
     }
 
     static Refusal missing(String subscriber) {

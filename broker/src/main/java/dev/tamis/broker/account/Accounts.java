@@ -37,6 +37,7 @@ public final class Accounts {
     private final Map<String, Account> byTokenHash = new ConcurrentHashMap<>();
     private final Map<Integer, Account> byId = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
+    private final Revocations revocations = new Revocations();
     private final Database database;
     private final LongSupplier logHead;
 
@@ -57,6 +58,10 @@ public final class Accounts {
 
     public Collection<Account> all() {
         return Collections.unmodifiableCollection(byName.values());
+    }
+
+    Revocations revocations() {
+        return revocations;
     }
 
     Optional<Account> withTokenHash(String hash) {
@@ -214,5 +219,6 @@ public final class Accounts {
         if (account.tokenHash() != null) {
             byTokenHash.remove(account.tokenHash());
         }
+        revocations.recheck();
     }
 }

@@ -4,6 +4,7 @@ import dev.tamis.broker.Caller;
 import dev.tamis.broker.ReadKeys;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Access.Right;
+import dev.tamis.broker.account.KeyTable.Maker;
 import dev.tamis.broker.account.KeyTable.Row;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.store.Chore;
@@ -15,7 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +27,16 @@ public final class LocalReadKeys implements ReadKeys, AutoCloseable {
     private static final int ID_LENGTH = 16;
 
     private final KeyTable table;
-    private final Accounts accounts;
     private final Access access;
-    private final IntConsumer wakeReaders;
     private final Clock clock;
     private final Workers thread = new Workers("issuing keys", 1, 4_096);
     private final Chore sweeping;
 
-    /** Tells {@code wakeReaders} the id of a subscriber when a key of its has ended. */
-    public LocalReadKeys(KeyTable table, Accounts accounts, Access access, IntConsumer wakeReaders, Clock clock) {
+    public LocalReadKeys(KeyTable table, Access access, Clock clock) {
         this.table = table;
-        this.accounts = accounts;
         this.access = access;
-        this.wakeReaders = wakeReaders;
         this.clock = clock;
-        table.mirror(row -> wakeReaders.accept(row.subscriber()));
+        table.start(access.administratorHash(), access.revocations()::recheck);
         sweeping = new Chore("sweeping keys", Duration.ofSeconds(1), this::sweep);
     }
 
@@ -51,22 +47,26 @@ public final class LocalReadKeys implements ReadKeys, AutoCloseable {
 
     @Override
     public CompletableFuture<Issued> issue(Caller caller, String subscriber, @Nullable Instant expires) {
-        return thread.supply(() -> table.peers().inTurn(() -> {
+        Maker maker = caller instanceof Caller.Subscriber holder
+                ? new Maker(holder.tokenHash(), null)
+                : new Maker(null, access.administratorHash());
+        return thread.supply(() -> {
             Account account = access.require(caller, subscriber, Right.MANAGE);
             Instant now = clock.instant();
             if (expires != null && !expires.isAfter(now)) {
                 throw Kind.MALFORMED.because("'expires' is in the past; it is now " + MessageJson.time(now));
             }
-            if (keysOf(account).count() >= KEYS_OF_A_SUBSCRIBER) {
-                throw Kind.CONFLICT.because("a subscriber has at most " + KEYS_OF_A_SUBSCRIBER + " keys; revoke one");
-            }
             String secret = Tokens.generate();
             String hash = Tokens.hash(secret);
             Key key = new Key(
                     hash.substring(0, ID_LENGTH), now, expires == null ? null : expires.truncatedTo(ChronoUnit.MILLIS));
-            table.insert(new Row(hash, account.id(), key));
+            if (!table.insertIf(
+                    new Row(hash, account.id(), key, maker),
+                    () -> keysOf(account).count() < KEYS_OF_A_SUBSCRIBER)) {
+                throw Kind.CONFLICT.because("a subscriber has at most " + KEYS_OF_A_SUBSCRIBER + " keys; revoke one");
+            }
             return new Issued(key, secret);
-        }));
+        });
     }
 
     @Override
@@ -79,10 +79,13 @@ public final class LocalReadKeys implements ReadKeys, AutoCloseable {
 
     @Override
     public CompletableFuture<Void> revoke(Caller caller, String subscriber, String id) {
-        return thread.run(() -> end(List.of(keysOf(access.require(caller, subscriber, Right.MANAGE))
-                .filter(row -> row.key().id().equals(id))
-                .findAny()
-                .orElseThrow(() -> Kind.NOT_FOUND.because("subscriber '" + subscriber + "' has no key of this id")))));
+        return thread.run(() -> {
+            Row key = keysOf(access.require(caller, subscriber, Right.MANAGE))
+                    .filter(row -> row.key().id().equals(id))
+                    .findAny()
+                    .orElseThrow(() -> Kind.NOT_FOUND.because("subscriber '" + subscriber + "' has no key of this id"));
+            end(List.of(key), row -> true);
+        });
     }
 
     @Override
@@ -92,24 +95,25 @@ public final class LocalReadKeys implements ReadKeys, AutoCloseable {
     }
 
     private Stream<Row> keysOf(Account account) {
-        return table.all().filter(row -> row.subscriber() == account.id() && !table.hasExpired(row));
+        return table.all().filter(row -> row.subscriber() == account.id() && !hasEnded(row));
     }
 
     /** Such keys stopped working by themselves. This ends their streams, and frees their rows. */
     private boolean sweep() {
-        List<Row> ended = table.all()
-                .filter(row -> table.hasExpired(row)
-                        || accounts.withId(row.subscriber()).isEmpty())
-                .limit(ENDED_AT_ONCE)
-                .toList();
+        List<Row> ended =
+                table.all().filter(this::hasEnded).limit(ENDED_AT_ONCE).toList();
         if (!ended.isEmpty()) {
-            end(ended);
+            end(ended, this::hasEnded);
         }
         return ended.size() == ENDED_AT_ONCE;
     }
 
-    private void end(List<Row> rows) {
-        table.delete(rows);
-        rows.forEach(row -> wakeReaders.accept(row.subscriber()));
+    private boolean hasEnded(Row row) {
+        return access.ownerOf(row).isEmpty();
+    }
+
+    private void end(List<Row> rows, Predicate<Row> test) {
+        table.deleteIf(rows, test);
+        access.revocations().recheck();
     }
 }

@@ -39,4 +39,9 @@ public final class SharedToken {
                 .mapTo(String.class)
                 .one()));
     }
+
+    /** Returns how often it has been replaced since this node started. */
+    public long replacements() {
+        return access.revocations().administrators();
+    }
 }

@@ -30,6 +30,7 @@ public final class AddressBook {
     private final Outlets outlets;
     private final Cursors cursors;
     private final ConfirmationLimits limits;
+    private final DigestDeadlines deadlines;
     private final Carriers carriers;
     private final Dispatcher dispatcher;
 
@@ -38,12 +39,14 @@ public final class AddressBook {
             Outlets outlets,
             Cursors cursors,
             ConfirmationLimits limits,
+            DigestDeadlines deadlines,
             Carriers carriers,
             Dispatcher dispatcher) {
         this.accounts = accounts;
         this.outlets = outlets;
         this.cursors = cursors;
         this.limits = limits;
+        this.deadlines = deadlines;
         this.carriers = carriers;
         this.dispatcher = dispatcher;
     }
@@ -91,6 +94,7 @@ public final class AddressBook {
                     account, Delivery.EMAIL, after.email(), Outlet.newSecret(), WebhookFormat.NOTIFICATION, stage));
         }
         if (!Objects.equals(before.digest(), after.digest())) {
+            Optional.ofNullable(after.digest()).ifPresent(deadlines::requireWithinRetention);
             write = write.andThen(transaction -> {
                 outlets.save(transaction, account.id(), after.digest());
                 transaction.afterCommit(() -> dispatcher.recall(account.id(), Delivery.EMAIL));

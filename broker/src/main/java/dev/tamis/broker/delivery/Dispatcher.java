@@ -122,6 +122,15 @@ final class Dispatcher implements AutoCloseable {
                 .forEach(outlet -> recall(outlet.subscriberId(), outlet.mode())));
     }
 
+    /** Gives a turn to each digest that waits for its time, which may have come forward. */
+    void reviewDigests() {
+        post(() -> couriers.values().stream()
+                .filter(courier -> courier.mode == Delivery.EMAIL && courier.failures == 0)
+                .filter(courier -> courier.due != null || courier.busy)
+                .toList()
+                .forEach(courier -> summon(courier.name, courier.mode)));
+    }
+
     CompletableFuture<Courier.Report> report(Outlet outlet) {
         return CompletableFuture.supplyAsync(
                 () -> Optional.ofNullable(couriers.get(nameOf(outlet)))

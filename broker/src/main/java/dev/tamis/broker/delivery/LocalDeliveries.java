@@ -17,6 +17,8 @@ import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.delivery.Outlet.Stage;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.log.Retention;
+import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
@@ -25,6 +27,7 @@ import dev.tamis.broker.store.Transaction;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.subscription.Delivery;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +51,7 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
     private final AddressBook addressBook;
     private final Troubles troubles;
     private final SinkPost sinkPost;
+    private final Chore watching;
 
     public LocalDeliveries(
             Access access,
@@ -56,6 +60,7 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
             Inboxes inboxes,
             Database database,
             Workers reading,
+            Retention retention,
             Clock clock) {
         this.access = access;
         this.log = log;
@@ -65,7 +70,8 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
         outlets = new Outlets(database);
         cursors = new Cursors(database);
         limits = new ConfirmationLimits(clock);
-        turns = new Turns(inboxes, outlets, cursors, carriers, reading, clock);
+        DigestDeadlines deadlines = new DigestDeadlines(database, log, retention);
+        turns = new Turns(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
         SinkTable sinks = new SinkTable(database);
         SinkTurns sinkTurns = new SinkTurns(sinks, inboxes, turns, carriers, reading, clock);
         shared = new SharedReports(database);
@@ -73,8 +79,14 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
         outlets.mirror(dispatcher::recall);
         peers.onHandover(dispatcher::reconsider);
         sinkPost = new SinkPost(sinks, sinkTurns, dispatcher, carriers);
-        addressBook = new AddressBook(accounts, outlets, cursors, limits, carriers, dispatcher);
+        addressBook = new AddressBook(accounts, outlets, cursors, limits, deadlines, carriers, dispatcher);
         troubles = new Troubles(outlets, dispatcher, turns, this::status, clock);
+        watching = new Chore("watching digests", Duration.ofMillis(250), () -> {
+            if (deadlines.advance()) {
+                dispatcher.reviewDigests();
+            }
+            return false;
+        });
     }
 
     public SinkPost sinkPost() {
@@ -178,6 +190,7 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
     @Override
     public void close() {
         sinkPost.close();
+        watching.close();
         dispatcher.close();
         shared.close();
         carriers.close();

@@ -57,16 +57,25 @@ final class Turns {
     private final Inboxes inboxes;
     private final Outlets outlets;
     private final Cursors cursors;
+    private final DigestDeadlines deadlines;
     private final Carriers carriers;
     private final Workers reading;
     private final Clock clock;
     private final long largeBudget = Runtime.getRuntime().maxMemory() / 32;
     private final AtomicLong largeBytes = new AtomicLong();
 
-    Turns(Inboxes inboxes, Outlets outlets, Cursors cursors, Carriers carriers, Workers reading, Clock clock) {
+    Turns(
+            Inboxes inboxes,
+            Outlets outlets,
+            Cursors cursors,
+            DigestDeadlines deadlines,
+            Carriers carriers,
+            Workers reading,
+            Clock clock) {
         this.inboxes = inboxes;
         this.outlets = outlets;
         this.cursors = cursors;
+        this.deadlines = deadlines;
         this.carriers = carriers;
         this.reading = reading;
         this.clock = clock;
@@ -127,9 +136,10 @@ final class Turns {
             if (page.notifications().isEmpty()) {
                 return now(new End.CaughtUp(page.position()));
             }
-            Instant published = page.notifications().get(0).message().publishedAt();
-            Optional<Instant> later = digest.map(form -> form.due(published)).filter(clock.instant()::isBefore);
-            // Retention is taking the oldest notification before it is due, so waiting on might never end.
+            Notification oldest = page.notifications().get(0);
+            Optional<Instant> later =
+                    digest.map(form -> deadlines.due(form, oldest)).filter(clock.instant()::isBefore);
+            // After a loss, waiting on might only lose more.
             if (later.isPresent() && !page.gap()) {
                 return now(new End.NotDue(later.get()));
             }

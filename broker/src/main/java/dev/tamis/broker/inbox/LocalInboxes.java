@@ -49,6 +49,10 @@ public final class LocalInboxes implements Inboxes {
     @Override
     public CompletableFuture<Page> read(Caller caller, Inbox inbox, Query query) {
         Read read = new Read(caller, inbox, query);
+        if (!query.patience().isZero()) {
+            access.revocations()
+                    .watch(read.result, caller, () -> access.require(caller, inbox.subscriber(), Right.READ));
+        }
         read.step(read::begin);
         return read.result;
     }
@@ -167,8 +171,6 @@ public final class LocalInboxes implements Inboxes {
                 // Unlike cancelling, this also stops the timer.
                 woken.complete(false);
             });
-            // A key that ended just before the wait began has woken nobody.
-            access.require(caller, inbox.subscriber(), Right.READ);
             woken.completeOnTimeout(false, query.patience().toMillis(), TimeUnit.MILLISECONDS)
                     .thenRun(() -> {
                         if (!result.isDone()) {

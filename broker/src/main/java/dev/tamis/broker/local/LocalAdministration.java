@@ -66,6 +66,11 @@ final class LocalAdministration implements Administration, AutoCloseable {
     }
 
     @Override
+    public long tokenReplacements() {
+        return administrator.replacements();
+    }
+
+    @Override
     public CompletableFuture<Void> imposeToken(String token) {
         return rotating.run(() -> administrator.replace(token));
     }

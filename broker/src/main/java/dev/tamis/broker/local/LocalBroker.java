@@ -40,7 +40,6 @@ import dev.tamis.broker.history.LocalHistory;
 import dev.tamis.broker.inbox.LocalInboxes;
 import dev.tamis.broker.link.Identity;
 import dev.tamis.broker.link.LocalLinks;
-import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
@@ -78,7 +77,6 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.schema.MessageCheck;
-import dev.tamis.engine.subscription.Delivery;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -172,7 +170,7 @@ public final class LocalBroker implements Broker {
         Meters meters = new Meters(access, tenancy, clock);
         contexts = new LocalContexts(base.contexts(), access, meters, tenancy);
         closers.push(contexts::close);
-        tenants = new LocalTenants(access, tenancy, holdings, meters, contexts::charactersOf, threads.reading());
+        tenants = new LocalTenants(access, tenancy, holdings, meters, contexts::charactersOf, threads.reading(), clock);
         Failures failures = base.failures();
 
         registrations = new Registrations(database, options.registrations());
@@ -190,7 +188,8 @@ public final class LocalBroker implements Broker {
                 () -> nodeMatcher.engine().figures(), log, committer, accounts, new SharedToken(database, access));
         closers.push(administration::close);
         inboxes = new LocalInboxes(access, log, table, database, threads.reading());
-        deliveries = new LocalDeliveries(access, accounts, log, inboxes, database, threads.reading(), clock);
+        deliveries = new LocalDeliveries(
+                access, accounts, log, inboxes, database, threads.reading(), options.retention(), clock);
         closers.push(deliveries::close);
         subscribers = new LocalSubscribers(
                 registrar, accounts, access, table, deliveries.addressBook(), registrations, base.contexts()::forget);
@@ -201,8 +200,7 @@ public final class LocalBroker implements Broker {
         explanations = new LocalExplanations(
                 access, subscriptions, base.contexts(), log, threads.explaining(), meters, settings);
         history = openHistory(base, meters);
-        readKeys = new LocalReadKeys(
-                keys, accounts, access, id -> log.wake(Keys.inbox(id, Keys.code(Delivery.INBOX))), clock);
+        readKeys = new LocalReadKeys(keys, access, clock);
         closers.push(readKeys::close);
         links = base.openLinks(intake, messages.publishing(), options.retention(), closers);
         feeds = new LocalFeeds(database, messages, threads.reading(), clock);

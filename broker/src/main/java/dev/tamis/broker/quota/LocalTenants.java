@@ -9,6 +9,7 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.store.Workers;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -17,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntToLongFunction;
 
-/** Counts open readers, and reports them together with the other quotas. */
+/** Counts requests and open readers, and reports them together with the other quotas. */
 public final class LocalTenants implements Tenants {
     /** For each other reader. Waking a stream costs more than a notification, so many streams get fewer, larger pages. */
     private static final long PAUSE_MILLIS = 3;
@@ -35,6 +36,7 @@ public final class LocalTenants implements Tenants {
     private final Meters meters;
     private final IntToLongFunction contextSizes;
     private final Workers reading;
+    private final RequestRates requests;
     private final Semaphore places = new Semaphore(ALL_READERS);
     private final Map<Integer, Integer> readers = new ConcurrentHashMap<>();
 
@@ -44,7 +46,9 @@ public final class LocalTenants implements Tenants {
             Holdings holdings,
             Meters meters,
             IntToLongFunction contextSizes,
-            Workers reading) {
+            Workers reading,
+            Clock clock) {
+        requests = new RequestRates(tenancy, clock);
         this.access = access;
         this.tenancy = tenancy;
         this.holdings = holdings;
@@ -61,6 +65,7 @@ public final class LocalTenants implements Tenants {
             used.put(Quota.CHANGES, meters.used(account, Quota.CHANGES));
             used.put(Quota.CONTEXT, contextSizes.applyAsLong(account.id()));
             used.put(Quota.UPDATES, meters.used(account, Quota.UPDATES));
+            used.put(Quota.REQUESTS, requests.used(account));
             used.put(Quota.STREAMS, (long) readers.getOrDefault(account.id(), 0));
             used.put(Quota.WORK, meters.used(account, Quota.WORK));
             Map<Quota, Use> usage = new EnumMap<>(Quota.class);
@@ -68,6 +73,11 @@ public final class LocalTenants implements Tenants {
                     usage.put(quota, new Use(amount, tenancy.amount(quota, account.profile()))));
             return usage;
         });
+    }
+
+    @Override
+    public void admitRequest(Caller caller) {
+        access.holderOf(caller).ifPresent(account -> requests.admit(account, caller instanceof Caller.KeyHolder));
     }
 
     @Override

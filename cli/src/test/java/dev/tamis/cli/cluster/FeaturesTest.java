@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.Inboxes.Inbox;
+import dev.tamis.broker.Inboxes.Query;
 import dev.tamis.broker.Quotas;
 import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.Tenancy;
@@ -16,13 +18,16 @@ import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.node.ClusterNode;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.testing.Children;
 import dev.tamis.testing.Postgres;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -141,6 +146,32 @@ class FeaturesTest {
                         other.status("GET /v1/cluster", ""), other.as(replaced).status("GET /v1/cluster", "")))
                 .containsExactly(401, 200);
         second.broker.administration().imposeToken(Http.ADMIN).join();
+    }
+
+    @Test
+    void replacingATokenEndsItsStreamsAndKeysOnTheOtherNode() {
+        String stream = "GET /v1/subscribers/leaver/stream";
+        String token = one.call("PUT /v1/subscribers/leaver", "{}").get("token").asText();
+        String key = one.as(token)
+                .call("POST /v1/subscribers/leaver/keys", "{}")
+                .get("key")
+                .asText();
+        Caller holder = second.broker.readKeys().authenticate(key).join();
+        Query minute = new Query(OptionalLong.empty(), 1, 1, Duration.ofMinutes(1));
+        var byKey = second.broker.inboxes().read(holder, new Inbox("leaver", Delivery.INBOX), minute);
+        var administrators = other.open(stream);
+        var own = other.as(token).open(stream);
+
+        one.call("POST /v1/subscribers/leaver/token", "");
+        assertThat(own).containsExactly(":", "");
+        assertThatThrownBy(byKey::join).hasMessageContaining("ended with its token");
+
+        one.call("POST /v1/admin/token", "");
+        try {
+            assertThat(administrators.limit(3)).containsExactly(":", "");
+        } finally {
+            first.broker.administration().imposeToken(Http.ADMIN).join();
+        }
     }
 
     @Test

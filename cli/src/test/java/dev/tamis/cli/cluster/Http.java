@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Calls one broker. Routes are as in "GET /healthz", and in a body backticks stand for double quotes. */
 record Http(String url, String token) {
@@ -42,13 +43,22 @@ record Http(String url, String token) {
     }
 
     CompletableFuture<HttpResponse<String>> send(String route, String body, String... headers) {
+        return CLIENT.sendAsync(request(route, body, headers), HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Returns the lines of a stream, once that has begun. */
+    Stream<String> open(String route) {
+        return CLIENT.sendAsync(request(route, ""), HttpResponse.BodyHandlers.ofLines())
+                .join()
+                .body();
+    }
+
+    private HttpRequest request(String route, String body, String... headers) {
         String[] parts = route.split(" ");
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + parts[1]))
                 .method(parts[0], HttpRequest.BodyPublishers.ofString(body.replace('`', '"')))
                 .header("Authorization", "Bearer " + token);
-        return CLIENT.sendAsync(
-                (headers.length == 0 ? request : request.headers(headers)).build(),
-                HttpResponse.BodyHandlers.ofString());
+        return (headers.length == 0 ? request : request.headers(headers)).build();
     }
 
     int status(String route, String body) {

@@ -1,5 +1,7 @@
 package dev.tamis.server.console;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Inboxes.Inbox;
 import dev.tamis.broker.Notification;
@@ -39,13 +41,31 @@ final class ListRoutes {
     void mount(Api api) {
         api.route(
                 "/console/subscribers",
-                Map.of(HttpMethod.GET, asked -> names(asked, overview.subscribers(asked.caller(), search(asked)))));
+                Map.of(
+                        HttpMethod.GET,
+                        taking(
+                                asked -> names(asked, overview.subscribers(asked.caller(), search(asked))),
+                                "text",
+                                "after",
+                                "limit")));
         api.route(
                 "/console/publishers",
-                Map.of(HttpMethod.GET, asked -> names(asked, overview.publishers(asked.caller(), search(asked)))));
-        api.route("/console/subscriptions", Map.of(HttpMethod.GET, this::subscriptions));
-        api.route("/console/messages", Map.of(HttpMethod.GET, this::messages));
-        api.route("/console/notifications/:name/:mode", Map.of(HttpMethod.GET, this::notifications));
+                Map.of(
+                        HttpMethod.GET,
+                        taking(
+                                asked -> names(asked, overview.publishers(asked.caller(), search(asked))),
+                                "text",
+                                "after",
+                                "limit")));
+        api.route(
+                "/console/subscriptions",
+                Map.of(HttpMethod.GET, taking(this::subscriptions, "subscriber", "text", "after", "limit")));
+        api.route(
+                "/console/messages",
+                Map.of(HttpMethod.GET, taking(this::messages, "unmatched", "text", "after", "limit")));
+        api.route(
+                "/console/notifications/:name/:mode",
+                Map.of(HttpMethod.GET, taking(this::notifications, "after", "limit")));
     }
 
     private static Future<Void> names(Exchange exchange, CompletableFuture<Found> search) {

@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,9 +23,11 @@ public final class Api {
     private final Broker broker;
     private final Bodies bodies;
     private final Traffic traffic;
+    private final Connections connections;
     private final List<String> operations = new ArrayList<>();
 
-    public Api(Vertx vertx, Broker broker, Bodies bodies, Traffic traffic) {
+    public Api(Vertx vertx, Broker broker, Bodies bodies, Traffic traffic, Connections connections) {
+        this.connections = connections;
         this.traffic = traffic;
         this.router = Router.router(vertx);
         this.broker = broker;
@@ -35,9 +38,12 @@ public final class Api {
         router.errorHandler(500, context -> Problems.send(context, context.failure()));
     }
 
-    /** Adds a route that needs no token. */
+    /** Adds a route that needs no token. A browser can open it, so reading it takes any query. */
     public void open(String path, Map<HttpMethod, Endpoint> endpoints) {
-        add(path, endpoints, exchange -> Future.succeededFuture());
+        Map<HttpMethod, Endpoint> lenient = new HashMap<>(endpoints);
+        lenient.computeIfPresent(HttpMethod.GET, (method, endpoint) -> Endpoint.takingAny(endpoint));
+        lenient.computeIfPresent(HttpMethod.HEAD, (method, endpoint) -> Endpoint.takingAny(endpoint));
+        add(path, lenient, exchange -> Future.succeededFuture());
     }
 
     /** Adds a route that needs a token. What that token may do there is for the broker to say. */
@@ -69,6 +75,19 @@ public final class Api {
         });
     }
 
+    /** Takes a request from the server. */
+    public void handle(HttpServerRequest request) {
+        Optional<String> fault = Paths.faultOf(request.method(), String.valueOf(request.path()));
+        if (fault.isPresent()) {
+            Problems.send(request, 400, fault.get());
+        } else {
+            router.handle(request);
+        }
+        if (request.response().ended()) {
+            connections.answered(request);
+        }
+    }
+
     public Router router() {
         return router;
     }
@@ -95,15 +114,22 @@ public final class Api {
     }
 
     private void serve(RoutingContext context, String method, String route, Endpoint admission, Endpoint endpoint) {
-        Exchange exchange = new Exchange(context, bodies, admission);
+        Exchange exchange = new Exchange(context, bodies, broker, admission);
         long began = traffic.begin();
-        exchange.checkToken().compose(admitted -> endpoint.answer(exchange)).onComplete(outcome -> {
+        exchange.checkToken().compose(admitted -> answer(exchange, endpoint)).onComplete(outcome -> {
             try {
                 exchange.finish(outcome.cause());
             } finally {
+                connections.answered(context.request());
                 traffic.end(method, route, context.response().getStatusCode(), began);
             }
         });
+    }
+
+    private Future<?> answer(Exchange exchange, Endpoint endpoint) {
+        exchange.countRequest();
+        endpoint.check(exchange);
+        return endpoint.answer(exchange);
     }
 
     private Future<?> authenticate(Exchange exchange) {
@@ -128,6 +154,7 @@ public final class Api {
                 "other",
                 "other",
                 path.startsWith("/v1/") ? this::authenticate : exchange -> Future.succeededFuture(),
-                exchange -> Future.failedFuture(Kind.NOT_FOUND.because("there is no route " + path)));
+                Endpoint.takingAny(
+                        exchange -> Future.failedFuture(Kind.NOT_FOUND.because("there is no route " + path))));
     }
 }

@@ -70,17 +70,30 @@ public final class Bodies {
 
     /** Memory is charged as bytes arrive, so that merely announcing a large body takes nothing from others. */
     Future<byte[]> read(HttpServerRequest request, int limit, Consumer<Runnable> afterwards) {
+        boolean gzipped = Gzip.isDeclared(request);
+        long most = Math.min(limit, LARGEST_IN_MEMORY);
+        AtomicLong own = new AtomicLong();
+        afterwards.accept(() -> held.addAndGet(-own.get()));
         Buffer body = Buffer.buffer();
-        afterwards.accept(() -> held.addAndGet(-body.length()));
-        Future<Void> received = receive(request, Math.min(limit, LARGEST_IN_MEMORY), chunk -> {
-            long all = held.addAndGet(chunk.length());
+        Future<Void> received = receive(request, most, chunk -> {
+            charge(own, chunk.length());
             body.appendBuffer(chunk);
-            // One body alone is always let in, or a small heap would refuse it for ever with "try again".
-            if (all > budget && all > body.length()) {
-                throw Kind.UNAVAILABLE.because("the server holds as many request bodies as it can");
-            }
         });
-        return keepingPace(received, body).map(end -> body.getBytes());
+        return keepingPace(received, body)
+                .map(end -> body.getBytes())
+                .compose(bytes -> gzipped && bytes.length > 0
+                        ? Vertx.currentContext()
+                                .executeBlocking(
+                                        () -> Gzip.unpack(bytes, most, more -> charge(own, more)), /* ordered= */ false)
+                        : Future.succeededFuture(bytes));
+    }
+
+    /** One body alone is always let in, or a small heap would refuse it for ever with "try again". */
+    private void charge(AtomicLong own, int bytes) {
+        long all = held.addAndGet(bytes);
+        if (all > own.addAndGet(bytes) && all > budget) {
+            throw Kind.UNAVAILABLE.because("the server holds as many request bodies as it can");
+        }
     }
 
     private static Future<Void> keepingPace(Future<Void> received, Buffer body) {
@@ -101,7 +114,9 @@ public final class Bodies {
         return inTime.future().andThen(outcome -> vertx.cancelTimer(timer));
     }
 
+    /** A gzipped body is saved as it came, for its reader to unpack. */
     Future<Path> save(Vertx vertx, HttpServerRequest request, long limit, Consumer<Runnable> afterwards) {
+        boolean gzipped = Gzip.isDeclared(request);
         if (!uploads.tryAcquire()) {
             throw Kind.TOO_MANY.because("the limit of " + UPLOADS + " uploads at once is reached");
         }
@@ -111,15 +126,23 @@ public final class Bodies {
                 .open(path.toString(), new OpenOptions().setCreateNew(true))
                 .compose(file -> {
                     afterwards.accept(() -> vertx.fileSystem().delete(path.toString()));
-                    return copy(request, limit, file).eventually(file::close).map(path);
+                    return copy(request, limit, file, gzipped)
+                            .eventually(file::close)
+                            .map(path);
                 });
     }
 
-    private static Future<Void> copy(HttpServerRequest request, long limit, AsyncFile file) {
+    private static Future<Void> copy(HttpServerRequest request, long limit, AsyncFile file, boolean gzipped) {
         var writes = new Object() {
             Future<Void> all = Future.succeededFuture();
         };
         return receive(request, limit, chunk -> {
+                    if (gzipped
+                            && file.getWritePos() == 0
+                            && chunk.length() > 0
+                            && chunk.getByte(0) != Gzip.FIRST_BYTE) {
+                        throw Gzip.damaged();
+                    }
                     Future<Void> write = file.write(chunk);
                     writes.all = writes.all.compose(earlier -> write);
                     if (file.writeQueueFull()) {

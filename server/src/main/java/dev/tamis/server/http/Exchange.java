@@ -1,5 +1,6 @@
 package dev.tamis.server.http;
 
+import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.json.Json;
 import io.vertx.core.Context;
@@ -26,12 +27,16 @@ public final class Exchange {
     private final RoutingContext routing;
     private final Context loop;
     private final Bodies bodies;
+    private final Broker broker;
+    private final long administratorsBefore;
     private final Endpoint admission;
     private final List<Runnable> cleanups = new ArrayList<>(2);
     private @Nullable Caller caller;
     private @Nullable Parameters query;
 
-    Exchange(RoutingContext routing, Bodies bodies, Endpoint admission) {
+    Exchange(RoutingContext routing, Bodies bodies, Broker broker, Endpoint admission) {
+        this.broker = broker;
+        administratorsBefore = broker.administration().tokenReplacements();
         this.admission = admission;
         this.routing = routing;
         this.loop = routing.vertx().getOrCreateContext();
@@ -72,14 +77,15 @@ public final class Exchange {
         return routing.request().headers();
     }
 
-    /** Reads the whole body, whatever its media type claims. It counts against the server's memory until the answer. */
+    /** Reads and unpacks the whole body, whatever its media type claims. It counts against the server's memory until the answer. */
     public Future<byte[]> body(int limit) {
-        return bodies.read(routing.request(), limit, cleanups::add);
+        return bodies.read(routing.request(), limit, cleanups::add).compose(this::ifStillAdmitted);
     }
 
     /** Saves the body in a file, which is deleted after the answer. */
     public Future<Path> bodyAsFile(long limit) {
-        return bodies.save(routing.vertx(), routing.request(), limit, cleanups::add);
+        return bodies.save(routing.vertx(), routing.request(), limit, cleanups::add)
+                .compose(this::ifStillAdmitted);
     }
 
     /** Brings the broker's result back to the event loop. */
@@ -138,6 +144,12 @@ public final class Exchange {
         return Future.succeededFuture(this).compose(admission::answer);
     }
 
+    void countRequest() {
+        if (caller != null) {
+            broker.tenants().admitRequest(caller);
+        }
+    }
+
     HttpServerRequest request() {
         return routing.request();
     }
@@ -158,5 +170,12 @@ public final class Exchange {
         } else if (Bodies.isComing(routing.request())) {
             Bodies.discard(routing.request());
         }
+    }
+
+    /** A body can take long to come. The broker itself checks every other token when it acts. */
+    private <T> Future<T> ifStillAdmitted(T body) {
+        return broker.administration().tokenReplacements() == administratorsBefore
+                ? Future.succeededFuture(body)
+                : checkToken().map(body);
     }
 }

@@ -6,7 +6,6 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,12 +29,11 @@ public final class Parameters {
         }
     }
 
-    /** Refuses any other parameter: a write must not succeed while ignoring part of what it was asked. */
-    public Parameters allowOnly(String... known) {
+    public Parameters allowOnly(List<String> known) {
         for (String name : values.keySet()) {
-            if (!Arrays.asList(known).contains(name)) {
+            if (!known.contains(name)) {
                 throw Kind.MALFORMED.because("unknown query parameter '%s'; this route takes %s"
-                        .formatted(name, known.length == 0 ? "none" : String.join(", ", known)));
+                        .formatted(name, known.isEmpty() ? "none" : String.join(", ", known)));
             }
         }
         return this;

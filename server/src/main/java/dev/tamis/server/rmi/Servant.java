@@ -150,10 +150,10 @@ public final class Servant implements RemoteBroker {
             if (stopping) {
                 throw stopped();
             }
-            return operation
-                    .apply(broker.authenticate(Objects.requireNonNullElse(token, ""))
-                            .join())
-                    .join();
+            Caller caller =
+                    broker.authenticate(Objects.requireNonNullElse(token, "")).join();
+            broker.tenants().admitRequest(caller);
+            return operation.apply(caller).join();
         } catch (RuntimeException e) {
             if (Problems.unwrap(e) instanceof Refusal refusal) {
                 throw new RefusedException(Problems.status(refusal.kind()), refusal.detail(), refusal.retryAfter());

@@ -1,11 +1,9 @@
 package dev.tamis.server.routes;
 
 import dev.tamis.broker.Administration;
-import dev.tamis.broker.Caller;
 import dev.tamis.broker.json.Json;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Waits;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -16,12 +14,10 @@ import java.util.function.Consumer;
 public final class AdministratorRoutes {
     private final Administration administration;
     private final Consumer<String> keeper;
-    private final Waits waits;
 
-    public AdministratorRoutes(Administration administration, Consumer<String> keeper, Waits waits) {
+    public AdministratorRoutes(Administration administration, Consumer<String> keeper) {
         this.administration = administration;
         this.keeper = keeper;
-        this.waits = waits;
     }
 
     public void mount(Api api) {
@@ -29,10 +25,8 @@ public final class AdministratorRoutes {
     }
 
     private Future<Void> replaceToken(Exchange exchange) {
-        exchange.query().allowOnly();
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         return exchange.await(administration.replaceToken(exchange.caller(), keeper))
-                .onSuccess(token -> waits.revoke(Caller.Administrator.class::isInstance))
                 .compose(token -> exchange.json(200, json -> Json.writeStrings(json, Map.of("token", token))));
     }
 }

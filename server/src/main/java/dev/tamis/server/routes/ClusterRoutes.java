@@ -26,7 +26,6 @@ public final class ClusterRoutes {
     }
 
     private Future<Void> get(Exchange exchange) {
-        exchange.query().allowOnly();
         exchange.caller().requireAdministrator("see the cluster");
         return exchange.await(cluster.orElseThrow(() -> Kind.NOT_FOUND.because("this broker is not part of a cluster"))
                         .status(exchange.caller()))

@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import dev.tamis.broker.Contexts;
 import dev.tamis.broker.History;
 import dev.tamis.server.http.Api;
@@ -25,8 +27,10 @@ public final class ContextRoutes {
     }
 
     public void mount(Api api) {
-        api.route("/v1/subscribers/:name/context", Map.of(HttpMethod.GET, this::get, HttpMethod.PATCH, this::patch));
-        api.route("/v1/context", Map.of(HttpMethod.POST, this::patchAll));
+        api.route(
+                "/v1/subscribers/:name/context",
+                Map.of(HttpMethod.GET, this::get, HttpMethod.PATCH, taking(this::patch, "sync", "recheck")));
+        api.route("/v1/context", Map.of(HttpMethod.POST, taking(this::patchAll, "sync")));
     }
 
     private Future<Void> get(Exchange exchange) {
@@ -35,7 +39,7 @@ public final class ContextRoutes {
     }
 
     private Future<Void> patch(Exchange exchange) {
-        Parameters query = exchange.query().allowOnly("sync", "recheck");
+        Parameters query = exchange.query();
         boolean sync = query.flag("sync", true);
         Duration past = query.seconds("recheck", ALL_THE_PAST);
         String subscriber = exchange.path("name");
@@ -49,7 +53,7 @@ public final class ContextRoutes {
 
     private Future<Void> patchAll(Exchange exchange) {
         exchange.caller().requireAdministrator("update contexts in bulk");
-        boolean sync = exchange.query().allowOnly("sync").flag("sync", true);
+        boolean sync = exchange.query().flag("sync", true);
         return exchange.body(Contexts.REQUEST_BYTES)
                 .compose(lines -> exchange.await(contexts.patchAll(exchange.caller(), lines, sync)))
                 .compose(done -> exchange.noContent());

@@ -73,7 +73,6 @@ public final class DeliveryRoutes {
     }
 
     private static Inbox inbox(Exchange exchange) {
-        exchange.query().allowOnly();
         Delivery mode = switch (exchange.path("mode")) {
             case "webhook" -> Delivery.WEBHOOK;
             case "email" -> Delivery.EMAIL;

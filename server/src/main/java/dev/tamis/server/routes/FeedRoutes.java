@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.takingAny;
+
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Inboxes.Inbox;
 import dev.tamis.engine.subscription.Delivery;
@@ -23,7 +25,7 @@ public final class FeedRoutes {
     }
 
     public void mount(Api api) {
-        api.readable("/v1/subscribers/:name/feed.atom", this::feed);
+        api.readable("/v1/subscribers/:name/feed.atom", takingAny(this::feed));
     }
 
     private Future<Void> feed(Exchange exchange) {

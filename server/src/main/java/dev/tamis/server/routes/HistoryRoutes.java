@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -38,18 +40,18 @@ public final class HistoryRoutes {
     }
 
     public void mount(Api api) {
-        api.route("/v1/preview", Map.of(HttpMethod.POST, this::preview));
+        api.route("/v1/preview", Map.of(HttpMethod.POST, taking(this::preview, "since", "after", "limit")));
     }
 
     /** Answers {@code GET /v1/messages}, whose path {@link MessageRoutes} mounts. */
     Future<Void> list(Exchange exchange) {
-        Parameters query = exchange.query().allowOnly("unmatched", "since", "after", "limit");
+        Parameters query = exchange.query();
         return exchange.await(history.list(exchange.caller(), window(query), query.flag("unmatched")))
                 .compose(page -> send(exchange, page));
     }
 
     private Future<Void> preview(Exchange exchange) {
-        Window window = window(exchange.query().allowOnly("since", "after", "limit"));
+        Window window = window(exchange.query());
         return exchange.body(BODY_BYTES)
                 .compose(body -> exchange.render(body.length, () -> start(exchange.caller(), body, window)))
                 .compose(exchange::await)

@@ -1,5 +1,8 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+import static dev.tamis.server.http.Endpoint.takingAny;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Inboxes.Inbox;
@@ -46,8 +49,8 @@ public final class InboxRoutes {
     }
 
     public void mount(Api api) {
-        api.readable("/v1/subscribers/:name/notifications", this::pull);
-        api.readable("/v1/subscribers/:name/stream", this::stream);
+        api.readable("/v1/subscribers/:name/notifications", taking(this::pull, "after", "limit", "wait", "key"));
+        api.readable("/v1/subscribers/:name/stream", takingAny(this::stream));
         api.route("/v1/subscribers/:name/ack", Map.of(HttpMethod.POST, this::acknowledge));
     }
 
@@ -76,7 +79,6 @@ public final class InboxRoutes {
     }
 
     private Future<Void> acknowledge(Exchange exchange) {
-        exchange.query().allowOnly();
         return exchange.body(ACK_BYTES)
                 .compose(body -> {
                     String cursor = Fields.parse(body, "cursor").text("cursor");

@@ -31,7 +31,6 @@ public final class KeyRoutes {
     }
 
     private Future<Void> issue(Exchange exchange) {
-        exchange.query().allowOnly();
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         return exchange.body(BODY_BYTES)
                 .compose(body -> {

@@ -39,7 +39,6 @@ public final class LinkRoutes {
 
     private Future<Void> put(Exchange exchange) {
         exchange.caller().requireAdministrator("make links");
-        exchange.query().allowOnly();
         return exchange.body(BODY_BYTES)
                 .map(body -> target(Fields.parse(body, "url", "subscriber", "token")))
                 .compose(target -> exchange.await(links.put(exchange.caller(), exchange.path("name"), target)))

@@ -67,7 +67,7 @@ public final class MailLinkRoutes {
         Endpoint ask = exchange -> answer(
                 exchange, deliveries.inspect(link, exchange.path("key")), action, question, FORM.formatted(action));
         Endpoint act = exchange -> answer(exchange, deliveries.follow(link, exchange.path("key")), done, outcome, "");
-        api.open(link.path() + ":key", Map.of(HttpMethod.GET, ask, HttpMethod.POST, act));
+        api.open(link.path() + ":key", Map.of(HttpMethod.GET, ask, HttpMethod.POST, Endpoint.takingAny(act)));
     }
 
     private static Future<Void> answer(

@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.Messages;
 import dev.tamis.broker.Messages.Receipt;
@@ -28,7 +30,13 @@ public final class MessageRoutes {
 
     public void mount(Api api) {
         api.router().options("/v1/messages").handler(new WebhookHandshake());
-        api.route("/v1/messages", Map.of(HttpMethod.POST, this::publish, HttpMethod.GET, history::list));
+        api.route(
+                "/v1/messages",
+                Map.of(
+                        HttpMethod.POST,
+                        taking(this::publish, "topic", "pattern"),
+                        HttpMethod.GET,
+                        taking(history::list, "unmatched", "since", "after", "limit")));
         api.route("/v1/messages/:id", Map.of(HttpMethod.GET, this::get));
     }
 

@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import dev.tamis.broker.Feed;
 import dev.tamis.broker.Feeds;
 import dev.tamis.server.http.Api;
@@ -22,7 +24,13 @@ public final class PolledFeedRoutes {
     }
 
     public void mount(Api api) {
-        api.route("/v1/feeds", Map.of(HttpMethod.GET, this::list, HttpMethod.POST, this::importAll));
+        api.route(
+                "/v1/feeds",
+                Map.of(
+                        HttpMethod.GET,
+                        taking(this::list, "after", "limit"),
+                        HttpMethod.POST,
+                        taking(this::importAll, "interval", "topic", "backfill", "identity", "follow")));
         api.route(
                 "/v1/feeds/:name",
                 Map.of(HttpMethod.PUT, this::put, HttpMethod.GET, this::get, HttpMethod.DELETE, this::delete));
@@ -30,7 +38,6 @@ public final class PolledFeedRoutes {
 
     private Future<Void> put(Exchange exchange) {
         exchange.caller().requireAdministrator(DEED);
-        exchange.query().allowOnly();
         String name = exchange.path("name");
         return exchange.body(FEED_BYTES)
                 .compose(body -> exchange.await(feeds.put(exchange.caller(), name, PolledFeedJson.read(body, name))))
@@ -68,7 +75,7 @@ public final class PolledFeedRoutes {
 
     private Future<Void> importAll(Exchange exchange) {
         exchange.caller().requireAdministrator(DEED);
-        Parameters query = exchange.query().allowOnly("interval", "topic", "backfill", "identity", "follow");
+        Parameters query = exchange.query();
         Feed.Options options = new Feed.Options(
                 query.one("interval").map(PolledFeedJson::interval).orElse(Feed.DEFAULT_INTERVAL),
                 query.all("topic"),

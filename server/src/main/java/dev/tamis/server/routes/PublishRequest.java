@@ -35,7 +35,7 @@ public record PublishRequest(
     private static final String ESCAPED = "UTF-8''";
 
     public static PublishRequest of(Exchange exchange) {
-        List<String> topics = exchange.query().allowOnly("topic", "pattern").all("topic");
+        List<String> topics = exchange.query().all("topic");
         if (topics.contains("")) {
             throw Kind.MALFORMED.because("a topic cannot be empty");
         }

@@ -42,7 +42,6 @@ public final class PublisherRoutes {
     }
 
     private Future<Void> put(Exchange exchange) {
-        exchange.query().allowOnly();
         return exchange.body(Publishers.MAX_BYTES)
                 .map(body -> Member.ofRequest(body, "headers", "managed", "bytesPerSecond"))
                 .compose(members -> exchange.await(
@@ -67,7 +66,6 @@ public final class PublisherRoutes {
     }
 
     private Future<Void> putPattern(Exchange exchange) {
-        exchange.query().allowOnly();
         return exchange.body(Publishers.MAX_BYTES)
                 .compose(body -> exchange.await(
                         publishers.putPattern(exchange.caller(), exchange.path("name"), exchange.path("id"), body)))

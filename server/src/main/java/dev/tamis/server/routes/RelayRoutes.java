@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import dev.tamis.broker.Relays;
 import dev.tamis.broker.Tenants;
 import dev.tamis.broker.json.Json;
@@ -25,7 +27,8 @@ public final class RelayRoutes {
 
     public void mount(Api api) {
         api.route("/v1/subscribers/:name/relay", Map.of(HttpMethod.GET, this::describe));
-        api.route("/v1/subscribers/:name/relay/stream", Map.of(HttpMethod.GET, this::stream));
+        api.route(
+                "/v1/subscribers/:name/relay/stream", Map.of(HttpMethod.GET, taking(this::stream, "broker", "after")));
     }
 
     private Future<Void> describe(Exchange exchange) {

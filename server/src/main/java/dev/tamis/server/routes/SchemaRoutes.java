@@ -32,7 +32,6 @@ public final class SchemaRoutes {
 
     private Future<Void> merge(Exchange exchange) {
         exchange.caller().requireAdministrator("change the schema");
-        exchange.query().allowOnly();
         Charset charset = MediaTypes.charset(exchange.header("Content-Type").orElse(""));
         return exchange.body(Schema.MAX_BYTES)
                 .map(body -> new Payload(body, charset, Map.of(), Set.of()))

@@ -1,6 +1,5 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Caller;
 import dev.tamis.broker.Deliveries;
 import dev.tamis.broker.Subscribers;
 import dev.tamis.broker.Subscribers.Profile;
@@ -9,7 +8,6 @@ import dev.tamis.broker.json.Json;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Fields;
-import dev.tamis.server.http.Waits;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -26,12 +24,10 @@ public final class SubscriberRoutes {
 
     private final Subscribers subscribers;
     private final Deliveries deliveries;
-    private final Waits waits;
 
-    public SubscriberRoutes(Subscribers subscribers, Deliveries deliveries, Waits waits) {
+    public SubscriberRoutes(Subscribers subscribers, Deliveries deliveries) {
         this.subscribers = subscribers;
         this.deliveries = deliveries;
-        this.waits = waits;
     }
 
     public void mount(Api api) {
@@ -42,7 +38,6 @@ public final class SubscriberRoutes {
     }
 
     private Future<Void> put(Exchange exchange) {
-        exchange.query().allowOnly();
         return exchange.body(BODY_BYTES)
                 .map(body -> Fields.parse(body, KEYS))
                 .compose(fields -> exchange.await(subscribers.put(
@@ -65,20 +60,13 @@ public final class SubscriberRoutes {
 
     private Future<Void> delete(Exchange exchange) {
         return exchange.await(subscribers.delete(exchange.caller(), exchange.path("name")))
-                .onSuccess(done -> endReads(exchange.path("name")))
                 .compose(done -> exchange.noContent());
     }
 
     private Future<Void> issueToken(Exchange exchange) {
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         return exchange.await(subscribers.issueToken(exchange.caller(), exchange.path("name")))
-                .onSuccess(token -> endReads(exchange.path("name")))
                 .compose(token -> exchange.json(200, json -> Json.writeStrings(json, Map.of("token", token))));
-    }
-
-    private void endReads(String name) {
-        waits.revoke(caller ->
-                caller instanceof Caller.Subscriber holder && holder.name().equals(name));
     }
 
     /** A key that is left out keeps its value, and {@code null} clears it. */

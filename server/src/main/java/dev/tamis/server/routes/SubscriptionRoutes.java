@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.History;
 import dev.tamis.broker.Refusal;
@@ -11,6 +13,7 @@ import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.engine.subscription.SubscriptionJson;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
+import dev.tamis.server.http.Gzip;
 import dev.tamis.server.http.Parameters;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -18,13 +21,10 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Subscriptions, one at a time and in bulk. */
@@ -44,13 +44,19 @@ public final class SubscriptionRoutes {
     public void mount(Api api) {
         api.route(
                 "/v1/subscribers/:name/subscriptions/:id",
-                Map.of(HttpMethod.PUT, this::put, HttpMethod.GET, this::get, HttpMethod.DELETE, this::delete));
-        api.route("/v1/subscribers/:name/subscriptions", Map.of(HttpMethod.GET, this::list));
+                Map.of(
+                        HttpMethod.PUT,
+                        taking(this::put, "since"),
+                        HttpMethod.GET,
+                        this::get,
+                        HttpMethod.DELETE,
+                        this::delete));
+        api.route("/v1/subscribers/:name/subscriptions", Map.of(HttpMethod.GET, taking(this::list, "after", "limit")));
         api.route("/v1/subscriptions", Map.of(HttpMethod.POST, this::importAll, HttpMethod.GET, this::export));
     }
 
     private Future<Void> put(Exchange exchange) {
-        Optional<Instant> since = exchange.query().allowOnly("since").time("since");
+        Optional<Instant> since = exchange.query().time("since");
         return exchange.body(BODY_BYTES)
                 .map(body -> parse(unpacked(body), exchange.path("name"), exchange.path("id")))
                 .compose(subscription -> exchange.await(
@@ -68,21 +74,9 @@ public final class SubscriptionRoutes {
                 : exchange.json(status, json -> json.writeRawValue(saved.subscription()));
     }
 
-    /** As with an import, the content tells whether it is gzipped. */
+    /** As with an import, the content is enough to tell that it is gzipped. */
     private static byte[] unpacked(byte[] body) {
-        if (body.length < 2 || body[0] != 0x1F || body[1] != (byte) 0x8B) {
-            return body;
-        }
-        try (InputStream packed = new GZIPInputStream(new ByteArrayInputStream(body))) {
-            byte[] plain = packed.readNBytes(UNPACKED_BYTES + 1);
-            if (plain.length > UNPACKED_BYTES) {
-                throw Refusal.Kind.TOO_LARGE.because(
-                        "a gzipped subscription unpacks to at most " + UNPACKED_BYTES + " bytes");
-            }
-            return plain;
-        } catch (IOException e) {
-            throw Refusal.Kind.MALFORMED.because("the gzip data is damaged or cut short");
-        }
+        return Gzip.begins(body) ? Gzip.unpack(body, UNPACKED_BYTES, more -> {}) : body;
     }
 
     private Future<Void> get(Exchange exchange) {
@@ -107,7 +101,6 @@ public final class SubscriptionRoutes {
 
     private Future<Void> importAll(Exchange exchange) {
         exchange.caller().requireAdministrator("import subscriptions");
-        exchange.query().allowOnly();
         return exchange.bodyAsFile(IMPORT_BYTES)
                 .compose(file -> exchange.await(subscriptions.importAll(exchange.caller(), file)))
                 .compose(count -> exchange.json(200, json -> {

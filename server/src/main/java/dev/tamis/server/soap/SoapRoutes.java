@@ -1,5 +1,7 @@
 package dev.tamis.server.soap;
 
+import static dev.tamis.server.http.Endpoint.takingAny;
+
 import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Post;
@@ -19,17 +21,18 @@ import io.vertx.core.http.HttpMethod;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The SOAP endpoints. They check tokens themselves, since they also take HTTP Basic and refuse with faults. */
+/** The SOAP endpoints. They check tokens and queries themselves, since they also take HTTP Basic and refuse with faults. */
 public final class SoapRoutes {
     private static final int REQUEST_BYTES = 1 << 20;
 
     /** Refusals that SOAP's own statuses would hide from proxies and from a client's HTTP layer. */
-    private static final Set<Kind> OF_HTTP =
-            Set.of(Kind.UNAUTHENTICATED, Kind.FORBIDDEN, Kind.TOO_LARGE, Kind.TOO_MANY, Kind.UNAVAILABLE);
+    private static final Set<Kind> OF_HTTP = Set.of(
+            Kind.UNAUTHENTICATED, Kind.FORBIDDEN, Kind.TOO_LARGE, Kind.UNSUPPORTED, Kind.TOO_MANY, Kind.UNAVAILABLE);
 
     private final Broker broker;
     private final Traffic traffic;
@@ -52,8 +55,10 @@ public final class SoapRoutes {
                         HttpMethod.GET,
                         this::describe,
                         HttpMethod.POST,
-                        exchange -> new Call(exchange, false).answer()));
-        api.open("/soap/:protocol/:name/:id", Map.of(HttpMethod.POST, exchange -> new Call(exchange, true).answer()));
+                        takingAny(exchange -> new Call(exchange, false).answer())));
+        api.open(
+                "/soap/:protocol/:name/:id",
+                Map.of(HttpMethod.POST, takingAny(exchange -> new Call(exchange, true).answer())));
     }
 
     private Future<Void> describe(Exchange exchange) {
@@ -87,7 +92,10 @@ public final class SoapRoutes {
         Future<Void> answer() {
             return Future.succeededFuture()
                     .compose(begun -> exchange.await(broker.authenticate(token())))
-                    .compose(caller -> read(caller).compose(operation -> perform(caller, operation)))
+                    .compose(this::read)
+                    // The token may have been replaced while the body came.
+                    .compose(operation ->
+                            exchange.await(broker.authenticate(token())).compose(caller -> perform(caller, operation)))
                     .recover(this::refuse);
         }
 
@@ -114,6 +122,7 @@ public final class SoapRoutes {
         }
 
         private Future<Element> read(Caller caller) {
+            broker.tenants().admitRequest(caller);
             boolean mayNotify = protocol == Protocol.NOTIFICATION && !(caller instanceof Caller.Subscriber);
             Charset charset = MediaTypes.charset(contentType);
             return exchange.body(mayNotify ? notifyBytes : REQUEST_BYTES)
@@ -129,6 +138,9 @@ public final class SoapRoutes {
             if (protocol == Protocol.NOTIFICATION && operation.localName().equals("Notify")) {
                 return publish(caller, operation);
             }
+            if (atManager) {
+                exchange.query().allowOnly(List.of("wsdl"));
+            }
             String own =
                     caller instanceof Caller.Subscriber holder ? holder.name() : SubscriptionEntry.DEFAULT_SUBSCRIBER;
             Request request = new Request(
@@ -139,7 +151,7 @@ public final class SoapRoutes {
                     atManager
                             ? exchange.path("name")
                             : exchange.query()
-                                    .allowOnly("subscriber", "wsdl")
+                                    .allowOnly(List.of("subscriber", "wsdl"))
                                     .one("subscriber")
                                     .orElse(own),
                     atManager
@@ -159,6 +171,7 @@ public final class SoapRoutes {
 
         private Future<Void> publish(Caller caller, Element notify) {
             caller.requirePublisher();
+            exchange.query().allowOnly(List.of("topic", "pattern"));
             PublishRequest request = PublishRequest.of(exchange);
             return exchange.render(notify.size(), () -> request.with(notification.messagesOf(notify)))
                     .compose(publication -> exchange.await(broker.messages().publish(caller, publication)))

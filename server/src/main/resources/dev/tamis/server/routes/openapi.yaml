@@ -1245,7 +1245,7 @@ components:
     Quotas:
       type: [object, "null"]
       description: Amounts in place of the broker's defaults, which `null` restores. Only the administrator sets them.
-      propertyNames: {enum: [subscriptions, unindexed, evaluated, characters, changes, context, updates, streams, work]}
+      propertyNames: {enum: [subscriptions, unindexed, evaluated, characters, changes, context, updates, requests, streams, work]}
       additionalProperties: {type: [integer, "null"], minimum: 0}
 
     PolledFeed:
