@@ -7,5 +7,7 @@ public enum NodeKind {
     /** A run of XML text between tags, comments and processing instructions. It has no name and is never empty. */
     TEXT,
     HEADER,
-    TOPIC
+    TOPIC,
+    /** The JSON that a value's text is, if it is any. No other step sees into it, not even a descendant step. */
+    JSON
 }

@@ -3,6 +3,7 @@ package dev.tamis.engine.condition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** Steps from an origin. With no steps it reaches the origin itself. */
 public record Path(Origin origin, List<Step> steps) {
@@ -37,6 +38,38 @@ public record Path(Origin origin, List<Step> steps) {
     /** Returns the path that this one is when the context is a node of another. */
     public Path from(Path context) {
         return origin == Origin.HERE ? context.then(steps) : this;
+    }
+
+    /** Returns the position of the first step {@linkplain Step#INTO_JSON into JSON}, or -1. */
+    public int firstJsonStep() {
+        for (int i = 0; i < steps.size(); i++) {
+            if (steps.get(i).kind() == NodeKind.JSON) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    public boolean hasWildcards() {
+        return steps.stream().anyMatch(step -> step.name() == null);
+    }
+
+    /** Writes it as a filter does, given how to write a header's name, and a name with any {@code @} before it. */
+    public String inFilter(UnaryOperator<String> header, UnaryOperator<String> label) {
+        StringBuilder text = new StringBuilder();
+        for (Step step : steps) {
+            String name = step.name();
+            String sign = step.kind() == NodeKind.ATTRIBUTE ? "@" : "";
+            if (step.kind() == NodeKind.JSON) {
+                text.append(text.isEmpty() ? "this)" : ")").insert(0, "json(");
+            } else if (step.kind() == NodeKind.HEADER && name != null) {
+                text.append("header(").append(header.apply(name)).append(')');
+            } else {
+                text.append(text.isEmpty() ? "" : ".").append(name == null ? sign + "*" : label.apply(sign + name));
+            }
+            step.indexes().forEach(index -> text.append('[').append(index).append(']'));
+        }
+        return text.isEmpty() ? "this" : text.toString();
     }
 
     public boolean hasSubscripts() {

@@ -20,6 +20,9 @@ public record Step(
     /** The step {@code //*}. */
     public static final Step ANY_ELEMENT_BELOW = new Step(Axis.DESCENDANT, NodeKind.ELEMENT, null, null);
 
+    /** The step of {@code json(x)}. */
+    public static final Step INTO_JSON = child(NodeKind.JSON, "");
+
     /** How far down a step goes. */
     public enum Axis {
         CHILD,
@@ -30,8 +33,8 @@ public record Step(
         this(axis, kind, namespace, name, List.of());
     }
 
-    /** Returns the step to the children of that name, in any namespace. */
-    public static Step child(NodeKind kind, String name) {
+    /** Returns the step to the children of that name, or of any if it is null, in any namespace. */
+    public static Step child(NodeKind kind, @Nullable String name) {
         return new Step(Axis.CHILD, kind, null, name);
     }
 

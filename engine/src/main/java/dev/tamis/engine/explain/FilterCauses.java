@@ -10,7 +10,6 @@ import dev.tamis.engine.value.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -110,7 +109,10 @@ final class FilterCauses {
     private Cause ofStep(Path path, int at, List<Node> parents, Node context) {
         List<Step> steps = path.steps();
         Step step = steps.get(at);
-        String label = Node.label(step.kind(), Objects.requireNonNull(step.name()));
+        if (step.name() == null || step.kind() == NodeKind.JSON) {
+            return ofUnnamedStep(path, at, parents);
+        }
+        String label = Node.label(step.kind(), step.name());
         String whole = Spelling.of(path);
         Set<String> labels = labels(parents);
         if (labels.contains(label)) {
@@ -138,6 +140,15 @@ final class FilterCauses {
                             ? "The message has no headers."
                             : "The headers are " + Wording.list(labels) + "."));
         }
+        if (at > 0
+                && parents.stream()
+                        .map(tree::jsonIn)
+                        .anyMatch(json -> json != null && labels(List.of(json)).contains(label))) {
+            List<Step> entering = new ArrayList<>(steps);
+            entering.add(at, Step.INTO_JSON);
+            return Cause.Kind.ELSEWHERE.because(whole + " is missing, but it is in JSON within a text. Write "
+                    + Spelling.of(new Path(path.origin(), entering)) + ".");
+        }
         Cause elsewhere = elsewhere(path, evaluator.start(path, context));
         if (elsewhere != null) {
             return elsewhere;
@@ -148,6 +159,23 @@ final class FilterCauses {
         return Cause.Kind.MISSING.because(
                 Spelling.of(new Path(path.origin(), steps.subList(0, at + 1))) + " is missing. " + parent
                         + (labels.isEmpty() ? " has no names within it." : " has: " + Wording.list(labels) + "."));
+    }
+
+    private Cause ofUnnamedStep(Path path, int at, List<Node> parents) {
+        String parent = Spelling.of(new Path(path.origin(), path.steps().subList(0, at)));
+        String missing = Spelling.of(new Path(path.origin(), path.steps().subList(0, at + 1))) + " finds nothing";
+        if (path.steps().get(at).kind() != NodeKind.JSON) {
+            Set<String> labels = labels(parents);
+            return Cause.Kind.MISSING.because(missing + ". " + parent
+                    + (labels.isEmpty() ? " has no names within it." : " has: " + Wording.list(labels) + "."));
+        } else if (parents.stream().anyMatch(node -> tree.jsonIn(node) != null)) {
+            return Cause.Kind.MISSING.because(missing + ". Subscripts count from 0, and only in arrays.");
+        }
+        return Cause.Kind.WRONG_TYPE.because(parents.stream()
+                .filter(Node::hasValue)
+                .findFirst()
+                .map(node -> parent + " is " + Wording.quoted(Wording.value(node.text.get())) + ", which is not JSON.")
+                .orElse(missing + ", since " + parent + " is no text. An object needs no json()."));
     }
 
     /** Looks for the path's last name at other depths, and prefers the places that end in more of the path. */

@@ -17,6 +17,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Evaluates any part of a compiled filter at any node of the {@link Tree}, with the matcher's own tests of values. */
 final class FilterEvaluator {
@@ -88,9 +89,17 @@ final class FilterEvaluator {
         List<Node> reached = new ArrayList<>();
         for (Node parent : parents) {
             effort.spend(1 + parent.members().size());
-            for (Node child : parent.members()) {
-                if (child.kind == step.kind() && child.name.equals(step.name())) {
+            List<Node> children = step.kind() == NodeKind.JSON
+                    ? Stream.ofNullable(tree.jsonIn(parent)).toList()
+                    : parent.members();
+            int rank = 0;
+            for (Node child : children) {
+                if (child.kind != step.kind() || (step.name() != null && !child.name.equals(step.name()))) {
+                    continue;
+                } else if (!tree.isXml(child)) {
                     pick(child, step.indexes(), reached);
+                } else if (step.indexes().isEmpty() || step.indexes().equals(List.of(rank++))) {
+                    reached.add(child);
                 }
             }
         }
@@ -104,7 +113,7 @@ final class FilterEvaluator {
         if (node.kind == NodeKind.HEADER || node.type != Seen.Type.TEXT) {
             return Value.of(text, numberLength);
         }
-        return tree.isXml() ? Value.ofXml(text, numberLength) : Value.ofJsonString(text, numberLength);
+        return tree.isXml(node) ? Value.ofXml(text, numberLength) : Value.ofJsonString(text, numberLength);
     }
 
     List<Value> values(Operand operand, Node context) {
@@ -173,11 +182,7 @@ final class FilterEvaluator {
     }
 
     private void pick(Node child, List<Integer> indexes, List<Node> reached) {
-        if (tree.isXml()) {
-            if (indexes.isEmpty() || indexes.equals(List.of(Math.max(child.index, 0)))) {
-                reached.add(child);
-            }
-        } else if (indexes.isEmpty()) {
+        if (indexes.isEmpty()) {
             reached.add(child);
             if (child.isArray()) {
                 child.children.forEach(item -> pick(item, indexes, reached));

@@ -1,6 +1,9 @@
 package dev.tamis.engine.explain;
 
 import dev.tamis.engine.condition.NodeKind;
+import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,6 +21,9 @@ final class Node {
     final String namespace;
     final String name;
     final Seen.Type type;
+
+    /** Whether it is in the JSON that a text holds. */
+    final boolean isEmbedded;
 
     /** Attributes, elements or members; for an array, its items, which bear its name. */
     final List<Node> children = new ArrayList<>(0);
@@ -38,7 +44,8 @@ final class Node {
         this.namespace = namespace;
         this.name = name;
         this.type = type;
-        if (parent != null) {
+        isEmbedded = kind == NodeKind.JSON || (parent != null && parent.isEmbedded);
+        if (parent != null && (kind != NodeKind.JSON || parent.isArray())) {
             parent.children.add(this);
         }
     }
@@ -76,19 +83,18 @@ final class Node {
 
     /** Returns the filter path from a node above, which has subscripts if it must name this node alone. */
     String filterPath(Node from, boolean subscripts) {
-        if (kind == NodeKind.HEADER) {
-            return "header(" + Wording.quoted(Wording.value(name)) + ")";
-        }
-        Deque<String> pieces = new ArrayDeque<>();
+        List<Step> steps = new ArrayList<>();
+        List<Integer> indexes = new ArrayList<>();
         for (Node node = this; node != from && node.parent != null; node = node.parent) {
             if (subscripts && node.index >= 0) {
-                pieces.push("[" + node.index + "]");
+                indexes.add(0, node.index);
             }
             if (!node.parent.isArray()) {
-                pieces.push("." + inFilter(node.label()));
+                steps.add(0, Step.child(node.kind, node.name).withIndexes(indexes));
+                indexes.clear();
             }
         }
-        return pieces.isEmpty() ? "this" : Wording.test(String.join("", pieces).substring(1));
+        return Spelling.of(new Path(Origin.HERE, steps));
     }
 
     /** Returns the XPath from the document, by local names. */

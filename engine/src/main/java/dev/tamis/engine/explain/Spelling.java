@@ -15,22 +15,22 @@ final class Spelling {
 
     /** Spells a path from the document as XPath, by local names, and any other as a filter would. */
     static String of(Path path) {
-        StringBuilder text = new StringBuilder();
-        for (Step step : path.steps()) {
-            String name = Objects.requireNonNullElse(step.name(), "*");
-            if (step.kind() == NodeKind.HEADER) {
-                return "header(" + Wording.quoted(Wording.value(name)) + ")";
-            } else if (step.kind() == NodeKind.TOPIC) {
-                return "topic " + Wording.quoted(Wording.value(name));
-            } else if (path.origin() == Origin.DOCUMENT) {
+        if (path.origin() == Origin.DOCUMENT) {
+            StringBuilder text = new StringBuilder();
+            for (Step step : path.steps()) {
                 text.append(step.axis() == Step.Axis.CHILD ? "/" : "//");
-                text.append(step.kind() == NodeKind.TEXT ? "text()" : Node.label(step.kind(), name));
-            } else {
-                text.append(text.isEmpty() ? "" : ".").append(Node.inFilter(Node.label(step.kind(), name)));
-                step.indexes().forEach(index -> text.append('[').append(index).append(']'));
+                text.append(
+                        step.kind() == NodeKind.TEXT
+                                ? "text()"
+                                : Node.label(step.kind(), Objects.requireNonNullElse(step.name(), "*")));
             }
+            return text.isEmpty() ? "/" : Wording.test(text.toString());
+        } else if (!path.steps().isEmpty() && path.steps().get(0).kind() == NodeKind.TOPIC) {
+            return "topic "
+                    + Wording.quoted(
+                            Wording.value(String.valueOf(path.steps().get(0).name())));
         }
-        return !text.isEmpty() ? Wording.test(text.toString()) : path.origin() == Origin.DOCUMENT ? "/" : "this";
+        return Wording.test(path.inFilter(name -> Wording.quoted(Wording.value(name)), Node::inFilter));
     }
 
     static String of(Operand operand) {

@@ -13,10 +13,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ final class Tree implements Events {
     final List<Node> elements = new ArrayList<>();
 
     private final Payload payload;
+    private final MessageReader reader;
+    private final Map<Node, Node> embedded = new HashMap<>();
+    private final Set<Node> entered = new HashSet<>();
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder spacedText = new StringBuilder();
     private final JsonText json = new JsonText();
@@ -45,14 +50,15 @@ final class Tree implements Events {
 
     private record Start(int text, int spacedText) {}
 
-    private Tree(Payload payload) {
+    private Tree(Payload payload, ReadLimits limits) {
+        reader = new MessageReader(limits);
         this.payload = payload;
     }
 
     /** Throws {@link Effort.Exhausted} for a message with too many nodes. */
     static Tree of(Payload payload, ReadLimits limits) {
-        Tree tree = new Tree(payload);
-        new MessageReader(limits).read(payload, tree);
+        Tree tree = new Tree(payload, limits);
+        tree.reader.read(payload, tree);
         payload.headers()
                 .forEach((name, value) ->
                         new Node(tree.envelope, NodeKind.HEADER, "", name.toLowerCase(Locale.ROOT), Seen.Type.TEXT)
@@ -65,13 +71,27 @@ final class Tree implements Events {
     static Tree ofEvent(Payload payload, ReadLimits limits) {
         EventView view = new EventView(key -> true);
         new MessageReader(limits).read(payload, view);
-        Tree tree = new Tree(payload);
+        Tree tree = new Tree(payload, limits);
         view.tell(tree);
         return tree;
     }
 
     boolean isXml() {
         return format == Format.XML;
+    }
+
+    boolean isXml(Node node) {
+        return isXml() && !node.isEmbedded;
+    }
+
+    /** Returns the JSON value that a node's text is, or null. It is read when it is first asked for. */
+    @Nullable
+    Node jsonIn(Node holder) {
+        if (holder.hasValue() && entered.add(holder)) {
+            open = holder;
+            reader.readIfJson(holder.text.get(), this);
+        }
+        return embedded.get(holder);
     }
 
     /** Returns the root element, or the JSON object. */
@@ -198,6 +218,10 @@ final class Tree implements Events {
             Node item = add(open.kind, "", open.name, type);
             item.index = open.children.size() - 1;
             return item;
+        } else if (entered.contains(open)) {
+            Node root = add(NodeKind.JSON, "", "", type);
+            embedded.put(open, root);
+            return root;
         }
         return key.startsWith("@")
                 ? add(NodeKind.ATTRIBUTE, "", key.substring(1), type)

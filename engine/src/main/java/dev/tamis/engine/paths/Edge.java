@@ -35,6 +35,10 @@ public final class Edge {
         return ~(DESCENDANT | name | namespace);
     }
 
+    public static boolean entersJson(long test) {
+        return fits(test, Labels.JSON);
+    }
+
     public static boolean fits(long test, long label) {
         return ((test ^ label) & maskOf(test)) == 0;
     }

@@ -20,6 +20,9 @@ public final class Labels {
 
     private static final int KIND_SHIFT = 60;
 
+    /** The label of the JSON in a text, whose name is empty. */
+    public static final long JSON = pack(NodeKind.JSON, UNKNOWN, NO_NAMESPACE);
+
     private final Map<String, Symbol> symbols = new ConcurrentHashMap<>();
     private final Ids ids = new Ids(NO_NAMESPACE + 1);
 

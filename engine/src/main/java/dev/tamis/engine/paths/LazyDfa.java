@@ -116,7 +116,8 @@ public final class LazyDfa {
     }
 
     private State create(State parent, long label) {
-        State state = new State(parent, label);
+        // With no ancestors, the JSON in a text is beyond the reach of their descendant steps.
+        State state = new State(label == Labels.JSON ? null : parent, label);
         patch(state, parent);
         if (parent.cached && bytes < budget) {
             if (parent.children == null) {

@@ -1,5 +1,6 @@
 package dev.tamis.engine.paths;
 
+import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
@@ -94,7 +95,7 @@ public final class PathNfa {
         if (child == null) {
             child = new PathNode(++serials, parent, edge);
             edge.holders++;
-            parent.count(Need.NOTHING, 1);
+            hold(parent, needOfParent(step));
             parent.edgeFilter |= edge.filterBit();
             children.put(childKey(parent, edge), child);
             if ((parent.reach & Reach.of(step)) == 0) {
@@ -237,7 +238,11 @@ public final class PathNfa {
             labels.release(edge.step.namespace());
             labels.release(edge.step.name());
         }
-        node.parent.count(Need.NOTHING, -1);
+        node.parent.count(needOfParent(edge.step), -1);
+    }
+
+    private static Need needOfParent(Step step) {
+        return step.kind() == NodeKind.JSON ? Need.VALUE : Need.NOTHING;
     }
 
     static long childKey(PathNode parent, Edge edge) {

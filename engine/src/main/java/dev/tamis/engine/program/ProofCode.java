@@ -21,7 +21,7 @@ import dev.tamis.engine.paths.Need;
  * </pre>
  *
  * <p>A route is a word with its origin and length, then an edge for each step, each followed by the complements of its
- * subscripts. {@code PICK} is {@code SOME} over a route that has subscripts. {@code REQUIRING} means its part; it stands
+ * subscripts. {@code PICK} is {@code SOME} over a route that has subscripts or enters JSON. {@code REQUIRING} means its part; it stands
  * after a route that must be searched for, and has the bits of the tape's filters that any node on the way must have.
  */
 public final class ProofCode {

@@ -145,9 +145,10 @@ final class ProofWriter {
     private int some(Some some, PathNode context) {
         List<Step> steps = some.path().steps();
         PathNode node = route(some.path(), context);
-        if (!hasSearch(steps)) {
+        boolean picks = some.path().hasSubscripts() || some.path().firstJsonStep() >= 0;
+        if (picks || !hasSearch(steps)) {
             condition(some.then(), node);
-            return some.path().hasSubscripts() ? PICK : SOME;
+            return picks ? PICK : SOME;
         }
         int start = open();
         addLong(0);

@@ -3,6 +3,7 @@ package dev.tamis.engine.read;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,12 +17,12 @@ public final class ItemPath {
 
     private static final String ANY_NAME = "*";
     private static final Pattern ELEMENT = Pattern.compile("\\G(//?)(\\*|[\\p{L}_][\\p{L}\\p{N}\\p{M}_.-]*)");
-    private static final Pattern KEY = Pattern.compile("\\G(?:^|(?<=.)\\.)(?:`([^`]*)`|([^.`\\[\\]/*\\s]+))");
+    private static final Pattern KEY = Pattern.compile("\\G(?:^|(?<=.)\\.)(?:`([^`]*)`|([^.`\\[\\]/*\\s]+|\\*))");
 
     private record Step(String name, boolean anyDepth) {}
 
     private final String text;
-    private final List<String> keys = new ArrayList<>();
+    private final List<Predicate<String>> keys = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
 
     /** Throws {@link IllegalArgumentException}, with the column and what was expected, if the text is no such path. */
@@ -50,14 +51,14 @@ public final class ItemPath {
         int end = 0;
         for (Matcher step = KEY.matcher(text); step.find(); end = step.end()) {
             String key = Objects.requireNonNullElse(step.group(1), step.group(2));
-            keys.add(key);
+            keys.add(ANY_NAME.equals(step.group(2)) ? any -> true : key::equals);
             steps.add(new Step(key, false));
         }
         return end;
     }
 
-    /** Returns the path as JSON keys, or none if it is for XML only. */
-    List<String> keys() {
+    /** Returns the path as tests of JSON keys, or none if it is for XML only. */
+    List<Predicate<String>> keys() {
         return keys;
     }
 

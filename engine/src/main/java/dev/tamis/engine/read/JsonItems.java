@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +23,13 @@ final class JsonItems implements Pieces {
     private static final int SMALL_BYTES = 1 << 20;
 
     private final JsonCutter objects;
-    private final List<String> keys;
+    private final List<Predicate<String>> keys;
     private final ReadLimits limits;
     private final JsonFactory factory;
     private final Trail trail;
     private @Nullable Walk walk;
 
-    JsonItems(JsonCutter objects, List<String> keys, ReadLimits limits) {
+    JsonItems(JsonCutter objects, List<Predicate<String>> keys, ReadLimits limits) {
         this.objects = objects;
         this.keys = keys;
         this.limits = limits;
@@ -108,7 +109,7 @@ final class JsonItems implements Pieces {
                 } else if (token == JsonToken.END_OBJECT) {
                     openObjects--;
                 } else if (token == JsonToken.FIELD_NAME
-                        && !parser.currentName().equals(keys.get(openObjects - 1))) {
+                        && !keys.get(openObjects - 1).test(parser.currentName())) {
                     parser.nextToken();
                     parser.skipChildren();
                 } else if (token.isScalarValue() && token != JsonToken.VALUE_NULL && openObjects == keys.size()) {

@@ -60,6 +60,27 @@ final class JsonReader {
         }
     }
 
+    /** Checks all of the text first, since events cannot be taken back. */
+    boolean readIfJson(String text, Events events) {
+        try (JsonParser check = factory.createParser(text)) {
+            if (text.isBlank()) {
+                return false;
+            }
+            skipValue(check, 0);
+            if (check.nextToken() != null) {
+                return false;
+            }
+            try (JsonParser parser = factory.createParser(text)) {
+                reportValue(parser, events);
+            }
+            return true;
+        } catch (IOException noJson) {
+            return false;
+        } finally {
+            wear(text.length());
+        }
+    }
+
     private void wear(long bytes) {
         bytesRead += bytes;
         if (bytesRead >= BYTES_PER_FACTORY) {
@@ -70,6 +91,13 @@ final class JsonReader {
 
     private void report(JsonParser parser, Events events) throws IOException {
         events.begin(Format.JSON);
+        reportValue(parser, events);
+        if (parser.nextToken() != null) {
+            throw new Refusal(parser, "more follows the object, and a message is one JSON object", false);
+        }
+    }
+
+    private void reportValue(JsonParser parser, Events events) throws IOException {
         int depth = 0;
         do {
             JsonToken token = parser.nextToken();
@@ -104,9 +132,6 @@ final class JsonReader {
                 }
             }
         } while (depth > 0);
-        if (parser.nextToken() != null) {
-            throw new Refusal(parser, "more follows the object, and a message is one JSON object", false);
-        }
     }
 
     private static void scalar(Scalar type, JsonParser parser, Events events) throws IOException {

@@ -40,6 +40,11 @@ public final class MessageReader {
         return read(input, Opening.of(input, null, limits.messageBytes()), events);
     }
 
+    /** Reports a text that is any one JSON value within the limits, with no {@code begin}. Returns whether it was. */
+    public boolean readIfJson(String text, Events events) {
+        return json().readIfJson(text, events);
+    }
+
     private Format read(ByteWindow input, Opening opening, Events events) {
         switch (opening.first()) {
             case '{' -> {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +60,10 @@ final class FilterCheck {
         } else if (condition instanceof Condition.Not not) {
             check(not.part(), context);
         } else if (condition instanceof Condition.Some some) {
-            Path path = Paths.from(context, some.path());
-            requireKnown(path);
-            check(some.then(), path);
+            somewhere(Paths.from(context, some.path()), path -> {
+                requireKnown(path);
+                check(some.then(), path);
+            });
         } else if (condition instanceof Condition.Passes passes) {
             checkTest(passes.test(), context);
         } else if (condition instanceof Condition.Computed computed) {
@@ -77,6 +79,32 @@ final class FilterCheck {
                 checkOperand(comparison.other(), shared, context);
             }
         }
+    }
+
+    /** Checks a path with wildcards as each that it stands for, until one fits. Of JSON in a text, only the text is known. */
+    private void somewhere(Path path, Consumer<Path> check) {
+        int json = path.firstJsonStep();
+        if (json >= 0) {
+            somewhere(
+                    new Path(path.origin(), path.steps().subList(0, json)),
+                    holder -> checkValues(holder, Reading.TEXT));
+            return;
+        }
+        List<Path> places = path.hasWildcards()
+                ? attributes.keySet().stream()
+                        .flatMap(attribute -> Stream.ofNullable(Paths.named(path, attribute)))
+                        .distinct()
+                        .toList()
+                : List.of();
+        for (Path place : places.subList(Math.min(1, places.size()), places.size())) {
+            try {
+                check.accept(place);
+                return;
+            } catch (Misfit tryTheNext) {
+                // The first place words the refusal.
+            }
+        }
+        check.accept(places.isEmpty() ? path : places.get(0));
     }
 
     private void checkTest(ValueTest test, Path path) {
@@ -123,20 +151,20 @@ final class FilterCheck {
     /** Returns the reading that the other side must have: the wanted one, or else the attribute's own. */
     private Reading checkOperand(Operand operand, Reading wanted, Path context) {
         if (operand instanceof Operand.Values values) {
-            Attribute attribute = require(Paths.from(context, values.path()));
+            Path path = Paths.from(context, values.path());
+            somewhere(path, place -> checkValues(place, wanted));
+            Attribute attribute = find(path);
             if (attribute != null && wanted == Reading.INFERRED) {
                 return schema.domainOf(attribute).reading();
-            } else if (attribute != null) {
-                requireComparable(attribute, wanted);
             }
         } else if (operand instanceof Operand.Count count) {
-            requireKnown(Paths.from(context, count.path()));
+            somewhere(Paths.from(context, count.path()), this::requireKnown);
         } else if (operand instanceof Operand.Call call && call.operation() == Operand.Operation.INSIDE) {
             call.arguments().subList(0, 2).forEach(argument -> checkOperand(argument, Reading.NUMBER, context));
             if (call.arguments().get(2) instanceof Operand.Values area
                     && find(Paths.from(context, area.path())) == null) {
                 // GeoJSON is an object, of which only the parts can be attributes.
-                requireKnown(Paths.from(context, area.path()));
+                somewhere(Paths.from(context, area.path()), this::requireKnown);
             } else {
                 checkOperand(call.arguments().get(2), Reading.TEXT, context);
             }
@@ -148,6 +176,13 @@ final class FilterCheck {
             call.arguments().forEach(argument -> checkOperand(argument, taken, context));
         }
         return wanted;
+    }
+
+    private void checkValues(Path path, Reading wanted) {
+        Attribute attribute = require(path);
+        if (attribute != null && wanted != Reading.INFERRED) {
+            requireComparable(attribute, wanted);
+        }
     }
 
     private void requireWithin(Attribute attribute, String constant) {

@@ -12,6 +12,7 @@ import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.KindOf;
 import dev.tamis.engine.condition.ValueTest.TextIn;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -31,6 +32,15 @@ record Kinds(Schema schema) {
             return Condition.some(some.path(), resolve(some.then(), Paths.from(context, some.path())));
         } else if (condition instanceof Condition.Compared compared) {
             return resolve(compared, context);
+        } else if (condition instanceof Condition.Passes passes && context.hasWildcards()) {
+            // The value may be of any of these attributes, or of none.
+            Set<Condition> options = new LinkedHashSet<>(List.of(condition));
+            for (Attribute attribute : schema.attributesAt(context)) {
+                if (schema.domainOf(attribute) instanceof Hierarchy tree) {
+                    options.add(resolve(passes.test(), attribute, tree));
+                }
+            }
+            return Condition.or(List.copyOf(options));
         } else if (condition instanceof Condition.Passes passes) {
             Attribute attribute = schema.attributeAt(context);
             if (attribute != null && schema.domainOf(attribute) instanceof Hierarchy tree) {

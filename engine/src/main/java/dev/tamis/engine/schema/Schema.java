@@ -122,6 +122,15 @@ public final class Schema {
         return exact != null ? exact : attributes.get(path.withoutSubscripts());
     }
 
+    /** Returns the attributes that a path with wildcards may read. */
+    List<Attribute> attributesAt(Path wild) {
+        return attributes.values().stream()
+                .filter(attribute ->
+                        attribute.path().steps().size() == wild.steps().size()
+                                && Paths.named(wild, attribute.path()) != null)
+                .toList();
+    }
+
     private boolean declares(Set<String> named) {
         return !named.isEmpty() && topics.keySet().containsAll(named);
     }

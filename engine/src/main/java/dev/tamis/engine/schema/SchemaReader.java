@@ -140,6 +140,8 @@ final class SchemaReader {
             Path path = filters.path(name);
             if (path.steps().isEmpty()) {
                 throw element.fault("an attribute is a part of a message, so it cannot be 'this'");
+            } else if (path.hasWildcards() || path.firstJsonStep() >= 0) {
+                throw element.fault("an attribute is one part of a message, so its name cannot have * or json()");
             }
             return path;
         } catch (InvalidCondition e) {

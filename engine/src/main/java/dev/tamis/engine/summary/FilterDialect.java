@@ -18,7 +18,6 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
@@ -32,7 +31,7 @@ enum FilterDialect implements Dialect {
     INSTANCE;
 
     private static final Pattern PLAIN_NAME = Pattern.compile(
-            "(?i)(?!(and|or|not|in|is|between|i?like|matches|contains|exists|any|all|true|false|null|this)$)[a-z_]\\w*");
+            "(?i)@?(?!(and|or|not|in|is|between|i?like|matches|contains|exists|any|all|true|false|null|this)$)[a-z_]\\w*");
 
     /** The years 1000 and 9000, in milliseconds. A bound beyond them cannot be written as a time. */
     private static final double EARLIEST = -30_610_224_000_000.0;
@@ -55,9 +54,9 @@ enum FilterDialect implements Dialect {
         boolean named = path.steps().stream()
                 .allMatch(step -> step.axis() == Step.Axis.CHILD
                         && step.kind() != NodeKind.TOPIC
-                        && step.name() != null
-                        && !step.name().isEmpty()
-                        && Dialect.isPrintable(step.name()));
+                        && (step.name() == null
+                                || step.kind() == NodeKind.JSON
+                                || (!step.name().isEmpty() && Dialect.isPrintable(step.name()))));
         return named && (path.origin() == Origin.BODY || path.origin() == Origin.ENVELOPE) ? path : null;
     }
 
@@ -192,15 +191,8 @@ enum FilterDialect implements Dialect {
     }
 
     private static String write(Path path) {
-        StringJoiner text = new StringJoiner(".").setEmptyValue("this");
-        for (Step step : path.steps()) {
-            String name = Objects.requireNonNull(step.name());
-            if (step.kind() == NodeKind.HEADER) {
-                return "header(" + Dialect.quoted(name) + ")";
-            }
-            String label = (step.kind() == NodeKind.ATTRIBUTE ? "@" : "") + name;
-            text.add(PLAIN_NAME.matcher(name).matches() ? label : "`" + label.replace("`", "``") + "`");
-        }
-        return text.toString();
+        return path.inFilter(
+                Dialect::quoted,
+                label -> PLAIN_NAME.matcher(label).matches() ? label : "`" + label.replace("`", "``") + "`");
     }
 }

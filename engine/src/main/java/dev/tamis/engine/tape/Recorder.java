@@ -2,6 +2,7 @@ package dev.tamis.engine.tape;
 
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.paths.Labels;
 import dev.tamis.engine.paths.LazyDfa;
 import dev.tamis.engine.paths.Need;
@@ -11,8 +12,11 @@ import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Payload;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Queue;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +51,11 @@ public final class Recorder implements Events {
     private boolean viewing;
     private Origin jsonOrigin = Origin.BODY;
 
+    /** A node whose text some path reads as JSON, and the state that this starts in. */
+    private record Embedded(int holder, State state) {}
+
+    private final Queue<Embedded> embedded = new ArrayDeque<>();
+
     public Recorder(LazyDfa dfa, Tape tape, Arrivals arrivals) {
         this.dfa = dfa;
         this.labels = dfa.labels();
@@ -64,6 +73,7 @@ public final class Recorder implements Events {
         openWantingText = 0;
         openWantingWords = 0;
         inTextNode = false;
+        embedded.clear();
         State envelope = dfa.start(Origin.ENVELOPE);
         if (envelope.leadsTo(NodeKind.HEADER) || envelope.leadsTo(NodeKind.TOPIC)) {
             recordEnvelope(envelope, payload);
@@ -75,6 +85,9 @@ public final class Recorder implements Events {
             viewing = false;
             jsonOrigin = Origin.EVENT;
             view.tell(this);
+        }
+        while (!embedded.isEmpty()) {
+            recordEmbedded(embedded.remove(), reader);
         }
         return format;
     }
@@ -258,6 +271,21 @@ public final class Recorder implements Events {
         pop();
     }
 
+    /** Records the JSON as the one member of an object that is not on the tape. */
+    private void recordEmbedded(Embedded json, MessageReader reader) {
+        String text = Objects.requireNonNull(tape.value(json.holder())).text(TextReading.TEXT);
+        int root = tape.size();
+        // The mark of a tag at the end of the buffer must not be taken for the end of a value here.
+        tape.text.markValue();
+        push(dfa.nowhere(), Tape.OBJECT, Tape.NONE);
+        offered = json.state();
+        boolean isWanted = offered.need() != Need.NOTHING;
+        if (reader.readIfJson(text, this) && isWanted) {
+            tape.embedded.put(json.holder(), root);
+        }
+        pop();
+    }
+
     private State child(NodeKind kind, String namespace, String name) {
         return states[top].leadsTo(kind) ? dfa.step(states[top], labels.of(kind, namespace, name)) : dfa.nowhere();
     }
@@ -334,6 +362,9 @@ public final class Recorder implements Events {
         tape.close(node);
         if (state.facets().length > 0) {
             arrivals.completed(node, state.facets());
+        }
+        if (state.leadsTo(NodeKind.JSON) && state.need().compareTo(Need.VALUE) >= 0 && tape.hasValue(node)) {
+            embedded.add(new Embedded(node, dfa.step(state, Labels.JSON)));
         }
     }
 

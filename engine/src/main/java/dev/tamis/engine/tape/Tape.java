@@ -1,5 +1,6 @@
 package dev.tamis.engine.tape;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.TextReading;
@@ -46,6 +47,10 @@ public final class Tape {
     final TextBuffer text = new TextBuffer();
     final Markup markup = new Markup();
     final JsonObjects objects = new JsonObjects();
+
+    /** For a node whose text is JSON, where that stands: after the message, and so within no other node. */
+    final IntIntHashMap embedded = new IntIntHashMap();
+
     private final Phrases phrases = new Phrases();
     private final int maxNumberLength;
     private final int[] origins = new int[Origin.values().length];
@@ -140,6 +145,11 @@ public final class Tape {
             node = (required & ~filters[node]) == 0 ? node + 1 : ends[node];
         }
         return Math.min(node, to);
+    }
+
+    /** Returns the JSON value that a node's text is, given that some path enters it, or {@link #NONE}. */
+    public int jsonIn(int node) {
+        return embedded.getOrDefault(node, NONE);
     }
 
     public Clues clues() {
@@ -247,6 +257,9 @@ public final class Tape {
         text.clear();
         markup.clear();
         objects.clear();
+        if (!embedded.isEmpty()) {
+            embedded.release();
+        }
         size = 0;
     }
 

@@ -1,9 +1,11 @@
 package dev.tamis.engine.transform;
 
+import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.language.Account;
 import dev.tamis.engine.transform.JsonOutline.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Writes the values that paths reach, in the message's order, with the objects and arrays that lead to them. */
 final class JsonCut {
@@ -48,11 +50,15 @@ final class JsonCut {
     }
 
     private static List<Wanted> ofMember(List<Wanted> asked, Node member) {
+        String key = Objects.requireNonNull(member.key);
+        Object[] steps = {key, key.startsWith("@") ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT};
         List<Wanted> within = new ArrayList<>();
         for (Wanted wanted : asked) {
-            Wanted next = wanted.keys().get(member.key);
-            if (next != null) {
-                within.add(next);
+            for (Object step : steps) {
+                Wanted next = wanted.keys().get(step);
+                if (next != null) {
+                    within.add(next);
+                }
             }
         }
         return within;

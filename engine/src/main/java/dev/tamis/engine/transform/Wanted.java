@@ -14,10 +14,11 @@ import java.util.stream.Collectors;
  * What some paths ask of a JSON value, as a tree of their steps.
  *
  * @param whole whether a path ends here
- * @param keys what is asked under each key, of this object or of the objects in this array
+ * @param keys what is asked under each key, of this object or of the objects in this array; a {@link NodeKind} stands for
+ *     every key of that kind
  * @param indexes what is asked of single items, if this is an array
  */
-record Wanted(boolean whole, Map<String, Wanted> keys, Map<Integer, Wanted> indexes) {
+record Wanted(boolean whole, Map<Object, Wanted> keys, Map<Integer, Wanted> indexes) {
     private static final Wanted WHOLE = new Wanted(true, Map.of(), Map.of());
 
     static Wanted of(Collection<Path> paths) {
@@ -25,7 +26,10 @@ record Wanted(boolean whole, Map<String, Wanted> keys, Map<Integer, Wanted> inde
         for (Path path : paths) {
             List<Object> route = new ArrayList<>();
             for (Step step : path.steps()) {
-                route.add((step.kind() == NodeKind.ATTRIBUTE ? "@" : "") + step.name());
+                route.add(
+                        step.name() == null
+                                ? step.kind()
+                                : (step.kind() == NodeKind.ATTRIBUTE ? "@" : "") + step.name());
                 route.addAll(step.indexes());
             }
             routes.add(route);
@@ -38,7 +42,7 @@ record Wanted(boolean whole, Map<String, Wanted> keys, Map<Integer, Wanted> inde
         if (routes.stream().anyMatch(route -> route.size() == depth)) {
             return WHOLE;
         }
-        Map<String, Wanted> keys = new HashMap<>();
+        Map<Object, Wanted> keys = new HashMap<>();
         Map<Integer, Wanted> indexes = new HashMap<>();
         routes.stream()
                 .collect(Collectors.groupingBy(route -> route.get(depth)))
@@ -46,7 +50,7 @@ record Wanted(boolean whole, Map<String, Wanted> keys, Map<Integer, Wanted> inde
                     if (step instanceof Integer index) {
                         indexes.put(index, below(agreeing, depth + 1));
                     } else {
-                        keys.put((String) step, below(agreeing, depth + 1));
+                        keys.put(step, below(agreeing, depth + 1));
                     }
                 });
         return new Wanted(false, Map.copyOf(keys), Map.copyOf(indexes));

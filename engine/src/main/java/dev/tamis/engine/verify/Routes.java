@@ -57,6 +57,11 @@ final class Routes {
         IntArrayList reached = new IntArrayList();
         for (int i = 0; i < parents.size(); i++) {
             int parent = parents.get(i);
+            if (Edge.entersJson(test)) {
+                int json = tape.jsonIn(parent);
+                addWithItems(json == Tape.NONE ? json : item(json, code, from, to), reached);
+                continue;
+            }
             int rank = 0;
             for (int child = parent + 1; child < tape.end(parent); child = tape.endWithItems(child)) {
                 if (!isChild(child, parent, test)) {

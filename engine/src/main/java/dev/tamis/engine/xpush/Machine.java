@@ -64,7 +64,8 @@ public final class Machine {
             stateAt = new int[tape.size() * 2];
         }
         // Backward, so that children come before their parents.
-        for (int node = tape.size() - 1; node >= tape.origin(Origin.DOCUMENT); node--) {
+        int document = tape.origin(Origin.DOCUMENT);
+        for (int node = tape.end(document) - 1; node >= document; node--) {
             if (!tape.state(node).isCached()) {
                 return false;
             }

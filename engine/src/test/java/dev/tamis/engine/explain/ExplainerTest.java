@@ -21,6 +21,7 @@ class ExplainerTest {
     private static final String ORDER = """
             {"status":"Open","price":"n/a","total":25.0,"customer":{"country":"NZ"},"a.b":1,"sent":"yesterday",
              "due":"01/02/2026","paid":"1 Feb 2026 10:00 IST","made":"Sat, 28 Feb 2026 08:00:00 GMT","ip":"10.1.2.3",
+             "wrapped":"{\\"env\\":\\"prod\\"}",
              "lines":[{"sku":"B-2","qty":1},{"sku":"A-17","qty":5},{"sku":"C-3","qty":9}]}""";
     private static final String FEED = """
             <feed xmlns="urn:atom" xmlns:m="urn:media">
@@ -35,6 +36,11 @@ class ExplainerTest {
             ip LIKE '10.0.0.0/8'; WRONG_TYPE; Write IN network('10.0.0.0/8')
             inside(1, 2, customer); WRONG_TYPE; customer is no area
             inside(total, 1, 'POLYGON ((20 0, 30 0, 25 9))'); WRONG_TYPE; changed places
+            ANY json(status) (TRUE); WRONG_TYPE; status is 'Open', which is not JSON
+            wrapped.env = 1; ELSEWHERE; Write json(wrapped).env
+            json(wrapped).env < 1; WRONG_TYPE; json(wrapped).env is 'prod'
+            total.* = 1; MISSING; total has no names
+            *.country = 'nz'; CASE_OR_BLANKS; customer.country is 'NZ'
             staus = 'Open'; NEAR_NAME; Did you mean status?
             a.b = 1; NEAR_NAME; `a.b`
             country = 'NZ'; ELSEWHERE; Did you mean customer.country?

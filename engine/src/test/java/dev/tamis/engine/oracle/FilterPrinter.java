@@ -162,14 +162,21 @@ final class FilterPrinter {
         }
         for (Term.Step step : path.steps()) {
             String index = step.index().isPresent() ? "[" + step.index().getAsInt() + "]" : "";
-            parts.add(name(step.name(), parts.isEmpty()) + index);
+            if (step.name().equals(Term.Step.JSON)) {
+                String holder = parts.isEmpty() ? word("this") : String.join(".", parts);
+                parts = new ArrayList<>(List.of(call("json", holder) + index));
+            } else {
+                parts.add(name(step.name(), parts.isEmpty()) + index);
+            }
         }
         return String.join(".", parts);
     }
 
     private String name(String name, boolean first) {
         boolean reserved = first && RESERVED.contains(name.toUpperCase(Locale.ROOT));
-        boolean plain = name.startsWith("@") || (PLAIN_NAME.matcher(name).matches() && !reserved && !dice.oneIn(12));
+        boolean plain = name.startsWith("@")
+                || name.equals("*")
+                || (PLAIN_NAME.matcher(name).matches() && !reserved && !dice.oneIn(12));
         return plain ? name : "`" + name + "`";
     }
 

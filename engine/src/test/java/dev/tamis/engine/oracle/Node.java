@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -47,6 +48,15 @@ sealed interface Node {
             }
         } catch (IOException | SAXException | ParserConfigurationException e) {
             throw new IllegalArgumentException("Malformed: " + text, e);
+        }
+    }
+
+    static Optional<Node> ofJson(String text) {
+        try (JsonParser parser = new JsonFactory().createParser(text)) {
+            Optional<Node> value = parser.nextToken() == null ? Optional.empty() : Optional.of(json(parser));
+            return parser.nextToken() == null ? value : Optional.empty();
+        } catch (IOException noJson) {
+            return Optional.empty();
         }
     }
 

@@ -63,6 +63,13 @@ final class Paths {
     }
 
     private static List<Node> children(Node parent, Term.Step step) {
+        if (step.name().equals(Term.Step.JSON)) {
+            List<Node.Named> json = values(List.of(parent)).stream()
+                    .flatMap(text -> Node.ofJson(text).stream())
+                    .map(value -> new Node.Named("", value))
+                    .toList();
+            return children(new Node.JsonObject(json), new Term.Step("", step.index()));
+        }
         if (parent instanceof Node.Element element) {
             return at(named(element.named(), step.name()), step.index());
         }
@@ -85,7 +92,7 @@ final class Paths {
     private static List<Node> named(List<Node.Named> all, String name) {
         List<Node> found = new ArrayList<>();
         for (Node.Named each : all) {
-            if (each.name().equals(name)) {
+            if (each.name().equals(name) || name.equals(each.name().startsWith("@") ? "@*" : "*")) {
                 found.add(each.node());
             }
         }

@@ -10,8 +10,11 @@ public sealed interface Term {
     /** With no steps, this is {@code this}. */
     record Path(List<Step> steps) implements Term {}
 
-    /** An attribute's name starts with {@code @}. */
-    record Step(String name, OptionalInt index) {}
+    /** An attribute's name starts with {@code @}. The wildcards are {@code *} and {@code @*}. */
+    record Step(String name, OptionalInt index) {
+        /** The name of the step that {@code json(x)} takes from {@code x}. */
+        public static final String JSON = "json()";
+    }
 
     record Header(String name) implements Term {}
 

@@ -191,16 +191,21 @@ final class RandomFilters {
         for (int left = dice.oneOf(0, 1, 1, 1, 1, 1, 1, 2, 2, 3); left > 0; left--) {
             steps.add(
                     left == 1 && dice.oneIn(10)
-                            ? new Term.Step("@id", OptionalInt.empty())
-                            : new Term.Step(
-                                    dice.pick(vocabulary.names()),
-                                    dice.oneIn(8) ? OptionalInt.of(dice.below(3)) : OptionalInt.empty()));
+                            ? new Term.Step(dice.oneIn(4) ? "@*" : "@id", OptionalInt.empty())
+                            : new Term.Step(dice.oneIn(8) ? "*" : dice.pick(vocabulary.names()), subscript()));
+            if (dice.oneIn(8)) {
+                steps.add(new Term.Step(Term.Step.JSON, subscript()));
+            }
         }
         return new Term.Path(steps);
     }
 
     private Term network() {
         return takesVariable() ? variable() : new Term.Text(dice.pick(Vocabulary.NETWORKS));
+    }
+
+    private OptionalInt subscript() {
+        return dice.oneIn(8) ? OptionalInt.of(dice.below(3)) : OptionalInt.empty();
     }
 
     private String text() {

@@ -50,6 +50,9 @@ final class RandomMessages {
     }
 
     private String value(int depth) {
+        if (depth > 0 && dice.oneIn(8)) {
+            return Markup.jsonString(embedded(depth));
+        }
         return switch (dice.below(depth > 0 ? 10 : 5)) {
             case 0 -> dice.oneIn(2) ? dice.oneOf("null", "[]", "{}", "[null,[]]") : Markup.jsonValue(text(), dice);
             case 5, 6 -> object(depth);
@@ -80,7 +83,16 @@ final class RandomMessages {
                 () -> dice.oneIn(8) ? leaf() : element(dice.pick(vocabulary.names()), "", depth - 1));
     }
 
+    /** JSON for a text to hold, which now and then breaks off. */
+    private String embedded(int depth) {
+        String json = dice.oneIn(2) ? object(depth) : value(depth);
+        return dice.oneIn(6) ? json + dice.oneOf(",", " 1", "}") : json;
+    }
+
     private String leaf() {
+        if (dice.oneIn(10)) {
+            return Markup.escaped(embedded(1));
+        }
         String padding = dice.oneIn(6) ? dice.oneOf(" ", "\n\t") : "";
         return dice.oneIn(12) ? "" : padding + Markup.xmlText(text(), dice) + padding;
     }

@@ -15,6 +15,7 @@ import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.variables.Parameters;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Map;
@@ -83,6 +84,7 @@ class SchemaTest {
             <attribute name='a' domain='number'/>                        | there is no domain 'number'
             <attribute name='a b' domain='string'/>                      | 'a b' is none
             <attribute name='this' domain='string'/>                     | cannot be 'this'
+            <attribute name='*.a' domain='string'/>                      | cannot have * or json()
             <attribute name='a' domain='string' multiple='yes'/>         | not 'yes'
             <attribute name='a' domain='string' multi='true'/>           | not 'multi'
             <attribute domain='string'/>                                 | needs 'name'
@@ -148,6 +150,8 @@ class SchemaTest {
                 "ANY lines (qty > 1) AND count(lines) > 1 AND EXISTS lines AND lines[0].qty = 2 AND at[1] < 3",
                 "shop IN ('North') AND lower(shop) = 'north' AND shelf IS NOT KIND OF 'Saws' AND shelf LIKE 'T%'",
                 "until BETWEEN '2026-03-01' AND '2026-03-01 08:30'",
+                "*.qty * 2 > 1 AND ANY * (qty = 1) AND * = 'North' AND ANY json(tags) (some.thing > 1) AND json(tags).n + 1 = 2",
+                "tags IN network('10.0.0.0/8') AND cost IS DISTINCT FROM lines.qty AND inside(cost, cost, lines)",
                 "lower(tags) = 'true' AND lower(tags) IN ('true', 'false') AND @new = FALSE",
                 "this CONTAINS 'x' AND tags NOT CONTAINS 'y' AND length(tags) > 1 AND header('any') = 'z' AND shop IS NULL"
             })
@@ -162,6 +166,12 @@ class SchemaTest {
             EXISTS cost.net          | 'cost.net' is no attribute
             lines = 1                | 'lines' is no attribute
             cost < count(x)          | 'x' is no attribute
+            *.size > 1               | '*.size' is no attribute
+            *.qty LIKE '1%'          | 'lines.qty' has the domain 'numeric'
+            json(cost).a = 1         | cannot be tested as text
+            cost IN network('::/0')  | cannot be tested as text
+            inside(1, 2, zone)       | 'zone' is no attribute
+            cost IS DISTINCT FROM until | 'until' has the domain 'time'
             cost = 'low'             | it must be a number
             cost < '20'              | cannot be ordered as text
             cost LIKE '1%'           | cannot be tested as text
@@ -190,6 +200,15 @@ class SchemaTest {
     void aStoredFilterLoadsThoughItsBoundWasCheckedAsText(String text) {
         assertThatThrownBy(() -> engine.admit(filter(text, "Sale"))).hasMessageContaining("cannot be tested as");
         assertThat(engine.compile(filter(text, "Sale"))).isEqualTo(engine.compile(filter(text, "Sale"), Schema.EMPTY));
+    }
+
+    @Test
+    void aWildcardAndAParameterFollowTheTree() {
+        Definition any = filter("* IS KIND OF $k").withParams(Parameters.NONE.with(Map.of("k", "Tools")));
+        engine.change(changes -> changes.put(1, engine.admit(any)));
+        assertThat(engine.match(payload("{\"shelf\":\"Saws\"}")).size()).isEqualTo(1);
+        assertThat(engine.match(payload("{\"other\":\"Tools/Awls\"}")).size()).isEqualTo(1);
+        assertThat(engine.match(payload("{\"shelf\":\"Toys\"}")).size()).isZero();
     }
 
     @Test

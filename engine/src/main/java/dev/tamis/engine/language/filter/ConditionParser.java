@@ -134,7 +134,7 @@ final class ConditionParser {
         int start = lexer.position();
         boolean all = lexer.token() == Token.ALL;
         lexer.advance();
-        Path path = operands.path();
+        Path path = operands.items();
         lexer.expect(Token.OPEN, "'(' and a condition on each item");
         int variables = operands.variables();
         int number = ++quantifiers;

@@ -62,6 +62,8 @@ public final class FilterLanguage {
             Lexer lexer = new Lexer(text, standing);
             if (lexer.isHeaderCall()) {
                 throw lexer.error(0, "a header is no part of the body");
+            } else if (lexer.isJsonCall()) {
+                throw lexer.error(0, "a text is kept whole or not at all, so json() cannot be selected");
             }
             return path(text);
         } catch (InvalidCondition e) {

@@ -71,6 +71,22 @@ final class Lexer {
         return source.startsWith("'", argument) || source.startsWith("\"", argument);
     }
 
+    boolean isJsonCall() {
+        return isWord("JSON") && peek() == '(';
+    }
+
+    /** Returns whether a bracket, a dot or a subscript follows the brackets that come after the token. */
+    boolean goesOnAfterBrackets() {
+        Lexer ahead = new Lexer(source, standing);
+        ahead.end = end;
+        int open = 0;
+        do {
+            ahead.advance();
+            open += ahead.token == Token.OPEN ? 1 : ahead.token == Token.CLOSE ? -1 : 0;
+        } while (open > 0 && ahead.token != Token.END);
+        return "(.[".indexOf(ahead.peek()) >= 0;
+    }
+
     boolean accept(Token expected) {
         boolean found = token == expected;
         if (found) {

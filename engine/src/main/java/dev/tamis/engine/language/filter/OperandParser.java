@@ -1,12 +1,10 @@
 package dev.tamis.engine.language.filter;
 
 import dev.tamis.engine.condition.Comparison.Reading;
-import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
-import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Substitution;
@@ -114,24 +112,13 @@ final class OperandParser {
     }
 
     Path path() {
-        if (lexer.isHeaderCall()) {
-            lexer.advance();
-            lexer.advance();
-            Path header = Path.header(lexer.take(Token.TEXT, "the header's name in quotes"));
-            lexer.expect(Token.CLOSE, "')'");
-            return header;
-        }
-        List<Step> steps = new ArrayList<>(2);
-        if (!lexer.accept(Token.THIS)) {
-            steps.add(step(false));
-        } else if (lexer.token() == Token.OPEN_INDEX) {
-            throw lexer.error(lexer.position(), "'this' is never an array: ANY and ALL step through nested arrays");
-        }
-        while (lexer.accept(Token.DOT)) {
-            checkNesting(nesting + steps.size());
-            steps.add(step(true));
-        }
-        return new Path(origin, steps);
+        return new PathParser(lexer, origin, depth -> checkNesting(nesting + depth)).path();
+    }
+
+    /** Takes the path after {@code ANY} or {@code ALL}, where {@code json (x)} is a field and the condition on it. */
+    Path items() {
+        PathParser parser = new PathParser(lexer, origin, depth -> checkNesting(nesting + depth));
+        return lexer.isJsonCall() && !lexer.goesOnAfterBrackets() ? parser.plainPath() : parser.path();
     }
 
     /** Takes a variable or a parameter, as a side of a test. */
@@ -180,33 +167,6 @@ final class OperandParser {
         return variables;
     }
 
-    private Step step(boolean afterDot) {
-        boolean attribute = lexer.accept(Token.AT);
-        Token token = lexer.token();
-        if (token != Token.NAME && token != Token.QUOTED_NAME && !(token.isKeyword() && (afterDot || attribute))) {
-            throw lexer.expected(token.isKeyword() ? "a name (a reserved word goes in backticks)" : "a name");
-        }
-        String key = attribute ? "@" + lexer.text() : lexer.text();
-        lexer.advance();
-        Step step = key.startsWith("@")
-                ? Step.child(NodeKind.ATTRIBUTE, key.substring(1))
-                : Step.child(NodeKind.ELEMENT, key);
-        return lexer.token() == Token.OPEN_INDEX ? step.withIndexes(indexes()) : step;
-    }
-
-    private List<Integer> indexes() {
-        List<Integer> indexes = new ArrayList<>();
-        while (lexer.accept(Token.OPEN_INDEX)) {
-            checkNesting(nesting + indexes.size());
-            if (lexer.token() != Token.NUMBER || !lexer.text().matches("\\d{1,9}")) {
-                throw lexer.expected("a whole number from 0");
-            }
-            indexes.add(Integer.valueOf(lexer.take(Token.NUMBER, "a number")));
-            lexer.expect(Token.CLOSE_INDEX, "']'");
-        }
-        return indexes;
-    }
-
     private Fragment product() {
         Fragment left = signed();
         while (lexer.token() == Token.TIMES || lexer.token() == Token.DIVIDED || lexer.token() == Token.PERCENT) {
@@ -242,7 +202,7 @@ final class OperandParser {
                                 + " the message, which under --each is one item");
             case NAME -> named();
             case DOLLAR -> given();
-            case QUOTED_NAME, AT, THIS -> Side.of(path());
+            case QUOTED_NAME, AT, THIS, TIMES -> Side.of(path());
             default ->
                 throw lexer.expected(
                         lexer.token().isKeyword()
@@ -255,7 +215,7 @@ final class OperandParser {
         char next = lexer.peek();
         if ((next == '\'' || next == '"') && (lexer.isWord("TIMESTAMP") || lexer.isWord("INTERVAL"))) {
             return Literals.temporal(lexer, limits);
-        } else if (next == '(' && !lexer.isHeaderCall()) {
+        } else if (next == '(' && !lexer.isHeaderCall() && !lexer.isJsonCall()) {
             return nested(this::function);
         }
         boolean alone = origin == Origin.BODY && next != '.' && next != '[' && next != '(';
@@ -280,7 +240,7 @@ final class OperandParser {
                 throw lexer.error(
                         position,
                         "unknown function '" + name
-                                + "'; there are abs, count, distance, header, inside, length, lower, now and upper");
+                                + "'; there are abs, count, distance, header, inside, json, length, lower, now and upper");
         };
         if (!lexer.accept(Token.CLOSE)) {
             throw lexer.expected("')' to end " + name + "(");

@@ -1,6 +1,7 @@
 package dev.tamis.engine.transform.project;
 
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
@@ -89,6 +90,10 @@ final class ConditionDemands {
             case ENVELOPE, EVENT -> Demand.document();
         };
         for (Step step : path.steps()) {
+            if (step.kind() == NodeKind.JSON) {
+                reached.need(Use.VALUE);
+                return Demand.document();
+            }
             Kind kind = switch (step.kind()) {
                 case ATTRIBUTE -> Kind.ATTRIBUTE;
                 case TEXT -> Kind.TEXT;
