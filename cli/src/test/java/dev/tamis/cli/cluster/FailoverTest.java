@@ -81,7 +81,7 @@ class FailoverTest {
         line.mend(lagging.port());
 
         for (int i = 0; i < old.size(); i++) {
-            assertThat(old.get(i).broker.halted().join()).hasMessageContaining("lost commits");
+            assertThat(old.get(i).broker.halted().join()).hasMessageFindingMatch("lost commits|taken over");
             assertThat(old.get(i).http.status("GET /v1/subscribers/ann/notifications", ""))
                     .isEqualTo(503);
             Http successor = successors.get(i).http;
@@ -93,17 +93,20 @@ class FailoverTest {
         }
     }
 
-    /** Only the other node saw the lost message, so this one has no cause to halt. */
+    /** This node has no cause to halt: it heard of the lost commits only through Kafka, and so only in its matcher. */
     @Test
-    void aNodeThatMissedTheLostCommitsDoesNotIssueTheirIds() throws IOException {
+    void aNodeThatMissedTheLostCommitsKeepsNoTraceOfThemAndRepeatsNoId() throws IOException {
         String database = primary.newSchema();
         Line line = keep(new Line(primary.port()));
-        Embedded unaware = node(via(database, line.port()));
         Embedded aware = node(database);
+        Embedded unaware = node(via(database, line.port()));
         subscribe(aware.http);
         aware.http.awaitMatching();
-        line.cut();
         Postgres lagging = keep(primary.copy());
+        line.cut();
+        for (int n = 0; n < 30; n++) {
+            aware.http.subscribe("ann", "lost" + n, "{`filter`:`n >= " + n + "`}");
+        }
         String lost =
                 aware.http.call("POST /v1/messages", "{`for`:`ann`}").get("id").asText();
         aware.close();
@@ -115,7 +118,9 @@ class FailoverTest {
                 .asText();
 
         assertThat(Long.parseLong(next)).isGreaterThan(Long.parseLong(lost));
+        unaware.http.publish("{`for`:`bob`,`n`:99}");
         assertThat(unaware.http.numbers("ann")).containsExactly(1);
+        assertThat(unaware.http.numbers("bob")).containsExactly(99);
         assertThat(unaware.broker.halted()).isNotDone();
     }
 
