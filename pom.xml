@@ -326,6 +326,8 @@
             <!-- Tests end before the optimising compiler repays its time. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <forkCount>2</forkCount>
+            <!-- The brokers that tests start reach only the tests' own servers. -->
+            <excludedEnvironmentVariables>http_proxy,https_proxy,HTTP_PROXY,HTTPS_PROXY</excludedEnvironmentVariables>
           </configuration>
         </plugin>
         <!-- The public libraries take up the next three, and name their one public package. -->

@@ -14,6 +14,7 @@ import dev.tamis.server.http.Traffic;
 import dev.tamis.server.http.Waits;
 import dev.tamis.server.routes.AdministratorRoutes;
 import dev.tamis.server.routes.ClusterRoutes;
+import dev.tamis.server.routes.ConsumedRoutes;
 import dev.tamis.server.routes.ContextRoutes;
 import dev.tamis.server.routes.DeliveryRoutes;
 import dev.tamis.server.routes.DescriptionRoutes;
@@ -198,6 +199,7 @@ public final class HttpFront implements AutoCloseable {
         new KeyRoutes(broker.readKeys()).mount(api);
         new FeedRoutes(broker.inboxes()).mount(api);
         new PolledFeedRoutes(broker.feeds()).mount(api);
+        new ConsumedRoutes(broker.inlets()).mount(api);
         new ProbeRoutes(broker, traffic).mount(api);
         new MetricsRoutes(broker, meters).mount(api);
         new AdministratorRoutes(broker.administration(), secrets.tokenKeeper()).mount(api);

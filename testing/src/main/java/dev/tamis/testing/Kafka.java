@@ -53,7 +53,7 @@ public final class Kafka implements AutoCloseable {
         settings.setProperty("listeners", listeners + ",CONTROLLER://127.0.0.1:" + controller);
         settings.setProperty("advertised.listeners", listeners);
         settings.setProperty("controller.quorum.voters", "1@127.0.0.1:" + controller);
-        settings.setProperty("log.dirs", folder.resolve("data").toString());
+        settings.setProperty("log.dirs", data().toString());
         settings.putAll(guarded);
         try (OutputStream out = Files.newOutputStream(config)) {
             settings.store(out, null);
@@ -91,6 +91,11 @@ public final class Kafka implements AutoCloseable {
         if (!process.isAlive()) {
             throw new IllegalStateException("Kafka did not start:\n" + Children.read(log));
         }
+    }
+
+    /** Returns the directory of the logs, which a test may tamper with after a crash. */
+    public Path data() {
+        return folder.resolve("data");
     }
 
     /** Ends the broker as a crash would. */

@@ -32,9 +32,8 @@ final class Arrears {
     Arrears(String stored) {
         for (Member entry : Member.of(stored)) {
             List<Member> parts = Member.of(entry.text());
-            Map<String, String> headers = new LinkedHashMap<>();
-            Member.of(parts.get(2).text()).forEach(header -> headers.put(header.key(), header.text()));
-            Payload label = new Payload(new byte[0], null, headers, Set.of());
+            Payload label =
+                    new Payload(new byte[0], null, Member.textsOf(parts.get(2).text()), Set.of());
             Item item = new Item(label, parts.get(0).text(), marks(parts.get(3)), marks(parts.get(4)), null);
             late.put(item.target(), new Late(item, Instant.parse(parts.get(1).text())));
         }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -76,6 +77,13 @@ public record Member(String key, JsonToken type, String text, int start) {
             throw new UncheckedIOException(e);
         }
         return members;
+    }
+
+    /** Takes an object that is known to be valid, and returns the texts of its members by key. */
+    public static Map<String, String> textsOf(String valid) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        of(valid).forEach(member -> texts.put(member.key(), member.text()));
+        return texts;
     }
 
     public boolean isNull() {

@@ -10,7 +10,6 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.link.LinkTable.Definition;
 import dev.tamis.broker.log.Matched;
 import dev.tamis.broker.registry.Storable;
-import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -219,9 +218,7 @@ record LocalLinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkPar
     }
 
     private void appendOwnGap(Transaction transaction) {
-        Instant now = parts.settings().clock().instant();
-        String id = Long.toString(transaction.get(Counter.ENTRY) + 1);
-        parts.log().appendGap(transaction, now, new Origin(brokerId(), id, now, brokerId()));
+        parts.log().appendOwnGap(transaction, parts.settings().clock().instant(), brokerId());
         table.update(transaction, link, "gaps = gaps + 1");
     }
 

@@ -38,7 +38,7 @@ import dev.tamis.broker.explain.LocalExplanations;
 import dev.tamis.broker.feed.LocalFeeds;
 import dev.tamis.broker.history.LocalHistory;
 import dev.tamis.broker.inbox.LocalInboxes;
-import dev.tamis.broker.link.Identity;
+import dev.tamis.broker.inlet.LocalInlets;
 import dev.tamis.broker.link.LocalLinks;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Retention;
@@ -47,7 +47,6 @@ import dev.tamis.broker.overview.LocalOverview;
 import dev.tamis.broker.publish.Batches;
 import dev.tamis.broker.publish.ByteRates;
 import dev.tamis.broker.publish.Intake;
-import dev.tamis.broker.publish.LocalInlets;
 import dev.tamis.broker.publish.LocalMessages;
 import dev.tamis.broker.publisher.LocalPublishers;
 import dev.tamis.broker.publisher.PatternRules;
@@ -133,6 +132,7 @@ public final class LocalBroker implements Broker {
     private final Publishers publishers;
     private final Schemas schemas;
     private final LocalMessages messages;
+    private final LocalInlets inlets;
     private final Subscribers subscribers;
     private final Tenants tenants;
     private final LocalSubscriptions subscriptions;
@@ -203,6 +203,7 @@ public final class LocalBroker implements Broker {
         readKeys = new LocalReadKeys(keys, access, clock);
         closers.push(readKeys::close);
         links = base.openLinks(intake, messages.publishing(), options.retention(), closers);
+        inlets = new LocalInlets(database, messages, log, threads.reading(), clock);
         feeds = new LocalFeeds(database, messages, threads.reading(), clock);
         closers.push(feeds::close);
         overview = openOverview(schema, base);
@@ -385,7 +386,7 @@ public final class LocalBroker implements Broker {
 
     @Override
     public Inlets inlets() {
-        return new LocalInlets(database, messages, () -> Identity.of(database), threads.reading());
+        return inlets;
     }
 
     @Override

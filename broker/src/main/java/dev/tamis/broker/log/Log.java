@@ -190,6 +190,12 @@ public final class Log implements AutoCloseable {
         appendEntry(transaction, 0, now, nothing);
     }
 
+    /** Appends a gap that arose at this broker, which has that id. */
+    public void appendOwnGap(Transaction transaction, Instant now, String broker) {
+        String id = Long.toString(transaction.get(Counter.ENTRY) + 1);
+        appendGap(transaction, now, new Origin(broker, id, now, broker));
+    }
+
     public Gaps gaps() {
         return gaps;
     }

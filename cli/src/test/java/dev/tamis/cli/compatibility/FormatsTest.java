@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.BeforeAll;
@@ -63,7 +64,13 @@ class FormatsTest {
             Outbox outbox = new Outbox(stage.broker);
             assertThat(outbox.firsts()).isEqualTo(transcript.sent());
 
-            assertThat(stage.broker.inlets().open(Story.INLET, 0).join()).isEqualTo(41);
+            assertThat(stage.broker
+                            .inlets()
+                            .open(Map.of(Story.INLET, 0L))
+                            .join()
+                            .get(Story.INLET)
+                            .next())
+                    .isEqualTo(41);
 
             Story.ship(outbox.link());
             assertThat(stage.call("GET /v1/links/hq", "").get("duplicates").asInt())

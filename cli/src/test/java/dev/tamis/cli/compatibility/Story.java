@@ -4,6 +4,7 @@ import static dev.tamis.cli.compatibility.Stage.ADMIN;
 import static dev.tamis.cli.compatibility.Stage.NOW;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tamis.broker.Inlets.Inlet;
 import dev.tamis.broker.LinkEnd;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.store.Dialect;
@@ -14,13 +15,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What is done to a new database to make a fixture of it. It must leave a row in every table. */
 final class Story {
     static final List<String> FEED_ITEMS = List.of("ebb", "flood");
 
-    static final String INLET = "orders-0";
+    static final Inlet INLET = new Inlet("orders-0", "orders", 0);
 
     private static final String NOWHERE = "http://127.0.0.1:1";
     private static final String SCHEMA = """
@@ -67,7 +69,7 @@ final class Story {
             Outbox outbox = new Outbox(sending.broker);
             link(sending, outbox);
             story.register(sending);
-            sending.broker.inlets().open(INLET, 41).join();
+            sending.broker.inlets().open(Map.of(INLET, 41L)).join();
             sending.poll("127.0.0.1", FEED_ITEMS);
             sending.call("POST /v1/messages", lot("delivered"));
             outbox.firsts();

@@ -98,9 +98,6 @@ public final class Gate implements AutoCloseable {
             }
             return List.of();
         });
-        CompletableFuture<List<InetAddress>> relay = addressesOf(proxy.host()).exceptionally(failure -> {
-            throw new CompletionException(new UnknownHostException("no address was found for the broker's proxy"));
-        });
         return target.thenCompose(all -> {
             if (!all.stream().allMatch(address -> targets.permit(host, address))) {
                 throw new Barred(host);
@@ -108,9 +105,16 @@ public final class Gate implements AutoCloseable {
             HttpUrl plain = all.isEmpty() || !NUMERIC.matcher(host).matches()
                     ? url
                     : new HttpUrl(url.secure(), Dialer.literal(all.get(0)), url.port(), url.target());
-            // To a proxy on another machine, loopback would mean that machine.
-            return relay.thenApply(
-                    at -> isLoopback(all) && !isLoopback(at) ? new Way(url, all, null) : new Way(plain, at, proxy));
+            return addressesOf(proxy.host()).exceptionally(unknown -> List.of()).thenApply(relay -> {
+                // To a proxy on another machine, loopback would mean that machine.
+                if (isLoopback(all) && !isLoopback(relay)) {
+                    return new Way(url, all, null);
+                } else if (relay.isEmpty()) {
+                    throw new CompletionException(
+                            new UnknownHostException("no address was found for the broker's proxy"));
+                }
+                return new Way(plain, relay, proxy);
+            });
         });
     }
 

@@ -157,6 +157,10 @@ class OutboundTest {
         assertThat(plain.firstLines()).containsExactly("GET /direct");
         assertThat(get("https://a.test:" + secure.port())).startsWith("TLS failed");
 
+        environment.put("http_proxy", "unknown.test");
+        assertThat(get("http://a.test" + port)).as("a loopback target").isEqualTo("ok");
+        assertThat(get("http://far.test" + port)).contains("the broker's proxy");
+
         environment.put("http_proxy", "socks5://ann:secret@proxy.test:" + proxy.port());
         assertThat(get("http://a.test" + port)).contains("HTTP_PROXY").doesNotContain("secret");
     }

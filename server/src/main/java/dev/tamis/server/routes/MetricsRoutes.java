@@ -6,6 +6,7 @@ import dev.tamis.broker.Broker;
 import dev.tamis.broker.Deliveries;
 import dev.tamis.broker.Deliveries.Tally;
 import dev.tamis.broker.Feeds;
+import dev.tamis.broker.Inlets;
 import dev.tamis.broker.Links;
 import dev.tamis.broker.Verdict;
 import dev.tamis.engine.subscription.Delivery;
@@ -19,12 +20,14 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.ToDoubleFunction;
@@ -35,6 +38,8 @@ public final class MetricsRoutes {
     private final Deliveries deliveries;
     private final Links links;
     private final LinkMeters linkMeters;
+    private final Inlets inlets;
+    private final ConsumedMeters consumedMeters;
     private final Feeds feeds;
     private final FeedMeters feedMeters = new FeedMeters();
     private final PrometheusMeterRegistry meters;
@@ -48,6 +53,8 @@ public final class MetricsRoutes {
         this.feeds = broker.feeds();
         this.links = broker.links();
         this.linkMeters = new LinkMeters(meters);
+        this.inlets = broker.inlets();
+        this.consumedMeters = new ConsumedMeters(meters);
         this.meters = meters;
     }
 
@@ -60,7 +67,9 @@ public final class MetricsRoutes {
                 .onSuccess(counted -> tallies = counted)
                 .compose(counted -> exchange.await(links.list(exchange.caller())))
                 .onSuccess(all -> statuses = all)
-                .compose(counted -> tallyFeeds(exchange))
+                .compose(counted -> Future.all(
+                        ifPrompt(exchange, feeds.tally(exchange.caller()), feedMeters::update),
+                        ifPrompt(exchange, inlets.list(exchange.caller()), consumedMeters::update)))
                 .compose(counted -> exchange.await(administration.measure(exchange.caller())))
                 .compose(measures -> exchange.render(Long.MAX_VALUE, () -> scrape(measures)))
                 .compose(text -> exchange.response()
@@ -69,9 +78,9 @@ public final class MetricsRoutes {
     }
 
     /** The other metrics matter most while the database does not answer, so the last tally then stands. */
-    private Future<?> tallyFeeds(Exchange exchange) {
-        return exchange.await(feeds.tally(exchange.caller()).orTimeout(1, TimeUnit.SECONDS))
-                .onSuccess(feedMeters::update)
+    private static <T> Future<T> ifPrompt(Exchange exchange, CompletableFuture<T> tally, Handler<T> update) {
+        return exchange.await(tally.orTimeout(1, TimeUnit.SECONDS))
+                .onSuccess(update)
                 .otherwiseEmpty();
     }
 
@@ -81,6 +90,7 @@ public final class MetricsRoutes {
             register();
         }
         linkMeters.show(statuses);
+        consumedMeters.show();
         return meters.scrape();
     }
 

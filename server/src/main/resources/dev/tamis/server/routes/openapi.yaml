@@ -95,11 +95,74 @@ paths:
         "200": {$ref: "#/components/responses/Schema"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/consumed:
+    get:
+      operationId: listConsumed
+      tags: [messages]
+      summary: List the partitions of Kafka topics that are published from
+      responses:
+        "200":
+          description: All of them, by topic and partition
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [partitions]
+                properties:
+                  partitions:
+                    type: array
+                    items:
+                      type: object
+                      required: [topic, partition, offset, published, refused, gaps]
+                      properties:
+                        topic: {type: string}
+                        partition: {type: integer}
+                        offset: {type: integer, description: That of the next record}
+                        lag: {type: integer, description: Given by nodes that consume the topic}
+                        published: {type: integer}
+                        refused: {type: integer}
+                        gaps: {type: integer}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/consumed/refused:
+    get:
+      operationId: listRefusedRecords
+      tags: [messages]
+      summary: List the latest records of Kafka that could not be published, oldest first
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page. The last one is empty.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [records]
+                properties:
+                  next: {type: string, description: The `after` of the next page}
+                  records:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, topic, partition, offset, refusedAt, cause, headers, size]
+                      properties:
+                        id: {type: string}
+                        topic: {type: string}
+                        partition: {type: integer}
+                        offset: {type: integer}
+                        refusedAt: {type: string, format: date-time}
+                        cause: {type: string}
+                        headers: {type: object, additionalProperties: {type: string}}
+                        size: {type: integer, description: The bytes of the whole value}
+                        value: {type: string, description: Its first MiB if that is UTF-8}
+                        valueBase64: {type: string, description: Its first MiB otherwise}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/feeds:
     get:
       operationId: listFeeds
       tags: [feeds]
-      summary: List the RSS and Atom feeds that are polled, by name
+      summary: List the feeds that are polled, by name
       parameters:
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/limit"
