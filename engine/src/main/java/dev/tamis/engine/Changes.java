@@ -16,4 +16,7 @@ public interface Changes<K> {
 
     /** Returns whether the key was registered. */
     boolean remove(K key);
+
+    /** Returns about how much memory the subscriptions take by now. What this batch has removed still counts. */
+    long bytes();
 }

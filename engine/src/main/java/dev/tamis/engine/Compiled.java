@@ -46,6 +46,12 @@ public record Compiled(
         return new Compiled(Condition.and(scope.condition(), condition), subscriber);
     }
 
+    /** Returns about the most memory that it can take in a matcher: as it would if it shared nothing. */
+    public long bytes() {
+        return Weights.of(screen == null ? Screens.of(condition) : screen)
+                + (readsContext() ? Weights.of(new Screen.Proof(condition)) : 0);
+    }
+
     /** Returns whether the index cannot narrow it down, so that every message, or every XML one, pays for it. */
     public boolean isUnindexed() {
         return Anchors.of(condition).isUnindexed();

@@ -1,7 +1,10 @@
 package dev.tamis.engine;
 
+import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.WholeMessage;
+import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.Room;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.variables.Context;
 import java.time.Instant;
@@ -12,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** The message that a worker is matching, with the other forms of it that evaluators have asked for. */
 final class CurrentMessage implements WholeMessage {
     private final Now now;
+    private final Room room;
     private final IdentityHashMap<Form<?>, Object> forms = new IdentityHashMap<>(2);
     private @Nullable Payload payload;
     private Context context = Context.EMPTY;
 
-    CurrentMessage(Now now) {
+    CurrentMessage(Now now, Room room) {
+        this.room = room;
         this.now = now;
     }
 
@@ -33,6 +38,7 @@ final class CurrentMessage implements WholeMessage {
         context = Context.EMPTY;
         if (!forms.isEmpty()) {
             forms.clear();
+            room.clear();
         }
     }
 
@@ -49,6 +55,19 @@ final class CurrentMessage implements WholeMessage {
     @Override
     @SuppressWarnings("unchecked")
     public <T> T as(Form<T> form) {
-        return (T) forms.computeIfAbsent(form, absent -> form.build(Objects.requireNonNull(payload)));
+        Object built = forms.computeIfAbsent(form, this::build);
+        if (built instanceof EvaluationFailure failure) {
+            throw failure;
+        }
+        return (T) built;
+    }
+
+    /** Remembers a failure, so that it is not repeated for each subscription. */
+    private Object build(Form<?> form) {
+        try {
+            return form.build(Objects.requireNonNull(payload), room);
+        } catch (OutOfMemoryError | Overflow e) {
+            return EvaluationFailure.messageTooLarge();
+        }
     }
 }

@@ -1,10 +1,13 @@
 package dev.tamis.engine;
 
+import dev.tamis.engine.condition.Checkpoints;
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.context.Accuracy;
 import dev.tamis.engine.context.ContextIndex;
+import dev.tamis.engine.language.Account;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
@@ -18,6 +21,7 @@ import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.Schema;
 import dev.tamis.engine.transform.Selects;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.verify.Supervisor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +29,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +68,7 @@ public final class Engine<K> {
         filters = new FilterLanguage(settings.conditions());
         newFilters = new FilterLanguage(settings.conditions(), Standing.NEW);
         xpaths = new XPathLanguage(settings.conditions(), settings.messages());
-        xqueries = new XQueryLanguage(settings.conditions(), xpaths::saxon);
+        xqueries = new XQueryLanguage(settings.conditions(), xpaths);
         patterns = new PatternLanguage(settings.conditions());
         selects = new Selects(settings.messages(), settings.conditions().budget());
         registry = new Registry<>(structures, settings.tuning());
@@ -95,12 +100,9 @@ public final class Engine<K> {
 
     public Compiled compile(Definition definition, Schema schema, Standing standing) {
         checkParams(definition);
-        Condition condition = switch (definition.language()) {
-            case FILTER -> schema.compile(standing == Standing.NEW ? newFilters : filters, definition);
-            case XPATH -> xpaths.compile(definition);
-            case XQUERY -> xqueries.compile(definition);
-            case PATTERN -> schema.compile(patterns, definition);
-        };
+        Condition condition = standing == Standing.NEW
+                ? withinTime(definition, () -> condition(definition, schema, newFilters))
+                : condition(definition, schema, filters);
         if (!definition.select().isEmpty()) {
             condition = Condition.and(condition, select(definition));
         }
@@ -113,6 +115,11 @@ public final class Engine<K> {
         definition.topics().forEach(topic -> parts.add(Condition.some(Path.topic(topic), Condition.Constant.TRUE)));
         parts.add(condition);
         return new Compiled(Condition.and(parts), subscriber);
+    }
+
+    /** Returns whether a subscription transforms, or may need Saxon, be it only for its errors. It compiles nothing. */
+    public boolean isEvaluated(Definition definition) {
+        return definition.transforms() || (definition.language() == Language.XPATH && !xpaths.isNative(definition));
     }
 
     /** Applies a batch of changes in one step. If the batch throws, nothing changes. Matches go on meanwhile. */
@@ -147,12 +154,17 @@ public final class Engine<K> {
 
     /** Matches a message, or throws {@link MalformedInput}. */
     public Outcome<K> match(Payload payload) {
+        return match(payload, null);
+    }
+
+    /** Matches a message, giving each subscription only the processor time that the supervisor allows it. */
+    public Outcome<K> match(Payload payload, @Nullable Supervisor<K> supervisor) {
         // The version is read again after pinning: the writer may have swept the first before it saw the pin.
         Worker worker = workers.pin(registry.current().number());
         boolean sampled = worker.drawsSample(learner.period());
         Outcome<K> outcome;
         try {
-            outcome = worker.match(payload, worker.view(registry), sampled);
+            outcome = worker.match(payload, worker.view(registry), sampled, supervisor);
             if (sampled) {
                 learner.offer(worker.feedback());
             }
@@ -179,6 +191,19 @@ public final class Engine<K> {
         return registry.current().size();
     }
 
+    /**
+     * Returns about how much memory the subscriptions take, with what they share counted once. It takes no lock. The
+     * contexts and the budgets of the {@link Tuning} come on top.
+     */
+    public long subscriptionBytes() {
+        return registry.current().bytes();
+    }
+
+    /** Returns about how much memory the contexts take. */
+    public long contextBytes() {
+        return contextIndex.contexts().bytes();
+    }
+
     public Figures figures() {
         writeLock.lock();
         try {
@@ -197,6 +222,29 @@ public final class Engine<K> {
         // Those that nothing reads are stored all the same.
         new Substitution(definition, settings.conditions())
                 .lengthen(definition.params().json().length(), 0);
+    }
+
+    private Condition condition(Definition definition, Schema schema, FilterLanguage filterLanguage) {
+        return switch (definition.language()) {
+            case FILTER -> schema.compile(filterLanguage, definition);
+            case XPATH -> xpaths.compile(definition);
+            case XQUERY -> xqueries.compile(definition);
+            case PATTERN -> schema.compile(patterns, definition);
+        };
+    }
+
+    /** Each regular expression is bounded, but a condition may hold thousands. */
+    private Condition withinTime(Definition definition, Supplier<Condition> compiler) {
+        Account account = new Account(settings.conditions().budget());
+        Checkpoints.set(account::checkTime);
+        try {
+            return compiler.get();
+        } catch (EvaluationFailure e) {
+            throw new InvalidCondition(
+                    definition.language(), definition.text(), 0, "compiling it went " + e.getMessage());
+        } finally {
+            Checkpoints.set(null);
+        }
     }
 
     private Condition select(Definition definition) {

@@ -1,9 +1,12 @@
 package dev.tamis.engine;
 
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.index.Matched;
 import dev.tamis.engine.read.Format;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 public final class Outcome<K> {
     private final Format format;
     private final Matched<K> matched;
-    private final Map<K, String> errors;
+    private final Map<K, Failure> failures;
     private final Map<K, Result> results;
     // These two are worked out when first asked for: most callers only iterate.
     private volatile int size = -1;
     private volatile @Nullable List<K> keys;
 
-    Outcome(Format format, Matched<K> matched, Map<K, String> errors, Map<K, Result> results) {
+    Outcome(Format format, Matched<K> matched, Map<K, Failure> failures, Map<K, Result> results) {
         this.format = format;
         this.matched = matched;
-        this.errors = errors;
+        this.failures = failures;
         this.results = results;
     }
 
@@ -59,9 +62,19 @@ public final class Outcome<K> {
         return matched.iterator();
     }
 
-    /** Returns the cause for each subscription that was evaluated and had no answer. */
+    /** Returns why each subscription that had no answer had none. */
+    public Map<K, Failure> failures() {
+        return failures;
+    }
+
+    /** Returns the causes of the {@link #failures}. */
     public Map<K, String> errors() {
-        return errors;
+        if (failures.isEmpty()) {
+            return Map.of();
+        }
+        Map<K, String> causes = new HashMap<>(2 * failures.size());
+        failures.forEach((key, failure) -> causes.put(key, failure.cause()));
+        return Collections.unmodifiableMap(causes);
     }
 
     /** Returns the result of each match that transforms. Equal transforms share one object. */

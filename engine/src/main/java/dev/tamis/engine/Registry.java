@@ -72,8 +72,7 @@ final class Registry<K> implements Changes<K> {
         PathNode node = path == null ? null : structures.nfa().extend(path);
         int slot;
         if (subscription.subscriber() != null) {
-            slot = contextIndex.take(condition, subscription.subscriber());
-            index.add(slot, key);
+            slot = contextIndex.take(condition, subscription.subscriber(), taken -> index.add(taken, key));
         } else if (node != null && node.acceptedCount() < MAX_ACCEPTED_AT_NODE) {
             slot = slots.take(node);
         } else {
@@ -110,6 +109,11 @@ final class Registry<K> implements Changes<K> {
         return slot >= 0;
     }
 
+    @Override
+    public long bytes() {
+        return structures.bytes() + shapes.bytes();
+    }
+
     boolean isLive(int slot) {
         return keys.view().has(slot);
     }
@@ -143,8 +147,7 @@ final class Registry<K> implements Changes<K> {
     /** Replaces the slot of a subscription that reads context by one with a new cover. */
     void coverAgain(int slot) {
         K key = keys.view().get(slot);
-        int fresh = contextIndex.takeAgain(slot);
-        index.add(fresh, key);
+        int fresh = contextIndex.takeAgain(slot, taken -> index.add(taken, key));
         unregister(slot);
         register(fresh, key);
         leaving.add(slot);
@@ -254,7 +257,8 @@ final class Registry<K> implements Changes<K> {
                 structures.nfa().changes(),
                 shapes.indexes(),
                 shapes.frozen(),
-                contextIndex.size() > 0);
+                contextIndex.size() > 0,
+                bytes());
     }
 
     private record Retired(long absentFrom, IntArrayList slots) {}

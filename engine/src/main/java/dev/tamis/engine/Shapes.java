@@ -21,6 +21,8 @@ final class Shapes {
 
     private static final int MOVES_PER_STEP = 1_024;
 
+    private static final int RULE_BYTES = 200;
+
     private final Structures structures;
     private final Tuning tuning;
     private final ClusterIndex main;
@@ -68,6 +70,11 @@ final class Shapes {
     @Nullable
     Frozen frozen() {
         return frozen;
+    }
+
+    /** Returns about what their rules take, or will once they are frozen. */
+    long bytes() {
+        return (long) RULE_BYTES * live.size();
     }
 
     int frozenCount() {

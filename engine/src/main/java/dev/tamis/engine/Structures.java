@@ -24,10 +24,17 @@ record Structures(PathNfa nfa, Vocabulary vocabulary, Programs programs, Slots s
                         programs,
                         slots,
                         settings.tuning().accuracy(),
+                        settings.tuning().coverBytes(),
                         settings.messages().numberLength()));
     }
 
     ClusterIndex newIndex(Tuning tuning) {
         return new ClusterIndex(vocabulary, slots, tuning.clusters());
+    }
+
+    /** Returns about how much memory they take, without the contexts and the covers of their lists. */
+    long bytes() {
+        long all = nfa.bytes() + vocabulary.bytes() + programs.bytes() + slots.bytes() + contextIndex.bytes();
+        return Math.max(0, all - contextIndex.coverBytes());
     }
 }

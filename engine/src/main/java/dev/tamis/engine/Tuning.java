@@ -3,7 +3,7 @@ package dev.tamis.engine;
 import dev.tamis.engine.context.Accuracy;
 
 /**
- * The budgets and switches of the index. None of them changes an answer.
+ * The budgets and switches of the index. None of them changes an answer, though a small tape leaves some open.
  *
  * @param automatonBytes each matching thread's cache of automaton states; when it is full it is emptied, and at 0 the
  *     automaton runs as a plain NFA
@@ -11,10 +11,31 @@ import dev.tamis.engine.context.Accuracy;
  * @param sampling one message in this many feeds the statistics that move anchors; 0 turns learning off
  * @param xpushBytes each matching thread's cache of XPush states; when it is full it is emptied
  * @param accuracy how the index follows subscribers' contexts
+ * @param tapeBytes what may be kept of one message; past that, the subscriptions that read its heaviest paths fail
+ * @param coverBytes what the index may spend on the values in subscribers' lists; further ones are not indexed
  */
 public record Tuning(
-        long automatonBytes, boolean clusters, int sampling, XPush xpush, long xpushBytes, Accuracy accuracy) {
-    public static final Tuning DEFAULT = new Tuning(64 << 20, true, 256, XPush.AUTOMATIC, 128 << 20, Accuracy.ADAPTIVE);
+        long automatonBytes,
+        boolean clusters,
+        int sampling,
+        XPush xpush,
+        long xpushBytes,
+        Accuracy accuracy,
+        long tapeBytes,
+        long coverBytes) {
+
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+    private static final long HEAP_FOR_A_CORE = HEAP / Runtime.getRuntime().availableProcessors();
+
+    public static final Tuning DEFAULT = new Tuning(
+            Math.min(64 << 20, HEAP_FOR_A_CORE / 16),
+            true,
+            256,
+            XPush.AUTOMATIC,
+            Math.min(128 << 20, HEAP_FOR_A_CORE / 16),
+            Accuracy.ADAPTIVE,
+            HEAP / 3,
+            HEAP / 8);
 
     /** When the bottom-up machine answers for conditions that test no value. */
     public enum XPush {
@@ -25,22 +46,30 @@ public record Tuning(
     }
 
     public Tuning withAutomatonBytes(long bytes) {
-        return new Tuning(bytes, clusters, sampling, xpush, xpushBytes, accuracy);
+        return new Tuning(bytes, clusters, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes);
     }
 
     public Tuning withClusters(boolean on) {
-        return new Tuning(automatonBytes, on, sampling, xpush, xpushBytes, accuracy);
+        return new Tuning(automatonBytes, on, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes);
     }
 
     public Tuning withSampling(int period) {
-        return new Tuning(automatonBytes, clusters, period, xpush, xpushBytes, accuracy);
+        return new Tuning(automatonBytes, clusters, period, xpush, xpushBytes, accuracy, tapeBytes, coverBytes);
     }
 
     public Tuning withXPush(XPush mode, long bytes) {
-        return new Tuning(automatonBytes, clusters, sampling, mode, bytes, accuracy);
+        return new Tuning(automatonBytes, clusters, sampling, mode, bytes, accuracy, tapeBytes, coverBytes);
     }
 
     public Tuning withAccuracy(Accuracy other) {
-        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, other);
+        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, other, tapeBytes, coverBytes);
+    }
+
+    public Tuning withTapeBytes(long bytes) {
+        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, bytes, coverBytes);
+    }
+
+    public Tuning withCoverBytes(long bytes) {
+        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, tapeBytes, bytes);
     }
 }

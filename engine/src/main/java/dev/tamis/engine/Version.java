@@ -22,4 +22,5 @@ record Version<K>(
         ChangeLog.View pathChanges,
         List<ClusterIndex> indexes,
         Shapes.@Nullable Frozen frozen,
-        boolean readsContext) {}
+        boolean readsContext,
+        long bytes) {}

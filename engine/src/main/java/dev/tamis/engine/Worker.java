@@ -2,6 +2,7 @@ package dev.tamis.engine;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.context.ContextReader;
 import dev.tamis.engine.index.ClusterIndex;
@@ -9,10 +10,15 @@ import dev.tamis.engine.index.Matched;
 import dev.tamis.engine.index.Selection;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.paths.LazyDfa;
+import dev.tamis.engine.paths.PathNfa;
+import dev.tamis.engine.paths.PathNode;
+import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MessageReader;
+import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.Room;
 import dev.tamis.engine.table.Snapshot;
 import dev.tamis.engine.tape.Arrivals;
 import dev.tamis.engine.tape.Recorder;
@@ -21,6 +27,8 @@ import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.verify.Prover;
 import dev.tamis.engine.verify.Results;
+import dev.tamis.engine.verify.Stopwatch;
+import dev.tamis.engine.verify.Supervisor;
 import dev.tamis.engine.verify.Verifier;
 import dev.tamis.engine.xpush.Governor;
 import dev.tamis.engine.xpush.Machine;
@@ -36,10 +44,14 @@ import org.jspecify.annotations.Nullable;
 final class Worker implements Arrivals, Selection.Judge {
     private static final long IDLE = Long.MAX_VALUE;
 
+    /** For each further reading of a message that is too large: which paths go with the heaviest. */
+    private static final double[] SHED_SHARES = {0.9, 0.9, 0.9, 0.5, 0.25, 0.1, 0, 0};
+
     /** No version older than this is in use here. */
     private final AtomicLong pinned = new AtomicLong(IDLE);
 
     private final Tuning tuning;
+    private final PathNfa nfa;
     private final Slots slots;
     private final MessageReader reader;
     private final LazyDfa dfa;
@@ -49,9 +61,10 @@ final class Worker implements Arrivals, Selection.Judge {
     private final CurrentMessage message;
     private final Facts facts;
     private final Selection selection = new Selection();
+    private final Stopwatch stopwatch;
     private final Verifier verifier;
     private final ContextReader contexts;
-    private final IntObjectHashMap<String> errors = new IntObjectHashMap<>();
+    private final IntObjectHashMap<Failure> failures = new IntObjectHashMap<>();
     private final Results results;
     private final IntObjectHashMap<Result> resultsBySlot = new IntObjectHashMap<>();
     private @Nullable Machine machine;
@@ -62,20 +75,19 @@ final class Worker implements Arrivals, Selection.Judge {
     Worker(Structures structures, Settings settings) {
         int maxNumberLength = settings.messages().numberLength();
         tuning = settings.tuning();
+        nfa = structures.nfa();
         slots = structures.slots();
         reader = new MessageReader(settings.messages());
         dfa = new LazyDfa(structures.nfa(), tuning.automatonBytes());
-        tape = new Tape(maxNumberLength);
+        tape = new Tape(maxNumberLength, tuning.tapeBytes());
         recorder = new Recorder(dfa, tape, this);
         now = new Now(settings.clock());
-        message = new CurrentMessage(now);
+        message = new CurrentMessage(now, new Room(tuning.tapeBytes()));
         facts = new Facts(structures.vocabulary());
         results = new Results(settings.conditions().budget());
-        verifier = new Verifier(
-                structures.programs(),
-                facts,
-                new Prover(structures.nfa(), structures.programs(), tape, now, message, maxNumberLength),
-                results);
+        stopwatch = new Stopwatch(settings.conditions().budget().time());
+        Prover prover = new Prover(nfa, structures.programs(), tape, now, message, stopwatch, maxNumberLength);
+        verifier = new Verifier(structures.programs(), facts, prover, results, stopwatch);
         contexts = new ContextReader(structures.contextIndex(), facts, verifier, message::setContext);
     }
 
@@ -103,16 +115,20 @@ final class Worker implements Arrivals, Selection.Judge {
         return pinned.get();
     }
 
-    <K> Outcome<K> match(Payload payload, Version<K> version, boolean sampled) {
+    <K> Outcome<K> match(Payload payload, Version<K> version, boolean sampled, @Nullable Supervisor<K> supervisor) {
         try {
             begin(payload, version, sampled);
-            Format format = recorder.record(payload, reader);
-            facts.end();
+            stopwatch.begin(payload.bytes().length, version.keys(), supervisor);
+            Format format = record(recorder, payload);
+            if (format == null) {
+                return matchInPart(payload, version);
+            }
             Matched<K> matches = format == Format.XML && version.frozen() != null
                     ? selectWithShapes(version, version.frozen())
                     : select(version);
-            return new Outcome<>(format, matches, byKey(errors, version.keys()), byKey(resultsBySlot, version.keys()));
+            return outcome(format, matches, version);
         } finally {
+            stopwatch.end();
             tape.clear();
             message.end();
             if (results.clear()) {
@@ -122,10 +138,10 @@ final class Worker implements Arrivals, Selection.Judge {
     }
 
     <K> Profile<K> profile(Payload payload, Version<K> version) {
-        Stopwatch stopwatch = new Stopwatch(this);
-        judge = stopwatch;
+        TimedJudge timed = new TimedJudge(this);
+        judge = timed;
         try {
-            return new Profile<>(match(payload, version, false), stopwatch.nanos(version.keys()));
+            return new Profile<>(match(payload, version, false, null), timed.nanos(version.keys()));
         } finally {
             judge = this;
         }
@@ -167,9 +183,54 @@ final class Worker implements Arrivals, Selection.Judge {
         verifier.begin();
         contexts.selectStrays(selection);
         machine = version.frozen() == null ? null : machine;
-        if (!errors.isEmpty()) {
-            errors.release();
+        if (!failures.isEmpty()) {
+            failures.release();
         }
+    }
+
+    /** Returns null if the message does not fit. */
+    private @Nullable Format record(Recorder with, Payload payload) {
+        try {
+            Format format = with.record(payload, reader);
+            facts.end();
+            return format;
+        } catch (Overflow | OutOfMemoryError e) {
+            return null;
+        }
+    }
+
+    /** Reads the message again without its heaviest paths. The index would miss what needs those, so it asks everyone. */
+    private <K> Outcome<K> matchInPart(Payload payload, Version<K> version) {
+        Shedding shed = new Shedding();
+        Recorder latest = recorder;
+        Format format = null;
+        for (int round = 0; format == null; round++) {
+            if (round > SHED_SHARES.length) {
+                throw Overflow.refusal();
+            } else if (round == SHED_SHARES.length) {
+                shed.dropEverything();
+            }
+            latest = latest.shedding(shed, SHED_SHARES[Math.min(round, SHED_SHARES.length - 1)]);
+            tape.clear();
+            facts.begin(version.termLimit());
+            selection.begin(version.number(), version.slotLimit(), false);
+            format = record(latest, payload);
+        }
+        verifier.doWithout(shed);
+        for (int slot = 0; slot < version.slotLimit(); slot++) {
+            PathNode path = version.keys().has(slot) ? slots.acceptedAt(slot) : null;
+            if (path == null) {
+                selection.addCandidate(slot);
+            } else if (!shed.sees(path, nfa) && !selection.hasAccepted(slot)) {
+                failures.put(slot, EvaluationFailure.messageTooLarge().failure());
+            }
+        }
+        Matched<K> matches = selection.resolve(version.keys(), judge);
+        return outcome(format, matches, version);
+    }
+
+    private <K> Outcome<K> outcome(Format format, Matched<K> matches, Version<K> version) {
+        return new Outcome<>(format, matches, byKey(failures, version.keys()), byKey(resultsBySlot, version.keys()));
     }
 
     private <K> Matched<K> select(Version<K> version) {
@@ -211,6 +272,7 @@ final class Worker implements Arrivals, Selection.Judge {
 
     @Override
     public boolean accepts(int slot) {
+        stopwatch.turnTo(slot);
         try {
             boolean accepts = contexts.accepts(slot, slots.program(slot));
             Result result = results.take();
@@ -219,7 +281,8 @@ final class Worker implements Arrivals, Selection.Judge {
             }
             return accepts;
         } catch (EvaluationFailure failure) {
-            errors.put(slot, String.valueOf(failure.getMessage()));
+            results.take();
+            failures.put(slot, failure.failure());
             return false;
         }
     }

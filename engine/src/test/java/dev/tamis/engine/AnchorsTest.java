@@ -97,7 +97,7 @@ class AnchorsTest {
     }
 
     private Outcome<Integer> match(String message) {
-        return worker.match(Payload.of(message.getBytes(StandardCharsets.UTF_8)), registry.current(), true);
+        return worker.match(Payload.of(message.getBytes(StandardCharsets.UTF_8)), registry.current(), true, null);
     }
 
     private static String list(String prefix, int size) {

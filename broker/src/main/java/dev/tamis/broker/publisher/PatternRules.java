@@ -5,7 +5,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.explain.Explainer;
 import dev.tamis.engine.explain.Explanation;
 import dev.tamis.engine.explain.Finding;
@@ -76,7 +78,12 @@ public final class PatternRules {
         String require = pattern.require();
         if (require != null) {
             Engine<Boolean> matcher = matchers.get(new Requirement(filter(require, pattern), schema), this::matcher);
-            if (matcher.match(filled).size() == 0) {
+            Outcome<Boolean> outcome = matcher.match(filled);
+            Failure failure = outcome.failures().get(true);
+            if (failure != null) {
+                throw Kind.TOO_LARGE.because(
+                        "what pattern '%s' requires cannot be checked: %s".formatted(pattern.id(), failure.cause()));
+            } else if (outcome.size() == 0) {
                 Explanation why = explainer.explain(
                         Definition.of(Language.FILTER, require),
                         filled,

@@ -1,7 +1,5 @@
 package dev.tamis.broker.quota;
 
-import static dev.tamis.engine.language.Account.overrunOf;
-
 import dev.tamis.broker.Quota;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
@@ -37,7 +35,7 @@ public final class MeteredMatcher implements AutoCloseable {
     private static final int REST = 20;
 
     private static final String CAUSE =
-            overrunOf("time for matching, and its subscriber's quota '" + Quota.WORK.key() + "' is used up");
+            ("over its budget of time for matching, and its subscriber's quota '" + Quota.WORK.key() + "' is used up");
 
     private final Engine<Long> engine;
     private final Accounts accounts;

@@ -7,7 +7,6 @@ import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.engine.language.Account;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +30,7 @@ public final class Failures {
     /** @param overruns the times of the latest overruns that lie within the window */
     private record Tally(long count, String cause, Instant time, List<Instant> overruns) {
         Tally then(String nextCause, Instant now) {
-            List<Instant> recent = Account.isOverrun(nextCause)
+            List<Instant> recent = nextCause.startsWith("over its budget of ")
                     ? Stream.concat(Stream.of(now), overruns.stream())
                             .filter(overrun -> overrun.plus(WINDOW).isAfter(now))
                             .limit(OVERRUNS)
@@ -84,7 +83,7 @@ public final class Failures {
     @SuppressWarnings("FutureReturnValueIgnored") // If suspending fails, the next overrun tries again.
     public void report(long key, String cause) {
         Tally tally = count(key, cause);
-        if (tally.overruns().size() == OVERRUNS && Account.isOverrun(cause) && suspending.add(key)) {
+        if (tally.overruns().size() == OVERRUNS && cause.startsWith("over its budget of ") && suspending.add(key)) {
             registrar
                     .run(() -> registrar.suspend(key, transaction -> table.suspend(transaction, key, tally.json(true))))
                     .whenComplete((done, failure) -> suspending.remove(key));

@@ -25,6 +25,11 @@ final class Revisions {
         public boolean remove(Long key) {
             return false;
         }
+
+        @Override
+        public long bytes() {
+            return 0;
+        }
     };
 
     private final List<Revision> all = new ArrayList<>();

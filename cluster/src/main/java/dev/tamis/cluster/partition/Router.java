@@ -3,6 +3,7 @@ package dev.tamis.cluster.partition;
 import dev.tamis.engine.Changes;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
@@ -14,6 +15,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,7 +102,10 @@ final class Router {
                 filters.find(key, buckets);
             }
             if (summaries.size() > 0) {
-                summaries.match(message).forEach(entry -> buckets[entry.bucket / Long.SIZE] |= 1L << entry.bucket);
+                Outcome<Entry> outcome = summaries.match(message);
+                Consumer<Entry> add = entry -> buckets[entry.bucket / Long.SIZE] |= 1L << entry.bucket;
+                outcome.forEach(add);
+                outcome.failures().keySet().forEach(add);
             }
         } catch (MalformedInput unreadable) {
             // The matchers have the last word on it.

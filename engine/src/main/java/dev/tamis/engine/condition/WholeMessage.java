@@ -1,6 +1,8 @@
 package dev.tamis.engine.condition;
 
+import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.Room;
 import dev.tamis.engine.variables.Context;
 import java.time.Instant;
 
@@ -17,6 +19,7 @@ public interface WholeMessage {
 
     /** A way to build a form of a message. Forms are told apart by identity. */
     interface Form<T> {
-        T build(Payload payload);
+        /** Takes what it keeps from the room, which may throw {@link Overflow}. */
+        T build(Payload payload, Room room);
     }
 }

@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.context.Entry.Subject;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.terms.Vocabulary;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,9 +18,16 @@ final class Clauses {
     private static final Clause[] NONE = {};
     private static final double[] NO_OFFSETS = {};
 
+    private static final int CLAUSE_BYTES = 200;
+
+    /** A place in an entry's clauses and offsets. */
+    private static final int HOLD_BYTES = 4 + Double.BYTES * Offsets.FOR_EACH_CLAUSE;
+
     private final Programs programs;
     private final Shortcuts shortcuts;
     private final Map<Condition, Clause> shared = new HashMap<>();
+    private long bytes;
+
     /** Subscriptions tend to come in runs of one shape, which can then share the array as well. */
     private Clause[] latest = NONE;
 
@@ -40,18 +48,25 @@ final class Clauses {
         for (int i = 0; i < clauses.length; i++) {
             Condition shape = Offsets.extract(parts.get(i), offsets, Offsets.FOR_EACH_CLAUSE * i);
             clauses[i] = shared.computeIfAbsent(shape, absent -> new Clause(shape, programs, shortcuts));
-            clauses[i].holders++;
+            bytes += clauses[i].holders++ == 0 ? bytesOf(clauses[i]) : 0;
             hasOffsets |= clauses[i].hasOffsets;
         }
+        bytes += (long) HOLD_BYTES * clauses.length;
         latest = Arrays.equals(clauses, latest) ? latest : clauses;
         return new Subject(subscriber, latest, hasOffsets ? offsets : NO_OFFSETS);
     }
 
+    long bytes() {
+        return bytes;
+    }
+
     void release(Clause[] clauses) {
+        bytes -= (long) HOLD_BYTES * clauses.length;
         for (Clause clause : clauses) {
             if (--clause.holders == 0) {
                 latest = NONE;
                 shared.remove(clause.condition);
+                bytes -= bytesOf(clause);
                 programs.erase(clause.program);
                 if (clause.shortcut != null) {
                     shortcuts.release(clause.shortcut);
@@ -63,5 +78,9 @@ final class Clauses {
     /** A clause without variables runs once for a message, however many subscriptions share it. */
     private static int expense(Condition clause) {
         return clause instanceof Condition.Delegated ? 2 : Variables.occurIn(clause) ? 1 : 0;
+    }
+
+    private static long bytesOf(Clause clause) {
+        return CLAUSE_BYTES + Footprint.of(clause.condition);
     }
 }

@@ -16,6 +16,7 @@ import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,18 @@ public final class ContextIndex {
     /** A step of this size follows only a match that verified a quarter of a million strays. */
     private static final int FILINGS_PER_STEP = 16_384;
 
+    /**
+     * A cover repeats a list for each test that reads it, so covers could take any multiple of what contexts and
+     * conditions take. A list for which there is no room left is not indexed, which costs time and never a match.
+     */
+    static final int VALUES_FOR_A_SUBSCRIBER = 1 << 15;
+
+    /** A cover may always have so many. */
+    private static final int FREE_VALUES = 4;
+
+    /** With the region, and a subscriber without a context. */
+    private static final int ENTRY_BYTES = 300;
+
     private final Contexts contexts = new Contexts();
     private final Programs programs;
     private final Slots slots;
@@ -59,6 +72,9 @@ public final class ContextIndex {
     private Region latest = Region.EVERYWHERE;
     private int size;
     private long filings;
+    private final LongSupplier indexBytes;
+    private final long mostCoverBytes;
+    private long coverBytes;
 
     /** The verifications of strays that no filing has yet been paid with. */
     private final AtomicLong credit = new AtomicLong();
@@ -67,7 +83,16 @@ public final class ContextIndex {
 
     private volatile boolean hasSuspects;
 
-    public ContextIndex(Vocabulary vocabulary, Programs programs, Slots slots, Accuracy accuracy, int maxNumberLength) {
+    /** Takes what the covers with lists may take in all. */
+    public ContextIndex(
+            Vocabulary vocabulary,
+            Programs programs,
+            Slots slots,
+            Accuracy accuracy,
+            long mostCoverBytes,
+            int maxNumberLength) {
+        this.mostCoverBytes = mostCoverBytes;
+        indexBytes = () -> vocabulary.bytes() + programs.bytes() + slots.bytes();
         this.programs = programs;
         this.slots = slots;
         this.accuracy = accuracy;
@@ -89,6 +114,16 @@ public final class ContextIndex {
         return contexts.current().strays().size();
     }
 
+    /** Returns about how much memory the entries take besides their slots and programs. */
+    public long bytes() {
+        return (long) ENTRY_BYTES * size + clauses.bytes();
+    }
+
+    /** Returns what the covers with lists take. They have a budget of their own. */
+    public long coverBytes() {
+        return coverBytes;
+    }
+
     /** Returns how often an entry has been filed again. */
     public long filings() {
         return filings;
@@ -99,17 +134,18 @@ public final class ContextIndex {
         return entries.has(slot);
     }
 
-    /** Takes a slot for a subscriber's condition, with a sharp cover, which an index must then file. */
-    public int take(Condition condition, String subscriber) {
-        return file(clauses.hold(condition, contexts.hold(subscriber)), Region.EVERYWHERE, 0);
+    /** Takes a slot for a subscriber's condition, with a sharp cover, and has an index file it. */
+    public int take(Condition condition, String subscriber, IntConsumer index) {
+        return file(clauses.hold(condition, contexts.hold(subscriber)), Region.EVERYWHERE, 0, index);
     }
 
     /** Takes a slot to replace one, with the cover that the entry's history calls for. */
-    public int takeAgain(int slot) {
+    public int takeAgain(int slot, IntConsumer index) {
         Entry entry = entries.get(slot);
         filings++;
         entry.replaced = true;
-        return file(entry.subject(), entry, growthOf(entry));
+        entry.subscriber.coveredValues -= entry.coveredValues;
+        return file(entry.subject(), entry, growthOf(entry), index);
     }
 
     /** Returns whether {@link #step} has work to do. Any thread may ask. */
@@ -167,8 +203,10 @@ public final class ContextIndex {
         Entry entry = entries.find(slot);
         if (entry != null) {
             entries.set(slot, null);
+            coverBytes -= entry.coverBytes;
             if (!entry.replaced) {
                 clauses.release(entry.clauses);
+                entry.subscriber.coveredValues -= entry.coveredValues;
             }
         }
     }
@@ -205,9 +243,12 @@ public final class ContextIndex {
         return entry.falsePositives == 0 ? 4 : 2;
     }
 
-    private int file(Subject subject, Region former, double growth) {
+    private int file(Subject subject, Region former, double growth, IntConsumer index) {
+        long before = indexBytes.getAsLong();
+        int room = coverBytes < mostCoverBytes ? VALUES_FOR_A_SUBSCRIBER - subject.subscriber().coveredValues : 0;
         long since = subject.subscriber().since();
-        RegionBuilder region = new RegionBuilder(subject.subscriber().latest(), former, growth, paces);
+        RegionBuilder region =
+                new RegionBuilder(subject.subscriber().latest(), former, growth, paces, Math.max(FREE_VALUES, room));
         Screen cover = accuracy == Accuracy.NONE
                 ? Screen.all(Arrays.stream(subject.clauses())
                         .map(part -> Screens.impliedBy(part.condition, Path.HERE))
@@ -220,6 +261,13 @@ public final class ContextIndex {
         entries.set(entry.slot, entry);
         contexts.watch(entry, region.context());
         size++;
+        index.accept(entry.slot);
+        if (region.spent() > FREE_VALUES) {
+            entry.coveredValues = region.spent();
+            entry.coverBytes = (int) (indexBytes.getAsLong() - before);
+            entry.subscriber.coveredValues += entry.coveredValues;
+            coverBytes += entry.coverBytes;
+        }
         return entry.slot;
     }
 }

@@ -87,7 +87,7 @@ public final class ContextReader {
         Entry entry = moment == UNPINNED ? null : index.find(slot);
         if (entry == null) {
             return verifier.accepts(program);
-        } else if (!entry.strayed && !verifier.accepts(program)) {
+        } else if (!entry.strayed && verifier.hasWholeMessage() && !verifier.accepts(program)) {
             return false;
         }
         Context context = entry.subscriber.at(moment.number());
@@ -104,7 +104,9 @@ public final class ContextReader {
     }
 
     private boolean holds(Clause clause, Context context, double[] offsets, int at) {
-        Answer answer = clause.shortcut == null ? Answer.UNSURE : clause.shortcut.decide(facts, context, offsets, at);
+        Answer answer = clause.shortcut == null || !verifier.hasWholeMessage()
+                ? Answer.UNSURE
+                : clause.shortcut.decide(facts, context, offsets, at);
         if (answer != Answer.UNSURE) {
             return answer == Answer.YES;
         } else if (!clause.readsContext) {

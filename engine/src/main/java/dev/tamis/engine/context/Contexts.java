@@ -23,12 +23,15 @@ import org.jspecify.annotations.Nullable;
  * of subscriptions. Whoever needs both locks takes the engine's first.
  */
 public final class Contexts {
+    private static final int SUBSCRIBER_BYTES = 200;
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Map<String, Subscriber> subscribers = new ConcurrentHashMap<>();
     private final List<AtomicLong> pins = new CopyOnWriteArrayList<>();
     /** Former contexts that a match was reading when they ended. */
     private final Queue<Past> pinned = new ArrayDeque<>();
 
+    private volatile long bytes;
     private Strays strays = Strays.NONE;
     private volatile Moment current = new Moment(0, strays);
 
@@ -70,6 +73,16 @@ public final class Contexts {
             publish();
             ended.forEach(this::release);
         });
+    }
+
+    /** Returns about how much memory the current contexts take. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Returns what a context adds to {@link #bytes}. */
+    public static long bytesOf(Context context) {
+        return context.isEmpty() ? 0 : SUBSCRIBER_BYTES + context.bytes();
     }
 
     Moment current() {
@@ -125,6 +138,9 @@ public final class Contexts {
 
     private Past set(Subscriber subscriber, Context context) {
         Past ended = subscriber.set(context, current.number() + 1);
+        if (!context.hasSizeOf(ended.context)) {
+            bytes = bytes + bytesOf(context) - bytesOf(ended.context);
+        }
         for (Entry entry = subscriber.watched, next; entry != null; entry = next) {
             next = entry.next;
             if (!entry.holds(ended.context, context)) {

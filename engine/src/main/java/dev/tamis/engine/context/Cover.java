@@ -52,7 +52,8 @@ public final class Cover {
 
     /** Returns what a condition is filed under while the context stays as it is. */
     public static Screen sharp(Condition condition, Context context, int maxNumberLength) {
-        RegionBuilder point = new RegionBuilder(context, Region.EVERYWHERE, 0, new Paces());
+        RegionBuilder point =
+                new RegionBuilder(context, Region.EVERYWHERE, 0, new Paces(), ContextIndex.VALUES_FOR_A_SUBSCRIBER);
         return Screens.allOf(
                 List.of(new Cover(point, new Gates(maxNumberLength), new double[0]).of(condition, Path.HERE)));
     }

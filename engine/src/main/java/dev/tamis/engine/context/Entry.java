@@ -24,6 +24,10 @@ final class Entry extends Region {
     /** Whether the writer has taken a slot in its place, which then holds the subject. */
     boolean replaced;
 
+    // What its cover has spent on lists. Only the writer uses these.
+    int coveredValues;
+    int coverBytes;
+
     // These are guarded by the contexts' lock. A match that lists the entry as a stray also sees the flag.
     boolean strayed;
     boolean retired;

@@ -26,19 +26,29 @@ final class RegionBuilder {
     private static final int SPARE_VALUES = 8;
 
     private static final int MAX_NUMBERS = 64;
+
+    /** So many characters of a text count as one more value, since a phrase or a pattern is many terms. */
+    private static final int CHARACTERS_FOR_A_VALUE = 32;
+
     private static final Object AS_SET = new Object();
 
     private final Context context;
     private final Region former;
     private final double growth;
     private final Paces paces;
+    private final long allowance;
+    private long spent;
     private final List<String> names = new ArrayList<>();
     private final DoubleArrayList numbers = new DoubleArrayList();
     private final Map<String, Set<Object>> lists = new HashMap<>();
     private final List<Assumption> others = new ArrayList<>();
 
-    /** Takes by how much to scale the former region: 0 makes the new one sharp. */
-    RegionBuilder(Context context, Region former, double growth, Paces paces) {
+    /**
+     * @param growth by how much to scale the former region: 0 makes the new one sharp
+     * @param allowance how many values of lists the cover may spell out
+     */
+    RegionBuilder(Context context, Region former, double growth, Paces paces, long allowance) {
+        this.allowance = allowance;
         this.context = context;
         this.former = former;
         this.growth = growth;
@@ -71,12 +81,27 @@ final class RegionBuilder {
     @Nullable
     Set<Object> values(String name) {
         Set<Object> values = lists.get(name);
-        if (values == null && context.get(name).items().size() <= MAX_VALUES) {
-            values = valuesFor(name);
-            lists.put(name, values);
+        if (values == null && context.get(name).items().size() > Math.min(MAX_VALUES, allowance - spent)) {
+            return null;
+        }
+        values = values == null ? valuesFor(name) : values;
+        long cost = 0;
+        for (Object value : values) {
+            cost += 1 + (value instanceof String text ? text.length() / CHARACTERS_FOR_A_VALUE : 0);
+        }
+        if (cost > allowance - spent) {
+            return null;
+        }
+        spent += cost;
+        if (lists.put(name, values) == null) {
             others.add(new Region.Among(name, values));
         }
         return values;
+    }
+
+    /** Returns how much of the allowance has gone. */
+    int spent() {
+        return (int) spent;
     }
 
     void assume(Assumption assumption) {

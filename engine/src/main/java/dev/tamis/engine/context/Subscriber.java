@@ -13,6 +13,9 @@ final class Subscriber {
 
     /** How many of its registered subscriptions read the context. */
     int subscriptions;
+    /** How many values of lists the covers of its entries spell out. Only the engine's writer uses it. */
+    int coveredValues;
+
     /** The first of the entries that an update must be checked against. */
     @Nullable
     Entry watched;

@@ -169,7 +169,7 @@ public final class ClusterIndex {
         for (int i = keyLength; i < Math.min(terms.length, keyLength + Rows.GUARDS); i++) {
             rows.setGuard(i - keyLength, terms[i]);
         }
-        slots.unsettle(bucket);
+        slots.rowAdded(bucket);
         return bucket;
     }
 

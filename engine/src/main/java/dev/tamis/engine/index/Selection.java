@@ -56,6 +56,10 @@ public final class Selection {
         accepted.addAll(slots);
     }
 
+    public boolean hasAccepted(int slot) {
+        return accepted.has(slot);
+    }
+
     /** Adds a slot to be verified. Its rows, if they come later, are passed over. */
     public void addCandidate(int slot) {
         reserve(1)[size++] = slot | Rows.VERIFY | Rows.REPEATS;

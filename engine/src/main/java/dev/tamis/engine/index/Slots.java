@@ -9,6 +9,7 @@ import dev.tamis.engine.table.IntArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The small integers by which the index knows subscriptions, with each one's program and home. One thread writes; any
@@ -21,6 +22,14 @@ public final class Slots {
     /** How many buckets are fetched together, so that the processor overlaps their cache misses. */
     private static final int FETCHED_TOGETHER = 32;
 
+    /** With a boxed key, and its place in the table of keys. */
+    private static final int SLOT_BYTES = 52;
+
+    private static final int ROW_BYTES = 32;
+
+    /** With a run, and a cluster. */
+    private static final int BUCKET_BYTES = 280;
+
     final NewRows newRows = new NewRows();
 
     private final PathNfa nfa;
@@ -30,6 +39,8 @@ public final class Slots {
     private final Bits dead = new Bits();
     private final ArrayList<Bucket> unsettled = new ArrayList<>();
     private final Bits reserved = new Bits();
+    private long rows;
+    private long buckets;
 
     @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
     private int touched;
@@ -57,6 +68,11 @@ public final class Slots {
         return programs.get(slot);
     }
 
+    /** Returns the path, if the slot matches whenever the automaton reaches one, and so has no program. */
+    public @Nullable PathNode acceptedAt(int slot) {
+        return homes.get(slot) instanceof Home.Accepted accepted ? accepted.node() : null;
+    }
+
     /** Announces that the next version lacks the slot. */
     public void retire(int slot) {
         buckets(slot).forEach(Bucket::retire);
@@ -64,8 +80,8 @@ public final class Slots {
 
     /** Gives up a retired slot that no match can see any more. */
     public void kill(int slot) {
-        List<Bucket> buckets = buckets(slot);
-        for (Bucket bucket : buckets) {
+        List<Bucket> filed = buckets(slot);
+        for (Bucket bucket : filed) {
             bucket.kill(slot, program(slot));
             unsettle(bucket);
         }
@@ -74,7 +90,7 @@ public final class Slots {
         if (homes.get(slot) instanceof Home.Accepted accepted) {
             nfa.stopAccepting(accepted.node(), slot);
         }
-        if (buckets.isEmpty()) {
+        if (filed.isEmpty()) {
             free(slot);
         }
     }
@@ -90,6 +106,7 @@ public final class Slots {
             bucket.settle(this, nextVersion);
             if (bucket.size == 0) {
                 ClusterIndex.remove(bucket);
+                buckets--;
             }
         }
         newRows.clear();
@@ -113,6 +130,11 @@ public final class Slots {
         }
     }
 
+    /** Returns about how much memory the slots and their rows take, in all indexes. */
+    public long bytes() {
+        return (long) SLOT_BYTES * ids.inUse() + ROW_BYTES * rows + BUCKET_BYTES * buckets;
+    }
+
     /** Returns a number above every slot. */
     public int limit() {
         return ids.limit();
@@ -130,7 +152,7 @@ public final class Slots {
         return home instanceof Bucket bucket ? List.of(bucket) : List.of();
     }
 
-    void unsettle(Bucket bucket) {
+    private void unsettle(Bucket bucket) {
         if (!bucket.unsettled) {
             bucket.unsettled = true;
             unsettled.add(bucket);
@@ -141,7 +163,14 @@ public final class Slots {
         return dead.has(slot);
     }
 
+    void rowAdded(Bucket bucket) {
+        rows++;
+        buckets += bucket.size == 1 ? 1 : 0;
+        unsettle(bucket);
+    }
+
     void rowDropped(int slot) {
+        rows--;
         if (!(homes.get(slot) instanceof Home.Spread spread) || --spread.rowsLeft == 0) {
             free(slot);
         }

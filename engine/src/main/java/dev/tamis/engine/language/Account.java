@@ -1,9 +1,9 @@
 package dev.tamis.engine.language;
 
+import dev.tamis.engine.condition.Checkpoints;
 import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.condition.ProcessorTime;
 import dev.tamis.engine.language.ConditionLimits.Budget;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -34,24 +34,6 @@ public class Account {
 
     public Account(Budget budget) {
         this.budget = budget;
-    }
-
-    /** Returns whether the cause of a failure is a budget, rather than an error in the subscription or message. */
-    public static boolean isOverrun(String cause) {
-        return cause.startsWith(EvaluationFailure.OVER);
-    }
-
-    /** Returns the cause of an overrun of a budget that is kept elsewhere. */
-    public static String overrunOf(String budget) {
-        return EvaluationFailure.OVER + budget;
-    }
-
-    public static EvaluationFailure outOfStack() {
-        return EvaluationFailure.overBudget("stack: it nests or recurses too deeply");
-    }
-
-    public static EvaluationFailure outOfHeap() {
-        return EvaluationFailure.overBudget("memory: the heap is too small for it");
     }
 
     public final void step(long count) {
@@ -89,6 +71,22 @@ public class Account {
         keep(2 * ITEM_BYTES);
     }
 
+    /** Throws if its processor time is spent. It looks only now and then, and returns whether it did. */
+    public final boolean checkTime() {
+        long now = System.nanoTime();
+        if (now - lastSample <= NANOS_BETWEEN_SAMPLES) {
+            return false;
+        }
+        lastSample = now;
+        long nanos = ProcessorTime.nanos() & Long.MAX_VALUE;
+        if (firstProcessorTime < 0) {
+            firstProcessorTime = nanos;
+        } else if (nanos - firstProcessorTime > budget.time().toNanos()) {
+            throw over("%,d ms of processor time", budget.time().toMillis());
+        }
+        return true;
+    }
+
     protected final void failIfOverrun() {
         if (overrun != null) {
             throw overrun;
@@ -100,29 +98,28 @@ public class Account {
         if (steps > budget.steps()) {
             throw over("%,d steps", budget.steps());
         }
-        long now = System.nanoTime();
-        if (now - lastSample > NANOS_BETWEEN_SAMPLES) {
-            lastSample = now;
-            ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-            long used = threads.isCurrentThreadCpuTimeSupported() ? threads.getCurrentThreadCpuTime() : -1;
-            // Virtual threads, for one, have no processor time.
-            checkTime(used < 0 ? now & Long.MAX_VALUE : used);
+        if (checkTime()) {
+            passCheckpoint();
         }
         nextCheck = Math.min(steps + STEPS_BETWEEN_CLOCKS, budget.steps());
     }
 
-    private void checkTime(long nanos) {
-        if (firstProcessorTime < 0) {
-            firstProcessorTime = nanos;
-        } else if (nanos - firstProcessorTime > budget.time().toNanos()) {
-            throw over("%,d ms of processor time", budget.time().toMillis());
+    private void passCheckpoint() {
+        try {
+            Checkpoints.pass();
+        } catch (EvaluationFailure e) {
+            throw end(e);
         }
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation is not among the engine's dependencies.
     private EvaluationFailure over(String amount, long limit) {
+        return end(EvaluationFailure.overBudget(String.format(Locale.ROOT, amount, limit)));
+    }
+
+    private EvaluationFailure end(EvaluationFailure cause) {
         nextCheck = -1;
-        overrun = EvaluationFailure.overBudget(String.format(Locale.ROOT, amount, limit));
-        return overrun;
+        overrun = cause;
+        return cause;
     }
 }

@@ -3,10 +3,13 @@ package dev.tamis.engine.paths;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.tamis.engine.condition.Origin;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's deterministic view of the {@link PathNfa}, built as messages call for it (Green and others, 2003). A
@@ -26,6 +29,7 @@ public final class LazyDfa {
 
     private final PathNfa nfa;
     private final long budget;
+    private final @Nullable Shedding shedding;
     private final State nowhere = new State(null, 0);
     private final Map<Origin, State> starts = new EnumMap<>(Origin.class);
     private ChangeLog.View log;
@@ -38,6 +42,11 @@ public final class LazyDfa {
     private long touched;
 
     public LazyDfa(PathNfa nfa, long budget) {
+        this(nfa, budget, null);
+    }
+
+    private LazyDfa(PathNfa nfa, long budget, @Nullable Shedding shedding) {
+        this.shedding = shedding;
         this.nfa = nfa;
         this.budget = budget;
         this.log = new ChangeLog().view();
@@ -54,6 +63,19 @@ public final class LazyDfa {
         }
     }
 
+    /** Returns an automaton for one more reading of the current message, without what has been shed. */
+    public LazyDfa without(Shedding shed) {
+        LazyDfa partial = new LazyDfa(nfa, budget, shed);
+        partial.begin(log);
+        return partial;
+    }
+
+    /** Returns whether event patterns may want a key of a JSON object. */
+    public boolean wantsEventKey(String key) {
+        String name = key.startsWith("@") ? key.substring(1) : key;
+        return labels().knows(name) && (shedding == null || shedding.showsEventKey(name));
+    }
+
     public Labels labels() {
         return nfa.labels();
     }
@@ -67,7 +89,7 @@ public final class LazyDfa {
             starts.put(origin, state);
         }
         if (state.patchedTo != log.end) {
-            state.summarize(List.of(nfa.root(origin)));
+            summarize(state, List.of(nfa.root(origin)));
             state.patchedTo = log.end;
         }
         return state;
@@ -95,6 +117,24 @@ public final class LazyDfa {
     /** Returns all the NFA's nodes that are reached in a state of this XML message. They are worked out, not kept. */
     public List<PathNode> nodesOf(State state) {
         return state.parent == null ? List.of(nfa.root(Origin.DOCUMENT)) : successors(state.parent, state.label);
+    }
+
+    /** As {@link #nodesOf}, for any format, and also once the state has been left. It walks down from the start. */
+    public List<PathNode> retrace(State state) {
+        Deque<State> path = new ArrayDeque<>();
+        for (State at = state; at != null; at = at.parent) {
+            path.push(at);
+        }
+        State from = path.pop();
+        for (Origin origin : starts.keySet()) {
+            if (path.isEmpty() && starts.get(origin) == from) {
+                return List.of(nfa.root(origin));
+            }
+        }
+        while (path.size() > 1) {
+            from = step(from, path.pop().label);
+        }
+        return path.isEmpty() ? List.of() : successors(from, state.label);
     }
 
     /** Returns true once for each state and message. */
@@ -130,9 +170,16 @@ public final class LazyDfa {
         return state;
     }
 
+    private void summarize(State state, List<PathNode> reached) {
+        state.summarize(reached);
+        if (shedding != null) {
+            state.shed(reached, shedding);
+        }
+    }
+
     private void patch(State state, State parent) {
         if (state.patchedTo < log.start) {
-            state.summarize(successors(parent, state.label));
+            summarize(state, successors(parent, state.label));
         } else {
             replay(state, parent);
         }

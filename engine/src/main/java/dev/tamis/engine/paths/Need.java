@@ -9,5 +9,13 @@ public enum Need {
     /** All the values and tags within the node. */
     WORDS,
     /** The XML element or JSON object as it would be written. */
-    MARKUP
+    MARKUP;
+
+    Need atLeast(Need other) {
+        return compareTo(other) < 0 ? other : this;
+    }
+
+    Need atMost(Need other) {
+        return compareTo(other) > 0 ? other : this;
+    }
 }

@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.table.Column;
+import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.Ids;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.ProbeTable;
@@ -19,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A node lives while something holds it, and a child holds its parent. One thread writes; {@link LazyDfa}s read.
  */
 public final class PathNfa {
+    private static final int NODE_BYTES = 130;
+
+    /** Without its step, and with a label. */
+    private static final int EDGE_BYTES = 160;
+
     private final Labels labels = new Labels();
     private final Ids edgeIds = new Ids(0);
     private final Column<Edge> edgesById = new Column<>();
@@ -31,6 +37,7 @@ public final class PathNfa {
     private final PathNode event = new PathNode(4, null, null);
     private volatile long[] tests = new long[16];
     private long serials = 4;
+    private long edgeBytes;
 
     public Labels labels() {
         return labels;
@@ -169,6 +176,11 @@ public final class PathNfa {
         return log.view();
     }
 
+    /** Returns about how much memory it takes. */
+    public long bytes() {
+        return (long) NODE_BYTES * nodeCount() + edgeBytes;
+    }
+
     public int nodeCount() {
         return children.size();
     }
@@ -213,6 +225,7 @@ public final class PathNfa {
             edge = new Edge(edgeIds.take(), step, testOf(step));
             edgesById.set(edge.id(), edge);
             edges.put(edge.test, edge);
+            edgeBytes += EDGE_BYTES + Footprint.of(step);
             long[] all = edge.id() < tests.length ? tests : Arrays.copyOf(tests, edge.id() * 2);
             all[edge.id()] = edge.test;
             tests = all;
@@ -233,6 +246,7 @@ public final class PathNfa {
         children.remove(childKey(node.parent, edge));
         if (--edge.holders == 0) {
             edges.remove(edge.test);
+            edgeBytes -= EDGE_BYTES + Footprint.of(edge.step);
             edgesById.set(edge.id(), null);
             edgeIds.giveBack(edge.id());
             labels.release(edge.step.namespace());

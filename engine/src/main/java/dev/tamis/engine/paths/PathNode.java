@@ -55,7 +55,7 @@ public final class PathNode {
         return accepted.length;
     }
 
-    Need need() {
+    public Need need() {
         if (markupHolders > 0) {
             return Need.MARKUP;
         }

@@ -35,6 +35,7 @@ public final class State {
     long visit;
 
     private int reach;
+    private boolean passing;
     private Need need = Need.NOTHING;
     private int[] accepted = IntArrays.EMPTY;
     private int[] facets = IntArrays.EMPTY;
@@ -51,6 +52,11 @@ public final class State {
 
     public Need need() {
         return need;
+    }
+
+    /** Returns whether a node here is wanted only for its terms, and so can leave the tape when it ends. */
+    public boolean isPassing() {
+        return passing;
     }
 
     /** Returns whether a child of that kind can matter to any path. */
@@ -114,6 +120,23 @@ public final class State {
         presences = IntArrays.of(terms);
     }
 
+    /** Takes back what has been shed, from a state that was just summarized from these nodes. */
+    void shed(List<PathNode> reached, Shedding shedding) {
+        Need kept = Need.NOTHING;
+        Need read = Need.NOTHING;
+        IntArrayList readers = new IntArrayList();
+        for (PathNode node : reached) {
+            kept = kept.atLeast(node.need().atMost(shedding.keeps(node)));
+            if (node.facets.length > 0 && shedding.reads(node)) {
+                read = read.atLeast(node.need().atMost(Need.WORDS));
+                addAll(node.facets, readers);
+            }
+        }
+        need = kept.atLeast(read);
+        passing = kept == Need.NOTHING;
+        facets = IntArrays.of(readers);
+    }
+
     /** Applies a change that the state may have seen already. One that adds must be to a node reached here. */
     void apply(Change change) {
         PathNode node = change.node();
@@ -159,7 +182,7 @@ public final class State {
     private int widenFor(PathNode node) {
         Need nodeNeed = node.need();
         int nodeReach = node.reach;
-        need = nodeNeed.compareTo(need) > 0 ? nodeNeed : need;
+        need = need.atLeast(nodeNeed);
         reach |= nodeReach;
         return nodeReach;
     }

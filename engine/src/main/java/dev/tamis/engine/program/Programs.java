@@ -17,6 +17,7 @@ import static dev.tamis.engine.program.ScreenCode.word;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.paths.PathNfa;
+import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.screen.Screen;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.Pool;
@@ -30,11 +31,14 @@ import org.jspecify.annotations.Nullable;
  * it mentions until it is erased. One thread writes; any may read proofs and constants.
  */
 public final class Programs {
+    private static final int ARRAY_BYTES = 20;
+
     private final PathNfa nfa;
     private final Vocabulary vocabulary;
-    private final Pool<int[]> proofs = new Pool<>(Arrays::hashCode, Arrays::equals);
+    private final Pool<int[]> proofs = new Pool<>(Arrays::hashCode, Arrays::equals, Programs::bytesOf);
     private final Pool<Object> constants = new Pool<>(Object::hashCode, Object::equals);
     private final IntArrayList code = new IntArrayList();
+    private long programBytes;
 
     public Programs(PathNfa nfa, Vocabulary vocabulary) {
         this.nfa = nfa;
@@ -48,10 +52,13 @@ public final class Programs {
         } else {
             add(screen);
         }
-        return IntArrays.of(code);
+        int[] program = IntArrays.of(code);
+        programBytes += bytesOf(program);
+        return program;
     }
 
     public void erase(int[] program) {
+        programBytes -= bytesOf(program);
         for (int at = 0; at < program.length; at = descend(program, at)) {
             switch (operation(program, at)) {
                 case TERM -> vocabulary.releaseTerm(operand(program, at));
@@ -78,8 +85,24 @@ public final class Programs {
         return proofs.isShared(proof);
     }
 
+    /** Returns whether the answer to a term, range or proof of a program does not depend on what has been shed. */
+    public boolean isKnown(int operation, int id, Shedding shed) {
+        if (operation == PROOF) {
+            return new ProofParts(proof(id), nfa, constants)
+                    .paths().stream()
+                            .allMatch(hold -> shed.sees(hold.path(), nfa)
+                                    && shed.keeps(hold.path()).compareTo(hold.need()) >= 0);
+        }
+        return vocabulary.isKnown(operation == RANGE ? id : vocabulary.facetOf(id), shed);
+    }
+
     public Object constant(int id) {
         return constants.get(id);
+    }
+
+    /** Returns about how much memory the programs, proofs and constants take. */
+    public long bytes() {
+        return programBytes + proofs.bytes() + constants.bytes();
     }
 
     public int proofCount() {
@@ -154,7 +177,7 @@ public final class Programs {
         int[] written = ProofWriter.write(condition, nfa, constants);
         int id = proofs.hold(written);
         if (proofs.get(id) != written) {
-            ProofEraser.erase(written, nfa, constants);
+            releaseParts(written);
         }
         return id;
     }
@@ -162,7 +185,17 @@ public final class Programs {
     private void releaseProof(int id) {
         int[] proof = proofs.get(id);
         if (proofs.release(id)) {
-            ProofEraser.erase(proof, nfa, constants);
+            releaseParts(proof);
         }
+    }
+
+    private void releaseParts(int[] proof) {
+        ProofParts parts = new ProofParts(proof, nfa, constants);
+        parts.paths().forEach(hold -> nfa.release(hold.path(), hold.need()));
+        Arrays.stream(parts.constantIds()).forEach(constants::release);
+    }
+
+    private static long bytesOf(int[] words) {
+        return words.length == 0 ? 0 : ARRAY_BYTES + (long) Integer.BYTES * words.length;
     }
 }

@@ -67,7 +67,7 @@ import dev.tamis.engine.value.ShortTexts;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Encodes one proof, and holds every path and constant that it mentions. {@link ProofEraser} undoes exactly that. */
+/** Encodes one proof, and holds every path and constant that it mentions. {@link ProofParts} lists exactly those. */
 final class ProofWriter {
     private final PathNfa nfa;
     private final Pool<Object> constants;

@@ -24,12 +24,16 @@ public final class EventView implements JsonEvents {
     private static final int INITIAL_CHARACTERS = 1 << 10;
     private static final int RETAINED_CHARACTERS = 1 << 16;
 
+    private static final int NODE_BYTES = 48;
+
     private final Predicate<String> wanted;
+    private final long room;
     /** The open objects and arrays, with null for those that are passed over. */
     private final List<@Nullable Node> open = new ArrayList<>();
 
     private char[] scalars = new char[INITIAL_CHARACTERS];
     private int length;
+    private long bytes;
     private Node root = new Node("", Shape.OBJECT);
 
     /** The object that takes the value of the key just offered, or null if it was declined. */
@@ -37,9 +41,14 @@ public final class EventView implements JsonEvents {
 
     private String name = "";
 
-    /** Takes a test of the keys, without dots, that are worth keeping. */
     public EventView(Predicate<String> wanted) {
+        this(wanted, Long.MAX_VALUE);
+    }
+
+    /** Takes a test of the keys, without dots, that are worth keeping, and the bytes past which it {@link Overflow}s. */
+    public EventView(Predicate<String> wanted, long room) {
         this.wanted = wanted;
+        this.room = room;
     }
 
     /** Returns a string as the view spells it. */
@@ -50,6 +59,25 @@ public final class EventView implements JsonEvents {
     /** Returns the string that a value of the view spells, or null if it is of another type. */
     public static @Nullable String unquoted(String value) {
         return value.length() > 1 && value.charAt(0) == '"' ? value.substring(1, value.length() - 1) : null;
+    }
+
+    /** Returns the innermost key that holds most of what was collected, or else the last that was offered. */
+    public String heaviestKey() {
+        String heaviest = name;
+        for (Node node = root.first; node != null; ) {
+            if (node.bytes() > bytes / 2) {
+                heaviest = node.key;
+                node = node.shape == Shape.OBJECT ? node.first : null;
+            } else {
+                node = node.next;
+            }
+        }
+        return heaviest;
+    }
+
+    /** Returns about how much memory it holds. */
+    public long bytes() {
+        return bytes;
     }
 
     /** Tells what was collected, without {@link #begin}, and forgets it. It goes as deep as the receiver asks. */
@@ -64,6 +92,7 @@ public final class EventView implements JsonEvents {
         root = new Node("", Shape.OBJECT);
         holder = null;
         length = 0;
+        bytes = 0;
         if (scalars.length > RETAINED_CHARACTERS) {
             scalars = new char[INITIAL_CHARACTERS];
         }
@@ -89,7 +118,7 @@ public final class EventView implements JsonEvents {
             open.add(root);
             return;
         }
-        Node parent = parent();
+        Node parent = parentOfValue(0);
         open.add(
                 parent == null
                         ? null
@@ -104,7 +133,7 @@ public final class EventView implements JsonEvents {
 
     @Override
     public void startArray() {
-        Node parent = parent();
+        Node parent = parentOfValue(0);
         open.add(parent == null ? null : parent.add(name, Shape.ARRAY));
     }
 
@@ -114,8 +143,13 @@ public final class EventView implements JsonEvents {
     }
 
     @Override
+    public boolean wantsString() {
+        return parent() != null;
+    }
+
+    @Override
     public void scalar(Scalar type, char[] characters, int start, int count) {
-        Node parent = parent();
+        Node parent = parentOfValue(count);
         if (parent == null) {
             return;
         }
@@ -145,6 +179,16 @@ public final class EventView implements JsonEvents {
     private @Nullable Node parent() {
         Node innermost = innermost();
         return innermost != null && innermost.shape == Shape.ARRAY ? innermost : holder;
+    }
+
+    /** As {@link #parent}, and makes room for a value of so many characters. */
+    private @Nullable Node parentOfValue(int characters) {
+        Node parent = parent();
+        if (parent != null && bytes + NODE_BYTES + 2L * characters > room) {
+            throw new Overflow();
+        }
+        bytes += parent == null ? 0 : NODE_BYTES + 2L * characters;
+        return parent;
     }
 
     private void tell(Node node, Events receiver) {
@@ -204,6 +248,14 @@ public final class EventView implements JsonEvents {
             }
             last = child;
             return child;
+        }
+
+        long bytes() {
+            long sum = NODE_BYTES + 2L * (end - start);
+            for (Node child = first; child != null; child = child.next) {
+                sum += child.bytes();
+            }
+            return sum;
         }
 
         Node objectAt(String childKey) {

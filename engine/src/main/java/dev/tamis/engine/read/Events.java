@@ -67,6 +67,11 @@ public interface Events {
 
     void endArray();
 
+    /** Returns whether the JSON string that comes next is worth decoding. If not, it is given as empty. */
+    default boolean wantsString() {
+        return true;
+    }
+
     /** Gives a JSON value as it was written, a string with its escapes resolved. */
     void scalar(Scalar type, char[] characters, int start, int length);
 }

@@ -15,6 +15,8 @@ final class JsonReader {
     /** Jackson bounds how many keys it remembers, but not their size. A fresh factory every so often does. */
     private static final long BYTES_PER_FACTORY = 16 << 20;
 
+    private static final char[] NO_CHARACTERS = {};
+
     private final ReadLimits limits;
     private JsonFactory factory = JsonSyntax.newFactory();
     private long bytesRead;
@@ -123,7 +125,7 @@ final class JsonReader {
                     depth--;
                     events.endArray();
                 }
-                case VALUE_STRING -> scalar(Scalar.STRING, parser, events);
+                case VALUE_STRING -> string(parser, events);
                 case VALUE_TRUE, VALUE_FALSE -> scalar(Scalar.BOOLEAN, parser, events);
                 case VALUE_NULL -> scalar(Scalar.NULL, parser, events);
                 default -> {
@@ -132,6 +134,14 @@ final class JsonReader {
                 }
             }
         } while (depth > 0);
+    }
+
+    private static void string(JsonParser parser, Events events) throws IOException {
+        if (events.wantsString()) {
+            scalar(Scalar.STRING, parser, events);
+        } else {
+            events.scalar(Scalar.STRING, NO_CHARACTERS, 0, 0);
+        }
     }
 
     private static void scalar(Scalar type, JsonParser parser, Events events) throws IOException {

@@ -2,13 +2,16 @@ package dev.tamis.engine.regex;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.tamis.engine.table.Weighed;
 import dev.tamis.engine.words.Letters;
+import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An expression in RE2's syntax, compiled. It is thread-safe, and equal to another with the same source. */
-public final class RegularExpression {
+public final class RegularExpression implements Weighed {
     /** The most symbols that an expression may have, with its repeats spelled out. */
     public static final long MAX_SYMBOLS = 200_000;
 
@@ -20,21 +23,31 @@ public final class RegularExpression {
     /** For each character of the source: itself, and what it may be rewritten to. */
     private static final int SOURCE_BYTES = 40;
 
+    /** Past so many bytes for each character of its source, a program is kept only while the heap has room for it. */
+    private static final int BULKY_BYTES = 1_000;
+
     private final String source;
     private final long size;
     private final boolean seeksWords;
     private final boolean ignoresCase;
-    private final Pattern plain;
+    private final long heapBytes;
+    private final int programSize;
     private final AtomicInteger searches = new AtomicInteger();
-    private volatile @Nullable Pattern framed;
+    private volatile Supplier<@Nullable Pattern> plain = () -> null;
+    private volatile Supplier<@Nullable Pattern> framed = () -> null;
 
-    private RegularExpression(String source, List<Symbol> read, long size) {
+    private RegularExpression(String source, List<Symbol> read, RegexCost cost, long size) {
         this.source = source;
         this.size = size;
         seeksWords = read.stream().anyMatch(Symbol::isWordBoundary);
         ignoresCase = read.stream().anyMatch(Symbol::caseless);
-        String rewritten = Rewriting.plain(read);
-        plain = Pattern.compile(rewritten.equals(source) ? source : rewritten);
+        heapBytes =
+                (long) SOURCE_BYTES * source.length() + cost.bytes(1) + (seeksWords ? cost.bytes(FramedText.WIDTH) : 0);
+        Pattern compiled = compilePlain(read);
+        programSize = compiled.programSize();
+        if (!isBulky()) {
+            plain = keep(compiled);
+        }
     }
 
     /** Throws an {@link IllegalArgumentException} with the cause if the expression is malformed or past a limit. */
@@ -51,7 +64,7 @@ public final class RegularExpression {
                     + " wide ranges that ignore case, to compile within the limit of %,d steps".formatted(MAX_WORK));
         }
         try {
-            return new RegularExpression(source, read, Math.max(cost.symbols(), work * MAX_SYMBOLS / MAX_WORK));
+            return new RegularExpression(source, read, cost, Math.max(cost.symbols(), work * MAX_SYMBOLS / MAX_WORK));
         } catch (PatternSyntaxException malformed) {
             throw new IllegalArgumentException(
                     "malformed regular expression: " + malformed.getDescription(), malformed);
@@ -60,16 +73,10 @@ public final class RegularExpression {
         }
     }
 
-    /**
-     * Returns the most bytes of heap that the expression keeps once it has been compiled and has searched. It compiles
-     * nothing, takes any text, and needs time in proportion to its length.
-     */
-    public static long heapBytes(String source) {
-        List<Symbol> read = Symbol.of(source);
-        RegexCost cost = RegexCost.of(read);
-        return (long) SOURCE_BYTES * source.length()
-                + cost.bytes(1)
-                + (read.stream().anyMatch(Symbol::isWordBoundary) ? cost.bytes(FramedText.WIDTH) : 0);
+    /** Returns the most bytes of heap that the expression keeps once it has searched. */
+    @Override
+    public long heapBytes() {
+        return heapBytes;
     }
 
     public String source() {
@@ -83,7 +90,7 @@ public final class RegularExpression {
 
     /** Returns about how many steps a search may take for each character. */
     public long stepsForACharacter() {
-        return (long) plain.programSize() * (seeksWords || ignoresCase ? FramedText.WIDTH : 1);
+        return (long) programSize * (seeksWords || ignoresCase ? FramedText.WIDTH : 1);
     }
 
     /** Returns the same expression with letter case ignored, or itself if that would be past a limit. */
@@ -98,7 +105,7 @@ public final class RegularExpression {
     /** Returns whether the text holds a match. A long run of optional parts may overflow the stack. */
     public boolean isFoundIn(CharSequence text) {
         boolean framing = (seeksWords || ignoresCase) && needsFrames(text.toString());
-        Pattern pattern = framing ? framed() : plain;
+        Pattern pattern = framing ? framed() : plain();
         boolean crowded = searches.getAndIncrement() > 0;
         try {
             return pattern.matcher(framing ? new FramedText(text) : text).find();
@@ -136,13 +143,38 @@ public final class RegularExpression {
         return false;
     }
 
-    /** It is not kept for the old letters alone, which are too rare to be worth its room. */
-    private Pattern framed() {
-        Pattern pattern = framed;
+    private Pattern plain() {
+        Pattern pattern = plain.get();
         if (pattern == null) {
-            pattern = Pattern.compile(Rewriting.framed(Symbol.of(source)));
-            framed = seeksWords ? pattern : null;
+            pattern = compilePlain(Symbol.of(source));
+            plain = keep(pattern);
         }
         return pattern;
+    }
+
+    /** It is not kept for the old letters alone, which are too rare to be worth its room. */
+    private Pattern framed() {
+        Pattern pattern = framed.get();
+        if (pattern == null) {
+            pattern = Pattern.compile(Rewriting.framed(Symbol.of(source)));
+            if (seeksWords) {
+                framed = keep(pattern);
+            }
+        }
+        return pattern;
+    }
+
+    private Pattern compilePlain(List<Symbol> read) {
+        String rewritten = Rewriting.plain(read);
+        return Pattern.compile(rewritten.equals(source) ? source : rewritten);
+    }
+
+    /** A few characters can spell out megabytes, which would fill the heap before anybody had counted them. */
+    private boolean isBulky() {
+        return heapBytes > (long) BULKY_BYTES * (source.length() + 8);
+    }
+
+    private Supplier<@Nullable Pattern> keep(Pattern pattern) {
+        return isBulky() ? new SoftReference<>(pattern)::get : () -> pattern;
     }
 }

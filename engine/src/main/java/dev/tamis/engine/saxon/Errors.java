@@ -1,6 +1,6 @@
 package dev.tamis.engine.saxon;
 
-import dev.tamis.engine.language.Account;
+import dev.tamis.engine.condition.EvaluationFailure;
 import net.sf.saxon.om.StructuredQName;
 import net.sf.saxon.trans.XPathException;
 
@@ -11,15 +11,25 @@ final class Errors {
 
     private Errors() {}
 
+    /** Goes by where the error was made, since a query can give {@code error()} any code and text. */
+    static EvaluationFailure failure(XPathException error) {
+        boolean raised = error instanceof net.sf.saxon.functions.Error.UserDefinedXPathException;
+        if (!raised && String.valueOf(error.getMessage()).startsWith("Regex backtracking limit")) {
+            return EvaluationFailure.overBudget("backtracking in a regular expression");
+        } else if (!raised && error.hasErrorCode("SXLM0001")) {
+            return EvaluationFailure.outOfStack();
+        }
+        return EvaluationFailure.error(inWords(error));
+    }
+
     static String describe(XPathException error) {
-        String cause = String.valueOf(error.getMessage());
-        if (cause.startsWith("Regex backtracking limit")) {
-            return "over its budget of backtracking in a regular expression";
-        }
-        if (error.hasErrorCode("SXLM0001")) {
-            return String.valueOf(Account.outOfStack().getMessage());
-        }
-        cause = cause.replace(" before ...", "").replace(". External function calls have been disabled", "");
+        return failure(error).failure().cause();
+    }
+
+    private static String inWords(XPathException error) {
+        String cause = String.valueOf(error.getMessage())
+                .replace(" before ...", "")
+                .replace(". External function calls have been disabled", "");
         StructuredQName code = error.getErrorCodeQName();
         return oneLine(cause) + (code == null ? "" : " (" + oneLine(code.getLocalPart()) + ")");
     }

@@ -4,6 +4,8 @@ import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.table.Footprint;
+import dev.tamis.engine.table.Weighed;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <Q> its compiled form
  */
-abstract class Evaluator<Q> implements Opaque {
+abstract class Evaluator<Q> implements Opaque, Weighed {
+    private static final int QUERY_BYTES = 8_000;
+
+    /** What Saxon makes of a character of the query. */
+    private static final int CHARACTER_BYTES = 250;
+
     private final Class<Q> form;
     private final Definition definition;
     private final Set<String> variables;
@@ -39,8 +46,13 @@ abstract class Evaluator<Q> implements Opaque {
             sandbox.keep(owner, compiled);
             return compiled;
         } catch (InvalidCondition e) {
-            throw new EvaluationFailure(e.reason());
+            throw EvaluationFailure.overLimit(e.reason());
         }
+    }
+
+    @Override
+    public final long heapBytes() {
+        return QUERY_BYTES + (long) CHARACTER_BYTES * definition.text().length() + Footprint.of(definition);
     }
 
     @Override

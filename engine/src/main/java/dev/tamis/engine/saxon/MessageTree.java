@@ -1,12 +1,14 @@
 package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import net.sf.saxon.om.NamePool;
 import net.sf.saxon.om.NamespaceUri;
 import net.sf.saxon.om.NodeInfo;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageTree {
     private final Sandbox sandbox;
     private final Payload payload;
+    private final LongConsumer room;
     private final Map<String, NamespaceUri> uris = new HashMap<>();
     private final List<String> unlisted = new ArrayList<>();
     private @Nullable NodeInfo document;
@@ -23,12 +26,23 @@ final class MessageTree {
     private Context variables = Context.EMPTY;
 
     MessageTree(Sandbox sandbox, Payload payload) {
+        this(sandbox, payload, bytes -> {});
+    }
+
+    /** Takes what to tell of the tree's bytes as it grows. */
+    MessageTree(Sandbox sandbox, Payload payload, LongConsumer room) {
+        this.room = room;
         this.sandbox = sandbox;
         this.payload = payload;
     }
 
     Sandbox sandbox() {
         return sandbox;
+    }
+
+    /** Counts memory for the tree, or throws {@link Overflow}. */
+    void grow(long bytes) {
+        room.accept(bytes);
     }
 
     Context variables() {
@@ -52,7 +66,11 @@ final class MessageTree {
             try {
                 document = TreeBuilder.document(this, payload);
             } catch (NamePool.NamePoolLimitException e) {
-                failure = new EvaluationFailure("the message has more different names than Saxon can hold, a million");
+                failure = EvaluationFailure.overLimit(
+                        "the message has more different names than Saxon can hold, a million");
+                throw failure;
+            } catch (OutOfMemoryError | Overflow e) {
+                failure = EvaluationFailure.messageTooLarge();
                 throw failure;
             }
         }

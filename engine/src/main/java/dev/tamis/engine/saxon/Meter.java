@@ -43,9 +43,11 @@ final class Meter extends Account {
             meter.failIfOverrun();
             return result;
         } catch (StackOverflowError | XPathException.StackOverflow e) {
-            throw outOfStack();
+            throw EvaluationFailure.outOfStack();
         } catch (OutOfMemoryError e) {
-            throw outOfHeap();
+            throw EvaluationFailure.outOfHeap();
+        } catch (EvaluationFailure e) {
+            throw e;
         } catch (XPathException | RuntimeException | AssertionError e) {
             // Saxon wraps or swallows exceptions in places, so the meter's own record counts.
             meter.failIfOverrun();
@@ -61,8 +63,7 @@ final class Meter extends Account {
         } else if (thrown instanceof UncheckedXPathException e) {
             return e.getXPathException();
         }
-        return new XPathException(
-                thrown instanceof EvaluationFailure ? thrown.getMessage() : "Saxon failed: " + thrown);
+        return new XPathException("Saxon failed: " + thrown);
     }
 
     static Meter running() {

@@ -45,7 +45,7 @@ final class NamespaceTable {
             long bytes = BYTES_FOR_EACH_URI + 8L * uri.length();
             meter.keep(bytes * 1_024);
             if (ROOM.addAndGet(-bytes) < 0) {
-                throw new EvaluationFailure(
+                throw EvaluationFailure.overLimit(
                         "queries have computed more new namespace URIs than the limit of 16 MiB holds");
             }
         }

@@ -71,7 +71,7 @@ public final class Probe {
             if (sandboxes == null) {
                 sandboxes = new Sandboxes(messages, Sandboxes.NAME_BYTES);
             }
-            return new Probe(limits, whole, sandboxes.build(message).reading(context), now, names);
+            return new Probe(limits, whole, new MessageTree(sandboxes.current(), message).reading(context), now, names);
         }
     }
 
@@ -216,7 +216,7 @@ public final class Probe {
         try {
             return Meter.run(limits.budget(), work);
         } catch (XPathException e) {
-            throw new EvaluationFailure(Errors.describe(e));
+            throw Errors.failure(e);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.tamis.engine.saxon;
 
-import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.language.ConditionLimits;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -26,7 +25,7 @@ record Query(Executable executable, SlotManager variables, Expression tree, Bool
         try {
             return Meter.run(budget, () -> truth.eval(context(message, document, now)));
         } catch (XPathException e) {
-            throw new EvaluationFailure(Errors.describe(e));
+            throw Errors.failure(e);
         }
     }
 

@@ -109,7 +109,7 @@ final class Sandbox extends Configuration {
             roomForNames.set(-1);
         }
         if (names > MOST_NAMES_OF_ONE_HASH) {
-            throw new EvaluationFailure("the message has too many names with one hash code");
+            throw EvaluationFailure.overLimit("the message has too many names with one hash code");
         }
     }
 

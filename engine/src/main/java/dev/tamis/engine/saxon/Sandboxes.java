@@ -3,6 +3,7 @@ package dev.tamis.engine.saxon;
 import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.read.Room;
 
 /**
  * The succession of sandboxes. Saxon never forgets a name that it has seen, and fails at about a million, so a sandbox
@@ -35,7 +36,7 @@ final class Sandboxes implements WholeMessage.Form<MessageTree> {
     }
 
     @Override
-    public MessageTree build(Payload payload) {
-        return new MessageTree(current(), payload);
+    public MessageTree build(Payload payload, Room room) {
+        return new MessageTree(current(), payload, room::take);
     }
 }

@@ -65,7 +65,7 @@ public final class SaxonValues {
         try {
             return Meter.run(UNBOUNDED, work);
         } catch (XPathException e) {
-            throw new EvaluationFailure(Errors.describe(e));
+            throw Errors.failure(e);
         }
     }
 }

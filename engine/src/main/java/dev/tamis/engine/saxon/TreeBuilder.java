@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a Saxon tree from the same reader that the index uses, so that both see the same document. */
 final class TreeBuilder {
+    /** A node's place in the tree's arrays, with their slack. */
+    private static final int NODE_BYTES = 48;
+
+    private static final int CHARACTER_BYTES = 3;
+
     private final MessageTree message;
     private final XMLStreamReader in;
     private final TinyBuilder out;
@@ -64,7 +69,7 @@ final class TreeBuilder {
                 in.close();
                 return root;
             } catch (XMLStreamException | XPathException e) {
-                throw new EvaluationFailure("the XML cannot be read: " + e.getMessage());
+                throw EvaluationFailure.error("the XML cannot be read: " + e.getMessage());
             }
         });
     }
@@ -75,8 +80,10 @@ final class TreeBuilder {
         while (in.hasNext()) {
             int event = in.next();
             if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
+                message.grow((long) CHARACTER_BYTES * in.getTextLength());
                 text.append(in.getTextCharacters(), in.getTextStart(), in.getTextLength());
             } else {
+                message.grow(NODE_BYTES);
                 flushText();
                 markup(event);
             }
@@ -125,8 +132,9 @@ final class TreeBuilder {
                 case "IDREF", "IDREFS" -> ReceiverOption.IS_IDREF;
                 default -> ReceiverOption.NONE;
             };
-            attributes.add(
-                    new AttributeInfo(name, BuiltInAtomicType.UNTYPED_ATOMIC, in.getAttributeValue(i), Loc.NONE, role));
+            String value = in.getAttributeValue(i);
+            message.grow(2L * NODE_BYTES + value.length());
+            attributes.add(new AttributeInfo(name, BuiltInAtomicType.UNTYPED_ATOMIC, value, Loc.NONE, role));
         }
         return SequenceTool.attributeMapFromList(attributes);
     }

@@ -1,6 +1,5 @@
 package dev.tamis.engine.saxon;
 
-import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.variables.Datum;
@@ -45,7 +44,7 @@ record XQuery(
             List<String> texts = Meter.run(budget, () -> texts(context(message, document, now)));
             return texts.isEmpty() ? null : new Result.Items(texts);
         } catch (XPathException e) {
-            throw new EvaluationFailure(Errors.describe(e));
+            throw Errors.failure(e);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.tamis.engine.paths.Need;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.MessageReader;
+import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.tape.Arrivals;
 import dev.tamis.engine.tape.Recorder;
@@ -42,7 +43,7 @@ public final class Keys {
 
     public Keys(Settings settings) {
         dfa = new LazyDfa(nfa, settings.tuning().automatonBytes());
-        tape = new Tape(settings.messages().numberLength());
+        tape = new Tape(settings.messages().numberLength(), settings.tuning().tapeBytes());
         reader = new MessageReader(settings.messages());
         now = new Now(settings.clock());
         recorder = new Recorder(dfa, tape, new Arrivals() {
@@ -89,6 +90,8 @@ public final class Keys {
             dfa.begin(nfa.changes());
             recorder.record(message, reader);
             return found.toArray();
+        } catch (Overflow e) {
+            throw Overflow.refusal();
         } finally {
             tape.clear();
             found.elementsCount = 0;

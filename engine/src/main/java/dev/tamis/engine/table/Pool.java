@@ -3,18 +3,29 @@ package dev.tamis.engine.table;
 import java.util.Arrays;
 import java.util.function.BiPredicate;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Shares equal values under one id, and counts who holds each. One thread writes; any may read by id. */
 public final class Pool<V> {
+    /** A value's place in the tables here. */
+    private static final int ENTRY_BYTES = 24;
+
     private final Column<V> values = new Column<>();
     private final Ids ids = new Ids(0);
     private final IdIndex<V> index;
+    private final ToLongFunction<V> weight;
+    private long bytes;
     private int[] holders = new int[16];
     /** A bit for each value with several holders: readers would miss the cache on the counts. */
     private volatile long[] shared = new long[1];
 
     public Pool(ToIntFunction<V> hash, BiPredicate<V, V> equality) {
+        this(hash, equality, Footprint::of);
+    }
+
+    public Pool(ToIntFunction<V> hash, BiPredicate<V, V> equality, ToLongFunction<V> weight) {
+        this.weight = weight;
         index = new IdIndex<>(values::get, hash, equality);
     }
 
@@ -25,6 +36,7 @@ public final class Pool<V> {
             id = ids.take();
             values.set(id, value);
             index.add(id);
+            bytes += ENTRY_BYTES + weight.applyAsLong(value);
             if (id >= holders.length) {
                 holders = Arrays.copyOf(holders, id + id / 4 + 1);
                 shared = Arrays.copyOf(shared, holders.length / Long.SIZE + 1);
@@ -39,6 +51,7 @@ public final class Pool<V> {
         if (count(id, -1) > 0) {
             return false;
         }
+        bytes -= ENTRY_BYTES + weight.applyAsLong(values.get(id));
         index.remove(id);
         values.set(id, null);
         ids.giveBack(id);
@@ -65,6 +78,11 @@ public final class Pool<V> {
 
     public int size() {
         return ids.inUse();
+    }
+
+    /** Returns about how much memory its values take. */
+    public long bytes() {
+        return bytes;
     }
 
     private int count(int id, int change) {

@@ -84,6 +84,16 @@ final class Markup {
         }
     }
 
+    int length() {
+        return text.length();
+    }
+
+    /** Returns the characters kept for a node so far, which are none unless it is to be copied. */
+    int length(int node) {
+        Stretch stretch = node < byNode.length ? byNode[node] : null;
+        return stretch == null ? 0 : (stretch.end == 0 ? text.length() : stretch.end) - stretch.start;
+    }
+
     void copy(int node, StringBuilder out) {
         Stretch stretch = Objects.requireNonNull(byNode[node]);
         out.append(text, stretch.start, stretch.declarationsStart)

@@ -6,6 +6,7 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.paths.Labels;
 import dev.tamis.engine.paths.LazyDfa;
 import dev.tamis.engine.paths.Need;
+import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.read.Events;
@@ -43,6 +44,9 @@ public final class Recorder implements Events {
     /** The state for the value of the attribute or key just offered. */
     private State offered;
 
+    /** The state of a string that is being decoded, and so is not on the tape yet. */
+    private @Nullable State reading;
+
     private Format format = Format.JSON;
 
     /** Collects a JSON message during its one parse, if there are patterns, and is then recorded after it. */
@@ -62,10 +66,10 @@ public final class Recorder implements Events {
         this.tape = tape;
         this.arrivals = arrivals;
         this.offered = dfa.nowhere();
-        this.view = new EventView(key -> labels.knows(key.startsWith("@") ? key.substring(1) : key));
+        this.view = new EventView(dfa::wantsEventKey, tape.room.most() / 2);
     }
 
-    /** Records a message on the tape, which must be clear. */
+    /** Records a message on the tape, which must be clear, or throws {@link Overflow}. */
     public Format record(Payload payload, MessageReader reader) {
         states = new State[16];
         top = -1;
@@ -74,6 +78,7 @@ public final class Recorder implements Events {
         openWantingWords = 0;
         inTextNode = false;
         embedded.clear();
+        reading = null;
         State envelope = dfa.start(Origin.ENVELOPE);
         if (envelope.leadsTo(NodeKind.HEADER) || envelope.leadsTo(NodeKind.TOPIC)) {
             recordEnvelope(envelope, payload);
@@ -90,6 +95,31 @@ public final class Recorder implements Events {
             recordEmbedded(embedded.remove(), reader);
         }
         return format;
+    }
+
+    /**
+     * Sheds the paths that made the last recording run out of room, and returns a recorder that does without them.
+     *
+     * @param share how much of the heaviest path's weight another must have to go with it
+     */
+    public Recorder shedding(Shedding shed, double share) {
+        Heaviest heaviest = new Heaviest(dfa, shed);
+        if (viewing && (view.bytes() > tape.room.used() || (reading != null && view.wantsString()))) {
+            String key = view.heaviestKey();
+            shed.dropEventKey(key.startsWith("@") ? key.substring(1) : key);
+        }
+        if (reading != null) {
+            heaviest.add(reading, tape.room.most(), true);
+            Arrays.stream(states, 0, top + 1)
+                    .filter(open -> open.need().compareTo(Need.WORDS) >= 0)
+                    .forEach(open -> heaviest.add(open, tape.room.most(), true));
+        }
+        if (reading != null || !viewing || view.bytes() <= tape.room.used()) {
+            heaviest.sample(tape);
+        }
+        heaviest.shed(share);
+        view.begin(format);
+        return new Recorder(dfa.without(shed), tape, arrivals);
     }
 
     @Override
@@ -132,7 +162,9 @@ public final class Recorder implements Events {
 
     @Override
     public void markup(XMLStreamReader event) {
+        int before = tape.markup.length();
         tape.markup.add(event, inTextNode ? top - 1 : top);
+        tape.room.take((long) Tape.CHARACTER_BYTES * (tape.markup.length() - before));
     }
 
     @Override
@@ -162,7 +194,7 @@ public final class Recorder implements Events {
             inTextNode = true;
         }
         if (openWantingText > 0) {
-            tape.text.append(characters, start, length);
+            keepText(characters, start, length);
         }
     }
 
@@ -237,7 +269,17 @@ public final class Recorder implements Events {
     }
 
     @Override
+    public boolean wantsString() {
+        State state = stateOfValue();
+        boolean wanted =
+                state.need().compareTo(Need.VALUE) >= 0 || openWantingWords > 0 || (viewing && view.wantsString());
+        reading = wanted ? state : null;
+        return wanted;
+    }
+
+    @Override
     public void scalar(Scalar type, char[] characters, int start, int length) {
+        reading = null;
         if (viewing) {
             view.scalar(type, characters, start, length);
         }
@@ -254,9 +296,14 @@ public final class Recorder implements Events {
                 type == Scalar.STRING ? Tape.STRING : Tape.SCALAR,
                 state.need().compareTo(Need.VALUE) >= 0 ? new String(characters, start, length) : null);
         if (openWantingWords > 0) {
-            tape.text.append(characters, start, length);
+            keepText(characters, start, length);
             tape.text.markValue();
         }
+    }
+
+    private void keepText(char[] characters, int start, int length) {
+        tape.room.take((long) Tape.CHARACTER_BYTES * length);
+        tape.text.append(characters, start, length);
     }
 
     private void recordEnvelope(State envelope, Payload payload) {
@@ -363,7 +410,9 @@ public final class Recorder implements Events {
         if (state.facets().length > 0) {
             arrivals.completed(node, state.facets());
         }
-        if (state.leadsTo(NodeKind.JSON) && state.need().compareTo(Need.VALUE) >= 0 && tape.hasValue(node)) {
+        if (state.isPassing()) {
+            tape.drop(node, openWantingText == 0);
+        } else if (state.leadsTo(NodeKind.JSON) && state.need().compareTo(Need.VALUE) >= 0 && tape.hasValue(node)) {
             embedded.add(new Embedded(node, dfa.step(state, Labels.JSON)));
         }
     }

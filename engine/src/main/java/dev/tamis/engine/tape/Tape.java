@@ -6,8 +6,9 @@ import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.paths.Edge;
 import dev.tamis.engine.paths.Labels;
+import dev.tamis.engine.paths.Need;
 import dev.tamis.engine.paths.State;
-import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.Room;
 import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.value.Words;
@@ -38,8 +39,14 @@ public final class Tape {
     /** A tape that a large message grew beyond this is dropped after it. */
     private static final int RETAINED_NODES = 1 << 16;
 
-    /** A node takes 52 bytes and its value, for as few as two bytes of the message, so the heap bounds them. */
-    private static final long MOST_NODES = Runtime.getRuntime().maxMemory() / 288;
+    /** A node's place in the arrays, with their slack. */
+    private static final int NODE_BYTES = 80;
+
+    /** A value's objects. */
+    private static final int VALUE_BYTES = 100;
+
+    /** A character's place in a buffer that grows by doubling, and in a string made from that. */
+    static final int CHARACTER_BYTES = 4;
 
     /** Nested elements each copy their shared text. Past twice the text and this much, copies are not kept. */
     private static final int SPARE_CHARACTERS = 1 << 24;
@@ -47,6 +54,7 @@ public final class Tape {
     final TextBuffer text = new TextBuffer();
     final Markup markup = new Markup();
     final JsonObjects objects = new JsonObjects();
+    final Room room;
 
     /** For a node whose text is JSON, where that stands: after the message, and so within no other node. */
     final IntIntHashMap embedded = new IntIntHashMap();
@@ -79,7 +87,9 @@ public final class Tape {
     private @Nullable Value[] values = {};
     private IntObjectHashMap<String> words = new IntObjectHashMap<>();
 
-    public Tape(int maxNumberLength) {
+    /** Takes the bytes past which it {@link Overflow}s. */
+    public Tape(int maxNumberLength, long bytes) {
+        room = new Room(bytes);
         this.maxNumberLength = maxNumberLength;
         clear();
     }
@@ -238,6 +248,7 @@ public final class Tape {
     }
 
     public void clear() {
+        room.clear();
         Arrays.fill(origins, NONE);
         // New arrays cost less than the collector's barriers on every store into old ones.
         states = new State[Math.min(size + 4, INITIAL_NODES)];
@@ -265,8 +276,9 @@ public final class Tape {
 
     /** Adds a node whose text starts at the end of the buffer. */
     int open(State state, byte type, int depth) {
+        room.take(bytesIn(state));
         if (size == labels.length) {
-            grow();
+            resize((int) Math.min(2L * size, Math.max(size + 1, room.most() / NODE_BYTES)));
         }
         if (size == states.length) {
             states = Arrays.copyOf(states, size * 4);
@@ -291,11 +303,49 @@ public final class Tape {
 
     /** Gives a node a value from outside the buffer, where it would become part of its ancestors' text. */
     void setValue(int node, String string) {
+        room.take(string.length());
         values[node] = switch (types[node]) {
             case XML -> Value.ofXml(string, maxNumberLength);
             case STRING -> Value.ofJsonString(string, maxNumberLength);
             default -> Value.of(string, maxNumberLength);
         };
+    }
+
+    /** Takes a node that has just ended off again, unless something within it stays. */
+    void drop(int node, boolean withText) {
+        if (node != size - 1 || Arrays.stream(origins).anyMatch(origin -> origin == node)) {
+            return;
+        }
+        room.take(-bytesIn(state(node)) - ownCharacters(node));
+        if (withText) {
+            room.take((long) CHARACTER_BYTES * (textStarts[node] - text.length()));
+            text.truncate(textStarts[node]);
+        }
+        values[node] = null;
+        words.remove(node);
+        size--;
+    }
+
+    /** Ends the nodes that are open, after a reading that broke off. */
+    void closeAll() {
+        while (innermost != NONE) {
+            close(innermost);
+        }
+    }
+
+    /** Returns what a node that has ended takes up, with the text that it has had kept. */
+    long bytes(int node) {
+        boolean keepsText = state(node).need().compareTo(Need.VALUE) >= 0 && !isArray(node);
+        long characters = (keepsText ? textEnds[node] - textStarts[node] : 0) + markup.length(node);
+        return bytesIn(state(node)) + ownCharacters(node) + CHARACTER_BYTES * characters;
+    }
+
+    /** Returns the length of a value that is not from the buffer. */
+    private int ownCharacters(int node) {
+        Value value = values[node];
+        return value == null || (isXml(node) && textStarts[node] < textEnds[node])
+                ? 0
+                : value.text(TextReading.STRING).length();
     }
 
     void setOrigin(Origin origin, int node) {
@@ -334,12 +384,8 @@ public final class Tape {
         return Objects.requireNonNull(value(node)).text(TextReading.STRING);
     }
 
-    private void grow() {
-        if (size >= MOST_NODES) {
-            String reason = "the message has more than the " + MOST_NODES + " nodes that this heap allows; raise -Xmx";
-            throw new MalformedInput(1, 1, reason, /* overLimit= */ true);
-        }
-        resize((int) Math.min(2L * size, MOST_NODES));
+    private static int bytesIn(State state) {
+        return state.need().compareTo(Need.VALUE) >= 0 ? NODE_BYTES + VALUE_BYTES : NODE_BYTES;
     }
 
     private void resize(int capacity) {

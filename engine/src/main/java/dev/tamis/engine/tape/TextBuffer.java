@@ -67,6 +67,12 @@ final class TextBuffer {
         return folded.toString();
     }
 
+    /** Drops the text from an offset on. */
+    void truncate(int offset) {
+        marks.elementsCount = firstMarkFrom(offset);
+        length = offset;
+    }
+
     void clear() {
         if (characters.length > RETAINED_CHARACTERS) {
             characters = new char[INITIAL_CHARACTERS];

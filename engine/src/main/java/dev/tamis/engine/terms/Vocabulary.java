@@ -3,7 +3,9 @@ package dev.tamis.engine.terms;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.PathNode;
+import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.table.Column;
+import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.Ids;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,6 +20,9 @@ public final class Vocabulary {
     /** The term that every message has. */
     public static final int ALWAYS = 0;
 
+    private static final int TERM_BYTES = 100;
+    private static final int FACET_BYTES = 400;
+
     final Gates gates = new Gates();
 
     private final PathNfa nfa;
@@ -30,6 +35,8 @@ public final class Vocabulary {
     private final Map<Lens, Lens> lenses = new HashMap<>();
 
     private final Statistics statistics = new Statistics(termsById, facets);
+
+    private long textBytes;
 
     public Vocabulary(PathNfa nfa) {
         this.nfa = nfa;
@@ -97,9 +104,24 @@ public final class Vocabulary {
         return Objects.requireNonNull(facets.get(scale).marker).id;
     }
 
+    public int facetOf(int term) {
+        return termsById.get(term).facet.id;
+    }
+
+    /** Returns whether a message's facts on a facet are complete, for all that has been shed. */
+    public boolean isKnown(int facetId, Shedding shed) {
+        Facet facet = facets.get(facetId);
+        return shed.sees(facet.node, nfa) && (facet.lens == Lens.Plain.PRESENCE || shed.reads(facet.node));
+    }
+
     /** Returns a number above every term's id. */
     public int termLimit() {
         return termIds.limit();
+    }
+
+    /** Returns about how much memory it takes. */
+    public long bytes() {
+        return (long) TERM_BYTES * termCount() + (long) FACET_BYTES * facetCount() + textBytes;
     }
 
     public int termCount() {
@@ -180,11 +202,13 @@ public final class Vocabulary {
     private Term create(Facet facet, long token, @Nullable String text) {
         Term term = new Term(termIds.take(), facet, token, text, statistics.samples());
         termsById.set(term.id, term);
+        textBytes += Footprint.of(term.text);
         return term;
     }
 
     private void forget(Term term) {
         termsById.set(term.id, null);
+        textBytes -= Footprint.of(term.text);
         termIds.giveBack(term.id);
     }
 }

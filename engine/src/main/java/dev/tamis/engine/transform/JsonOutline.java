@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.Room;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,10 +29,18 @@ final class JsonOutline implements Events {
         }
     }
 
+    private static final int NODE_BYTES = 56;
+    private static final int CHARACTER_BYTES = 3;
+
+    private final Room room;
     private final StringBuilder text = new StringBuilder();
     private final Deque<Node> open = new ArrayDeque<>();
     private @Nullable Node root;
     private @Nullable String key;
+
+    JsonOutline(Room room) {
+        this.room = room;
+    }
 
     Node root() {
         return Objects.requireNonNull(root);
@@ -73,6 +82,7 @@ final class JsonOutline implements Events {
 
     @Override
     public void scalar(Scalar type, char[] characters, int start, int length) {
+        room.take((long) CHARACTER_BYTES * length);
         Node node = add();
         if (type == Scalar.STRING) {
             quote(new String(characters, start, length));
@@ -90,6 +100,7 @@ final class JsonOutline implements Events {
     }
 
     private Node add() {
+        room.take(NODE_BYTES + (key == null ? 0 : (long) CHARACTER_BYTES * key.length()));
         Node parent = open.peek();
         if (parent != null && !parent.children.isEmpty()) {
             text.append(',');
@@ -129,7 +140,7 @@ final class JsonOutline implements Events {
     @Override
     public void begin(Format format) {
         if (format != Format.JSON) {
-            throw new EvaluationFailure("select takes only JSON messages");
+            throw EvaluationFailure.error("select takes only JSON messages");
         }
     }
 

@@ -9,26 +9,20 @@ import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.language.Account;
 import dev.tamis.engine.language.ConditionLimits.Budget;
 import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.table.Footprint;
+import dev.tamis.engine.table.Weighed;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An XQuery that runs on the tape. Where the standard wants an error, it asks Saxon, which words it. Thread-safe. */
-public final class NativeQuery implements TapeTransform {
+public final class NativeQuery implements TapeTransform, Weighed {
     private final Definition definition;
     private final Template template;
     private final List<Fetch> fetches;
     private final Budget budget;
-    private final Function<Definition, Transform> saxon;
-    private volatile @Nullable Transform fallback;
+    private final Transform saxon;
 
-    public NativeQuery(
-            Definition definition,
-            Template template,
-            List<Fetch> fetches,
-            Budget budget,
-            Function<Definition, Transform> saxon) {
+    public NativeQuery(Definition definition, Template template, List<Fetch> fetches, Budget budget, Transform saxon) {
         this.definition = definition;
         this.template = template;
         this.fetches = List.copyOf(fetches);
@@ -49,24 +43,20 @@ public final class NativeQuery implements TapeTransform {
         } catch (Construction.NeedsSaxon e) {
             return apply(message);
         } catch (StackOverflowError e) {
-            throw Account.outOfStack();
+            throw EvaluationFailure.outOfStack();
         } catch (OutOfMemoryError e) {
-            throw Account.outOfHeap();
+            throw EvaluationFailure.outOfHeap();
         }
     }
 
     @Override
     public @Nullable Result apply(WholeMessage message) {
-        Transform compiled = fallback;
-        if (compiled == null) {
-            try {
-                compiled = saxon.apply(definition);
-            } catch (InvalidCondition e) {
-                throw new EvaluationFailure(e.reason());
-            }
-            fallback = compiled;
-        }
-        return compiled.apply(message);
+        return saxon.apply(message);
+    }
+
+    @Override
+    public long heapBytes() {
+        return Footprint.of(List.of(definition, template, fetches));
     }
 
     @Override

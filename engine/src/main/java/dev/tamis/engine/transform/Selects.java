@@ -1,6 +1,7 @@
 package dev.tamis.engine.transform;
 
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.condition.Transform;
@@ -10,6 +11,7 @@ import dev.tamis.engine.language.ConditionLimits.Budget;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.read.Room;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Queue;
@@ -34,9 +36,9 @@ public final class Selects {
         return Condition.and(IS_JSON, new Condition.Delegated(new Select(this, Wanted.of(paths))));
     }
 
-    private JsonOutline outline(Payload payload) {
+    private JsonOutline outline(Payload payload, Room room) {
         MessageReader reader = Objects.requireNonNullElseGet(idleReaders.poll(), () -> new MessageReader(limits));
-        JsonOutline outline = new JsonOutline();
+        JsonOutline outline = new JsonOutline(room);
         reader.read(payload, outline);
         idleReaders.offer(reader);
         return outline;
@@ -48,9 +50,9 @@ public final class Selects {
             try {
                 return new Result.Cut(new JsonCut(message.as(maker.outlines), new Account(maker.budget)).of(wanted));
             } catch (StackOverflowError e) {
-                throw Account.outOfStack();
+                throw EvaluationFailure.outOfStack();
             } catch (OutOfMemoryError e) {
-                throw Account.outOfHeap();
+                throw EvaluationFailure.outOfHeap();
             }
         }
     }

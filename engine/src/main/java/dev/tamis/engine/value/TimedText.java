@@ -1,8 +1,8 @@
 package dev.tamis.engine.value;
 
+import dev.tamis.engine.condition.Checkpoints;
 import dev.tamis.engine.condition.EvaluationFailure;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
+import dev.tamis.engine.condition.ProcessorTime;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -16,7 +16,7 @@ final class TimedText implements CharSequence {
 
     private final String text;
     private final long allowance;
-    private final long start = processorTime();
+    private final long start = ProcessorTime.nanos();
     private int reads;
 
     TimedText(String text) {
@@ -26,9 +26,8 @@ final class TimedText implements CharSequence {
 
     @Override
     public char charAt(int index) {
-        if (++reads % READS_BETWEEN_CLOCKS == 0 && processorTime() - start > allowance) {
-            throw EvaluationFailure.overBudget(
-                    TimeUnit.NANOSECONDS.toMillis(allowance) + " ms of processor time for MATCHES");
+        if (++reads % READS_BETWEEN_CLOCKS == 0) {
+            checkTime();
         }
         return text.charAt(index);
     }
@@ -48,10 +47,11 @@ final class TimedText implements CharSequence {
         return text;
     }
 
-    /** Virtual threads, for one, have none, and get the time that passes. */
-    private static long processorTime() {
-        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        long used = threads.isCurrentThreadCpuTimeSupported() ? threads.getCurrentThreadCpuTime() : -1;
-        return used < 0 ? System.nanoTime() : used;
+    private void checkTime() {
+        Checkpoints.pass();
+        if (ProcessorTime.nanos() - start > allowance) {
+            throw EvaluationFailure.overBudget(
+                    TimeUnit.NANOSECONDS.toMillis(allowance) + " ms of processor time for MATCHES");
+        }
     }
 }

@@ -78,7 +78,7 @@ public final class ValueTests {
         try {
             return regex.pattern().isFoundIn(brief ? text : new TimedText(text));
         } catch (StackOverflowError tooDeep) {
-            throw new EvaluationFailure("the regular expression has too many optional parts in a row");
+            throw EvaluationFailure.overLimit("the regular expression has too many optional parts in a row");
         }
     }
 }

@@ -103,6 +103,11 @@ public final class Context {
         return bytes;
     }
 
+    /** Returns true only if both have the same {@link #bytes}. It takes no time for contexts of plain numbers. */
+    public boolean hasSizeOf(Context other) {
+        return names == other.names && data == null && other.data == null;
+    }
+
     /** Returns it as a JSON object. */
     public String json() {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();

@@ -1,8 +1,10 @@
 package dev.tamis.engine.variables;
 
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,9 @@ public final class Datum {
     private final List<Object> values;
     private final List<Object> items;
     private final long bytes;
-    private volatile List<Map.Entry<Object, Object>> derived = List.of();
+
+    /** It can be far larger than the values, as regular expressions are, so it is kept only while the heap has room. */
+    private volatile @Nullable SoftReference<List<Map.Entry<Object, Object>>> derived;
 
     /** Takes a value as {@link JsonValues} leaves it. */
     Datum(@Nullable Object json) {
@@ -60,7 +64,8 @@ public final class Datum {
         if (items.isEmpty()) {
             return function.apply(values);
         }
-        List<Map.Entry<Object, Object>> known = derived;
+        var kept = derived;
+        List<Map.Entry<Object, Object>> known = Objects.requireNonNullElse(kept == null ? null : kept.get(), List.of());
         for (Map.Entry<Object, Object> entry : known) {
             if (entry.getKey().equals(key)) {
                 return (T) entry.getValue();
@@ -70,7 +75,7 @@ public final class Datum {
         List<Map.Entry<Object, Object>> more = new ArrayList<>(known.size() + 1);
         more.addAll(known.subList(known.size() < MAX_DERIVED ? 0 : 1, known.size()));
         more.add(Map.entry(key, made));
-        derived = more;
+        derived = new SoftReference<>(more);
         return made;
     }
 

@@ -1,6 +1,7 @@
 package dev.tamis.engine.variables;
 
 import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.table.Weighed;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A subscription's own constants, which its condition reads as {@code $name} in place of the context. They are
  * immutable, and equal if their JSON is.
  */
-public final class Parameters {
+public final class Parameters implements Weighed {
     public static final Parameters NONE = new Parameters("{}", Map.of());
 
     private final String json;
@@ -59,6 +60,12 @@ public final class Parameters {
     /** Returns them as a JSON object on one line. */
     public String json() {
         return json;
+    }
+
+    @Override
+    public long heapBytes() {
+        return 2L * json.length()
+                + byName.values().stream().mapToLong(Datum::bytes).sum();
     }
 
     @Override

@@ -40,9 +40,18 @@ final class Operands {
     private final Tape tape;
     private final Now now;
     private final WholeMessage message;
+    private final Stopwatch stopwatch;
     private final int maxNumberLength;
 
-    Operands(Programs programs, Routes routes, Tape tape, Now now, WholeMessage message, int maxNumberLength) {
+    Operands(
+            Programs programs,
+            Routes routes,
+            Tape tape,
+            Now now,
+            WholeMessage message,
+            Stopwatch stopwatch,
+            int maxNumberLength) {
+        this.stopwatch = stopwatch;
         this.programs = programs;
         this.routes = routes;
         this.tape = tape;
@@ -55,6 +64,7 @@ final class Operands {
     boolean passes(int[] code, int at, int context) {
         ValueTest test = (ValueTest) programs.constant(code[at + 1]);
         for (Value value : values(code, at + 2, context)) {
+            stopwatch.before(test);
             if (ValueTests.passes(test, value, now, message.context())) {
                 return true;
             }
@@ -73,6 +83,7 @@ final class Operands {
     }
 
     private List<Value> values(int[] code, int at, int context) {
+        stopwatch.step();
         return switch (operation(code, at)) {
             case VALUES, AREAS -> valuesOf(routes.reach(code, at, context), operation(code, at) == AREAS);
             case NODES ->
@@ -109,6 +120,7 @@ final class Operands {
                             ? Operations.areas(variable, message.context())
                             : values(code, argument, context));
         }
+        stopwatch.step();
         return Operations.applyToAll(OPERATIONS[code[at + 1]], arguments);
     }
 

@@ -61,12 +61,21 @@ public final class Prover {
     private final Routes routes;
     private final Operands operands;
     private final Climber climber;
+    private final Stopwatch stopwatch;
     private final Searches searches = new Searches();
     private int[] code = IntArrays.EMPTY;
     private boolean metSeveral;
     private @Nullable Result built;
 
-    public Prover(PathNfa nfa, Programs programs, Tape tape, Now now, WholeMessage message, int maxNumberLength) {
+    public Prover(
+            PathNfa nfa,
+            Programs programs,
+            Tape tape,
+            Now now,
+            WholeMessage message,
+            Stopwatch stopwatch,
+            int maxNumberLength) {
+        this.stopwatch = stopwatch;
         this.nfa = nfa;
         this.programs = programs;
         this.tape = tape;
@@ -74,7 +83,7 @@ public final class Prover {
         this.message = message;
         this.routes = new Routes(nfa, tape);
         this.climber = new Climber(nfa, programs, tape, this);
-        this.operands = new Operands(programs, routes, tape, now, message, maxNumberLength);
+        this.operands = new Operands(programs, routes, tape, now, message, stopwatch, maxNumberLength);
     }
 
     boolean proves(int[] proof) {
@@ -113,6 +122,7 @@ public final class Prover {
     }
 
     private boolean holdsOtherwise(int at, int node) {
+        stopwatch.step();
         return switch (operation(code, at)) {
             case PASSES -> passes((ValueTest) programs.constant(code[at + 1]), node);
             case PICK, SOLE -> atReached(at, node);
@@ -138,6 +148,7 @@ public final class Prover {
     }
 
     private boolean passes(ValueTest test, int node) {
+        stopwatch.before(test);
         if (test instanceof ValueTest.Holds holds) {
             return switch (holds) {
                 case ITEM -> tape.isItem(node);
@@ -155,6 +166,7 @@ public final class Prover {
     }
 
     private boolean some(int at, int context) {
+        stopwatch.step();
         boolean absolute = origin(code, at) != Origin.HERE;
         if (absolute && searches.isAnswered(at)) {
             return searches.answerOf(at);

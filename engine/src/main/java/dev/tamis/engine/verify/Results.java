@@ -46,7 +46,7 @@ public final class Results {
     void add(int proof, Result result) {
         long size = result.characters() + 1;
         if (size > SMALL_CHARACTERS && characters + size > maxCharacters) {
-            throw new EvaluationFailure(String.format(
+            throw EvaluationFailure.overLimit(String.format(
                     Locale.ROOT, "the results for this message are over the limit of %,d characters", maxCharacters));
         }
         characters += size;

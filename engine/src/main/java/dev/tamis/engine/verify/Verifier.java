@@ -15,13 +15,16 @@ import static dev.tamis.engine.program.ScreenCode.operation;
 import static dev.tamis.engine.program.ScreenCode.sameNumber;
 
 import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
+import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Runs subscriptions' programs against one thread's current message. A shared proof runs once for each message. */
 public final class Verifier {
@@ -29,17 +32,20 @@ public final class Verifier {
     private final Facts facts;
     private final Prover prover;
     private final Results results;
+    private final Stopwatch stopwatch;
     /** For each shared proof, twice the number of the last message that ran it, plus its answer. */
     private long[] answers = new long[0];
 
     private final Map<Integer, EvaluationFailure> failures = new HashMap<>();
     private long message;
     private boolean remembersAll;
+    private @Nullable PartialVerifier partial;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
     private int touched;
 
-    public Verifier(Programs programs, Facts facts, Prover prover, Results results) {
+    public Verifier(Programs programs, Facts facts, Prover prover, Results results, Stopwatch stopwatch) {
+        this.stopwatch = stopwatch;
         this.programs = programs;
         this.facts = facts;
         this.prover = prover;
@@ -49,9 +55,20 @@ public final class Verifier {
     /** Starts the next message. */
     public void begin() {
         message++;
+        partial = null;
         if (!failures.isEmpty()) {
             failures.clear();
         }
+    }
+
+    /** Says that the tape and the facts of this message lack some paths. */
+    public void doWithout(Shedding shed) {
+        partial = new PartialVerifier(programs, facts, shed, this::holds);
+    }
+
+    /** Returns whether the facts are all there, so that a term that they lack is one that the message lacks. */
+    public boolean hasWholeMessage() {
+        return partial == null;
     }
 
     /**
@@ -60,7 +77,7 @@ public final class Verifier {
      * @throws EvaluationFailure if the program has no answer for it
      */
     public boolean accepts(int[] program) {
-        return allHold(program, 0, program.length);
+        return partial == null ? allHold(program, 0, program.length) : partial.accepts(program);
     }
 
     /** Like {@link #accepts}, for one program that many subscriptions run: all its proofs count as shared. */
@@ -75,6 +92,9 @@ public final class Verifier {
 
     /** Runs a program that is one proof, whose answer depends on the subscriber and so is never remembered. */
     public boolean acceptsAfresh(int[] program) {
+        if (partial != null) {
+            partial.requireKnown(operand(program, 0));
+        }
         return prove(operand(program, 0));
     }
 
@@ -166,13 +186,26 @@ public final class Verifier {
         try {
             return prove(proof);
         } catch (EvaluationFailure failure) {
-            failures.put(proof, failure);
+            // An objection is to one subscription, and others may share its proof.
+            if (failure.failure().kind() != Failure.Kind.SKIPPED) {
+                failures.put(proof, failure);
+            }
             throw failure;
         }
     }
 
     private boolean prove(int proof) {
-        boolean holds = prover.proves(programs.proof(proof));
+        stopwatch.start();
+        boolean holds;
+        try {
+            holds = prover.proves(programs.proof(proof));
+        } catch (OutOfMemoryError e) {
+            throw EvaluationFailure.outOfHeap();
+        } catch (StackOverflowError e) {
+            throw EvaluationFailure.outOfStack();
+        } finally {
+            stopwatch.stop();
+        }
         Result built = prover.takeResult();
         if (built != null) {
             results.add(proof, built);

@@ -63,13 +63,16 @@ record Script(String name, List<Step> steps) {
         assertThat(engine.figures())
                 .as("%s: what is left after removing everything", run)
                 .isEqualTo(unused.figures());
+        assertThat(engine.subscriptionBytes())
+                .as("%s: the bytes that are left", run)
+                .isZero();
     }
 
     private static Compiled compile(Change change, Engine<Integer> engine) {
         return engine.compile(change.subscription().orElseThrow().definition());
     }
 
-    private static void apply(Batch batch, Engine<Integer> engine, Map<Integer, Subscription> registered, String run) {
+    static void apply(Batch batch, Engine<Integer> engine, Map<Integer, Subscription> registered, String run) {
         Runnable attempt = () -> engine.change(changes -> {
             List<Change> all = batch.changes();
             List<Change> together = all.subList(0, all.size() / 2).stream()

@@ -143,7 +143,7 @@ class RegularExpressionTest {
         }
         long each = (usedHeap() - before) / copies;
         Reference.reachabilityFence(kept);
-        assertThat(RegularExpression.heapBytes(expression)).isGreaterThan(each);
+        assertThat(RegularExpression.compile(expression, 200).heapBytes()).isGreaterThan(each);
     }
 
     private static long usedHeap() {

@@ -2,6 +2,7 @@ package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.Room;
 import dev.tamis.engine.variables.Context;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -27,7 +28,7 @@ final class OneMessage implements WholeMessage {
     @Override
     @SuppressWarnings("unchecked")
     public <T> T as(Form<T> form) {
-        return (T) forms.computeIfAbsent(form, key -> form.build(payload));
+        return (T) forms.computeIfAbsent(form, key -> form.build(payload, new Room(Long.MAX_VALUE)));
     }
 
     @Override

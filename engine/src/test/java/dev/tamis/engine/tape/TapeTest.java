@@ -14,7 +14,7 @@ class TapeTest {
         int depth = 40;
         char[] text = new char[1 << 20];
         State state = new LazyDfa(new PathNfa(), 0).nowhere();
-        Tape tape = new Tape(100);
+        Tape tape = new Tape(100, 1 << 30);
         for (int node = 0; node < depth; node++) {
             tape.open(state, Tape.XML, node);
         }

@@ -1,5 +1,6 @@
 package dev.tamis.engine.language.filter;
 
+import dev.tamis.engine.condition.Checkpoints;
 import dev.tamis.engine.condition.LikePattern;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
@@ -19,7 +20,10 @@ final class Patterns {
 
     static ValueTest of(Token operator, String pattern, OptionalInt escape, ConditionLimits limits) {
         return switch (operator) {
-            case MATCHES -> new ValueTest.Regex(TextReading.TEXT, RegularExpression.compile(pattern, limits.nesting()));
+            case MATCHES -> {
+                Checkpoints.pass();
+                yield new ValueTest.Regex(TextReading.TEXT, RegularExpression.compile(pattern, limits.nesting()));
+            }
             case CONTAINS -> phrase(pattern);
             default -> like(pattern, escape, operator == Token.ILIKE);
         };

@@ -76,7 +76,7 @@ final class Uses {
                 regexSize +=
                         test instanceof ValueTest.Regex regex ? regex.pattern().size() : 0;
                 if (regexSize > RegularExpression.MAX_SYMBOLS && tests.size() > 1) {
-                    throw new EvaluationFailure(
+                    throw EvaluationFailure.overLimit(
                             "the variable's regular expressions are together beyond the limit of %,d symbols"
                                     .formatted(RegularExpression.MAX_SYMBOLS));
                 }

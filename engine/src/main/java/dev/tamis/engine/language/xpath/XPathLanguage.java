@@ -1,17 +1,15 @@
 package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Fallbacks;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.saxon.SaxonXPath;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +19,10 @@ import org.jspecify.annotations.Nullable;
  * goes to Saxon, which also words the errors.
  */
 public final class XPathLanguage {
-    /** Fallbacks are many and seldom asked, so only this many stay compiled; the least recently used one goes. */
-    private static final int COMPILED_FALLBACKS = 4_096;
 
     private final ConditionLimits limits;
     private final ReadLimits messages;
-    private final Map<Definition, Opaque> fallbacks = new LinkedHashMap<>(16, 0.75f, true);
+    private final Fallbacks fallbacks = new Fallbacks();
     private @Nullable SaxonXPath saxon;
 
     public XPathLanguage(ConditionLimits limits, ReadLimits messages) {
@@ -56,6 +52,17 @@ public final class XPathLanguage {
         }
     }
 
+    /** Returns whether neither compiling the expression nor any message can lead into Saxon. It never loads Saxon. */
+    public boolean isNative(Definition definition) {
+        try {
+            Translator translator = new Translator(definition);
+            translator.translate(Parser.parse(definition, limits));
+            return !translator.needsFallback();
+        } catch (BeyondSubset | StackOverflowError e) {
+            return false;
+        }
+    }
+
     private static Definition withoutTopics(Definition whole) {
         return whole.restated(whole.language(), whole.text());
     }
@@ -68,32 +75,20 @@ public final class XPathLanguage {
         return saxon;
     }
 
+    /** Returns what Saxon has compiled for native conditions, of this language and of XQuery. */
+    public Fallbacks fallbacks() {
+        return fallbacks;
+    }
+
     private Opaque fallback(Definition definition) {
-        synchronized (fallbacks) {
-            Opaque cached = fallbacks.get(definition);
-            if (cached != null) {
-                return cached;
-            }
-        }
-        Opaque compiled = saxon().plan(definition).evaluator();
-        synchronized (fallbacks) {
-            fallbacks.put(definition, compiled);
-            if (fallbacks.size() > COMPILED_FALLBACKS) {
-                fallbacks.remove(fallbacks.keySet().iterator().next());
-            }
-        }
-        return compiled;
+        return fallbacks.get(definition, written -> saxon().plan(written).evaluator());
     }
 
     /** Keeps only the text, until a message needs Saxon's answer. */
     private record LazyEvaluator(XPathLanguage language, Definition definition) implements Opaque {
         @Override
         public boolean holds(WholeMessage message) {
-            try {
-                return language.fallback(definition).holds(message);
-            } catch (InvalidCondition e) {
-                throw new EvaluationFailure(e.reason());
-            }
+            return language.fallback(definition).holds(message);
         }
     }
 }

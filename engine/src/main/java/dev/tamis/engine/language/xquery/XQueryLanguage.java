@@ -12,7 +12,7 @@ import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.xpath.BeyondSubset;
 import dev.tamis.engine.language.xpath.Cursor;
-import dev.tamis.engine.saxon.SaxonXPath;
+import dev.tamis.engine.language.xpath.XPathLanguage;
 import dev.tamis.engine.saxon.SaxonXQuery;
 import dev.tamis.engine.transform.NativeQuery;
 import dev.tamis.engine.transform.Template;
@@ -21,7 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * Compiles XQuery subscriptions. Thread-safe.
@@ -41,12 +41,12 @@ public final class XQueryLanguage {
     }
 
     private final ConditionLimits limits;
-    private final Supplier<SaxonXPath> saxon;
+    private final XPathLanguage xpath;
 
-    /** Takes XPath's Saxon, so that a message becomes one tree for both languages. */
-    public XQueryLanguage(ConditionLimits limits, Supplier<SaxonXPath> saxon) {
+    /** Shares XPath's Saxon, so that a message becomes one tree for both languages. */
+    public XQueryLanguage(ConditionLimits limits, XPathLanguage xpath) {
         this.limits = limits;
-        this.saxon = saxon;
+        this.xpath = xpath;
     }
 
     /**
@@ -72,11 +72,12 @@ public final class XQueryLanguage {
     }
 
     private SaxonXQuery.Plan plan(Definition query) {
-        return new SaxonXQuery(saxon.get()).plan(query);
+        return new SaxonXQuery(xpath.saxon()).plan(query);
     }
 
     private Transform fallback(Definition query) {
-        return plan(query).transform();
+        Function<Definition, Opaque> compiler = written -> plan(written).transform();
+        return message -> ((Transform) xpath.fallbacks().get(query, compiler)).apply(message);
     }
 
     private Condition natively(Definition query) {
@@ -91,7 +92,7 @@ public final class XQueryLanguage {
         Condition required = Condition.some(Path.DOCUMENT, Requirements.of(template, fetches));
         return Condition.and(
                 parser.xpath().needsFallback() ? new Condition.Fallback(required, Undecided.PASSES) : required,
-                new Condition.Delegated(new NativeQuery(query, template, fetches, limits.budget(), this::fallback)));
+                new Condition.Delegated(new NativeQuery(query, template, fetches, limits.budget(), fallback(query))));
     }
 
     /** Takes the declarations of namespaces, and returns all that are then bound. */

@@ -7,11 +7,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Times a judge, slot by slot. A proof that several share is charged to the first that needs it. */
-final class Stopwatch implements Selection.Judge {
+final class TimedJudge implements Selection.Judge {
     private final Selection.Judge timed;
     private final IntLongHashMap nanosBySlot = new IntLongHashMap();
 
-    Stopwatch(Selection.Judge timed) {
+    TimedJudge(Selection.Judge timed) {
         this.timed = timed;
     }
 

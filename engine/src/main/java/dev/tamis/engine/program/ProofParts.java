@@ -28,6 +28,7 @@ import static dev.tamis.engine.program.ProofCode.next;
 import static dev.tamis.engine.program.ProofCode.operation;
 import static dev.tamis.engine.program.ProofCode.origin;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.paths.Need;
@@ -37,31 +38,40 @@ import dev.tamis.engine.table.Pool;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Releases what {@link ProofWriter} held for one proof. */
-final class ProofEraser {
+/** Lists the paths and constants that {@link ProofWriter} held for one proof, each as often as it was held. */
+final class ProofParts {
     private final int[] code;
     private final PathNfa nfa;
     private final Pool<Object> constants;
-    /** Released last, since a node must stay for as long as the walk may pass through it. */
-    private final List<PathNode> passed = new ArrayList<>();
+    private final List<Hold> paths = new ArrayList<>();
+    private final IntArrayList constantIds = new IntArrayList();
 
-    private ProofEraser(int[] code, PathNfa nfa, Pool<Object> constants) {
+    record Hold(PathNode path, Need need) {}
+
+    ProofParts(int[] code, PathNfa nfa, Pool<Object> constants) {
         this.code = code;
         this.nfa = nfa;
         this.constants = constants;
+        instruction(0, nfa.root(Origin.BODY));
     }
 
-    static void erase(int[] code, PathNfa nfa, Pool<Object> constants) {
-        ProofEraser eraser = new ProofEraser(code, nfa, constants);
-        eraser.instruction(0, nfa.root(Origin.BODY));
-        eraser.passed.forEach(node -> nfa.release(node, Need.NODE));
+    List<Hold> paths() {
+        return paths;
+    }
+
+    int[] constantIds() {
+        return constantIds.toArray();
+    }
+
+    private void hold(PathNode path, Need need) {
+        paths.add(new Hold(path, need));
     }
 
     private void instruction(int at, PathNode context) {
         switch (operation(code, at)) {
             case SOME, PICK, SOLE, COUNT -> parts(at, afterRoute(code, at), route(at, context));
-            case VALUES -> nfa.release(route(at, context), Need.VALUE);
-            case AREAS -> nfa.release(route(at, context), Need.MARKUP);
+            case VALUES -> hold(route(at, context), Need.VALUE);
+            case AREAS -> hold(route(at, context), Need.MARKUP);
             case RANKED -> {
                 if (code[at + 2] >= 0) {
                     step(nfa.base(context), code[at + 2]);
@@ -69,18 +79,18 @@ final class ProofEraser {
                 parts(at, at + RANKED_FILTER, step(nfa.base(context), code[at + 1]));
             }
             case PASSES -> {
-                nfa.release(context, needOf((ValueTest) constants.get(code[at + 1])));
-                constants.release(code[at + 1]);
+                hold(context, needOf((ValueTest) constants.get(code[at + 1])));
+                constantIds.add(code[at + 1]);
             }
             case DELEGATED -> {
-                constants.release(code[at + 1]);
+                constantIds.add(code[at + 1]);
                 fetches(at);
             }
             case ASSIGNED, COMPUTED, FALLBACK, LITERAL, NODES -> {
-                constants.release(code[at + 1]);
+                constantIds.add(code[at + 1]);
                 parts(at, at + 2, context);
             }
-            case EQUALS -> nfa.release(context, Need.VALUE);
+            case EQUALS -> hold(context, Need.VALUE);
             case REQUIRING -> parts(at, at + REQUIRING_PART, context);
             case CALL -> parts(at, at + 2, context);
             case COMPARISON -> parts(at, at + 3, context);
@@ -94,7 +104,7 @@ final class ProofEraser {
             PathNode from = code[fetch + 1] < 0 ? nfa.root(Origin.DOCUMENT) : reached.get(code[fetch + 1]);
             PathNode node = code[fetch + 2] < 0 ? from : step(from, code[fetch + 2]);
             instruction(fetch + FETCH_FILTER, node);
-            nfa.release(node, Need.values()[code[fetch + 5]]);
+            hold(node, Need.values()[code[fetch + 5]]);
             reached.add(node);
         }
     }
@@ -115,7 +125,7 @@ final class ProofEraser {
 
     private PathNode step(PathNode from, int edge) {
         PathNode node = nfa.child(from, edge);
-        passed.add(node);
+        hold(node, Need.NODE);
         return node;
     }
 }

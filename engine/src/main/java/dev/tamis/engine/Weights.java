@@ -1,0 +1,54 @@
+package dev.tamis.engine;
+
+import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.screen.Screen;
+import dev.tamis.engine.table.Footprint;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What a screen will take in the index at most, told without filing it. */
+final class Weights {
+    /** A term, with a row in a cluster of its own. */
+    private static final int TEST_BYTES = 420;
+
+    /** A facet, and the slot. */
+    private static final int PATH_BYTES = 500;
+
+    /** A node of the automaton, its edge and a label. */
+    private static final int STEP_BYTES = 300;
+
+    private final Set<Path> paths = new HashSet<>();
+
+    private Weights() {}
+
+    static long of(Screen screen) {
+        return PATH_BYTES + new Weights().add(screen);
+    }
+
+    private long add(Screen screen) {
+        if (screen instanceof Screen.All all) {
+            return all.parts().stream().mapToLong(this::add).sum();
+        } else if (screen instanceof Screen.Any any) {
+            return any.parts().stream().mapToLong(this::add).sum();
+        } else if (screen instanceof Screen.Not not) {
+            return add(not.part());
+        } else if (screen instanceof Screen.Present present) {
+            return test(present.path());
+        } else if (screen instanceof Screen.HasText text) {
+            return test(text.path()) + Footprint.of(text.text());
+        } else if (screen instanceof Screen.HasNumber number) {
+            return test(number.path());
+        } else if (screen instanceof Screen.Range range) {
+            return test(range.path());
+        }
+        // As code, a proof is smaller than as a tree by about what its steps add to the automaton.
+        return TEST_BYTES + Footprint.of(screen);
+    }
+
+    private long test(Path path) {
+        return TEST_BYTES
+                + (paths.add(path)
+                        ? PATH_BYTES + (long) STEP_BYTES * path.steps().size() + Footprint.of(path)
+                        : 0);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tamis.engine.tape;
+
+import dev.tamis.engine.paths.LazyDfa;
+import dev.tamis.engine.paths.Need;
+import dev.tamis.engine.paths.PathNode;
+import dev.tamis.engine.paths.Shedding;
+import dev.tamis.engine.paths.State;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Finds the paths that filled a tape, from a sample of its nodes by weight, and sheds them. */
+final class Heaviest {
+    private static final int SAMPLES = 256;
+
+    /** A node that takes this share of the tape is too long. Lesser ones are too many. */
+    private static final int LONG_SHARE = 8;
+
+    private record Remedy(PathNode path, boolean dropsValues) {}
+
+    private final LazyDfa dfa;
+    private final Shedding shedding;
+    private final Map<Remedy, Long> savings = new HashMap<>();
+
+    Heaviest(LazyDfa dfa, Shedding shedding) {
+        this.dfa = dfa;
+        this.shedding = shedding;
+    }
+
+    void sample(Tape tape) {
+        tape.closeAll();
+        long stride = Math.max(1, tape.room.used() / SAMPLES);
+        long weight = 0;
+        for (int node = 0; node < tape.size(); node++) {
+            long bytes = tape.bytes(node);
+            weight += bytes;
+            if (weight >= stride) {
+                add(tape.state(node), weight, bytes > tape.room.most() / LONG_SHARE);
+                weight = 0;
+            }
+        }
+    }
+
+    /** Blames the paths that want a node of this state. */
+    void add(State state, long bytes, boolean isLong) {
+        for (PathNode path : dfa.retrace(state)) {
+            boolean readsValue = path.need().compareTo(Need.VALUE) >= 0 && shedding.reads(path);
+            boolean keepsNode = path.need() != Need.NOTHING && shedding.keeps(path) != Need.NOTHING;
+            if (isLong ? readsValue : keepsNode) {
+                savings.merge(new Remedy(path, isLong), bytes, Long::sum);
+            }
+        }
+    }
+
+    /** Sheds each path that weighs at least this share of the heaviest. */
+    void shed(double share) {
+        long most = savings.values().stream().mapToLong(Long::longValue).max().orElse(0);
+        savings.forEach((remedy, bytes) -> {
+            if (bytes >= share * most && remedy.dropsValues()) {
+                shedding.dropValues(remedy.path());
+            } else if (bytes >= share * most) {
+                shedding.dropNodes(remedy.path());
+            }
+        });
+    }
+}

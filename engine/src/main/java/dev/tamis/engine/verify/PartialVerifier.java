@@ -1,0 +1,102 @@
+package dev.tamis.engine.verify;
+
+import static dev.tamis.engine.program.ScreenCode.ALL;
+import static dev.tamis.engine.program.ScreenCode.ANY;
+import static dev.tamis.engine.program.ScreenCode.ANY_TERM;
+import static dev.tamis.engine.program.ScreenCode.NOT;
+import static dev.tamis.engine.program.ScreenCode.PROOF;
+import static dev.tamis.engine.program.ScreenCode.TERM;
+import static dev.tamis.engine.program.ScreenCode.next;
+import static dev.tamis.engine.program.ScreenCode.operand;
+import static dev.tamis.engine.program.ScreenCode.operation;
+
+import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.paths.Shedding;
+import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.terms.Facts;
+
+/**
+ * Runs programs on a message of which some paths were {@linkplain Shedding shed}, in three-valued logic. A program fails
+ * only if its answer hangs on such a path: {@code kind = 'art' AND count(v) = 7} is false where the kind is another.
+ */
+final class PartialVerifier {
+    /** The tests of a program that are not made of others. */
+    interface Tests {
+        boolean holds(int[] code, int at);
+    }
+
+    private enum Truth {
+        FALSE,
+        UNKNOWN,
+        TRUE
+    }
+
+    private final Programs programs;
+    private final Facts facts;
+    private final Shedding shedding;
+    private final Tests tests;
+
+    PartialVerifier(Programs programs, Facts facts, Shedding shedding, Tests tests) {
+        this.programs = programs;
+        this.facts = facts;
+        this.shedding = shedding;
+        this.tests = tests;
+    }
+
+    boolean accepts(int[] program) {
+        Truth truth = join(program, 0, program.length, Truth.FALSE);
+        if (truth == Truth.UNKNOWN) {
+            throw EvaluationFailure.messageTooLarge();
+        }
+        return truth == Truth.TRUE;
+    }
+
+    void requireKnown(int proof) {
+        if (!programs.isKnown(PROOF, proof, shedding)) {
+            throw EvaluationFailure.messageTooLarge();
+        }
+    }
+
+    private Truth truth(int[] code, int at) {
+        return switch (operation(code, at)) {
+            case ALL -> join(code, at + 1, next(code, at), Truth.FALSE);
+            case ANY -> join(code, at + 1, next(code, at), Truth.TRUE);
+            case NOT -> opposite(truth(code, at + 1));
+            case ANY_TERM -> anyTerm(code, at + 1, next(code, at));
+            default ->
+                !programs.isKnown(operation(code, at), operand(code, at), shedding)
+                        ? Truth.UNKNOWN
+                        : tests.holds(code, at) ? Truth.TRUE : Truth.FALSE;
+        };
+    }
+
+    /** A scope comes first, so an error after an unknown part is not passed on: it could tell of the message. */
+    private Truth join(int[] code, int from, int to, Truth decisive) {
+        Truth truth = opposite(decisive);
+        for (int at = from; at < to && truth != decisive; at = next(code, at)) {
+            try {
+                Truth part = truth(code, at);
+                truth = part == opposite(decisive) ? truth : part;
+            } catch (EvaluationFailure e) {
+                throw truth == Truth.UNKNOWN ? EvaluationFailure.messageTooLarge() : e;
+            }
+        }
+        return truth;
+    }
+
+    private Truth anyTerm(int[] code, int from, int to) {
+        Truth truth = Truth.FALSE;
+        for (int at = from; at < to && truth != Truth.TRUE; at++) {
+            if (!programs.isKnown(TERM, code[at], shedding)) {
+                truth = Truth.UNKNOWN;
+            } else if (facts.has(code[at])) {
+                truth = Truth.TRUE;
+            }
+        }
+        return truth;
+    }
+
+    private static Truth opposite(Truth truth) {
+        return truth == Truth.UNKNOWN ? truth : truth == Truth.TRUE ? Truth.FALSE : Truth.TRUE;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tamis.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tamis.engine.condition.Failure;
+import dev.tamis.engine.language.ConditionLimits;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.verify.Supervisor;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SupervisionTest {
+    private static final String COSTLY = "ANY items (" + "(price * 9e999) % 7e-900 = 1 OR ".repeat(500) + "price = 0)";
+    private static final String ITEMS = "{\"k\":1,\"items\":[" + "{\"price\":3},".repeat(100_000) + "{}]}";
+
+    /** Objects to whoever has been charged 20 ms. */
+    private static final class Ration implements Supervisor<String> {
+        final Map<String, Long> charged = new HashMap<>();
+
+        @Override
+        public long freeNanos() {
+            return 0;
+        }
+
+        @Override
+        public void charge(String key, long nanos) {
+            charged.merge(key, nanos, Long::sum);
+        }
+
+        @Override
+        public boolean objects() {
+            return true;
+        }
+
+        @Override
+        public String objection(String key) {
+            return charged.getOrDefault(key, 0L) > 20_000_000 ? "enough" : null;
+        }
+    }
+
+    @Test
+    void aFilterThatWouldRunForHoursEndsAtItsBudget() {
+        var budget = new ConditionLimits.Budget(1 << 30, 1 << 30, Duration.ofMillis(20));
+        Settings settings = Settings.DEFAULT.withLimits(ReadLimits.DEFAULT, ConditionLimits.DEFAULT.withBudget(budget));
+
+        Outcome<String> outcome =
+                engine(settings, Language.FILTER, COSTLY, "k * 2 = 2").match(payload(ITEMS));
+
+        assertThat(outcome.iterator()).toIterable().containsExactly("k * 2 = 2");
+        assertThat(outcome.failures().get(COSTLY).kind()).isEqualTo(Failure.Kind.LIMIT);
+    }
+
+    @Test
+    void anObjectionEndsAFilterInTheMiddle() {
+        Ration ration = new Ration();
+
+        Outcome<String> outcome =
+                engine(Settings.DEFAULT, Language.FILTER, COSTLY, "k = 1").match(payload(ITEMS), ration);
+
+        assertThat(outcome.iterator()).toIterable().containsExactly("k = 1");
+        assertThat(outcome.failures()).containsExactly(Map.entry(COSTLY, new Failure(Failure.Kind.SKIPPED, "enough")));
+        assertThat(ration.charged).containsOnlyKeys(COSTLY);
+    }
+
+    @Test
+    void anObjectionEndsSaxonToo() {
+        String endless = "try { count(for $i in 1 to 99999 return (1 to 99999)[. = -$i]) } catch * { 1 }";
+
+        Outcome<String> outcome =
+                engine(Settings.DEFAULT, Language.XQUERY, endless).match(payload("<m/>"), new Ration());
+
+        assertThat(outcome.failures().get(endless).kind()).isEqualTo(Failure.Kind.SKIPPED);
+    }
+
+    @Test
+    void anObjectionToOneDoesNotTouchAnotherWithTheSameCondition() {
+        Engine<String> engine = new Engine<>(Settings.DEFAULT);
+        Compiled shared = engine.compile(Definition.of(Language.FILTER, "k * 2 = 2"));
+        engine.change(changes -> List.of("barred", "free", "barred too").forEach(key -> changes.put(key, shared)));
+        Ration ration = new Ration();
+        ration.charged.putAll(Map.of("barred", 1L << 40, "barred too", 1L << 40));
+
+        assertThat(engine.match(payload("{\"k\":1}"), ration).iterator())
+                .toIterable()
+                .contains("free");
+    }
+
+    @Test
+    void noTextOrCodeMakesAnErrorPassForALimit() {
+        String[] errors = {
+            "error((), 'over its budget of steps')",
+            "error((), 'Regex backtracking limit exceeded')",
+            "error(QName('http://www.w3.org/2005/xqt-errors', 'SXLM0001'))"
+        };
+
+        Outcome<String> outcome =
+                engine(Settings.DEFAULT, Language.XPATH, errors).match(payload("<m/>"));
+
+        assertThat(outcome.failures().values()).hasSize(3).allMatch(failure -> failure.kind() == Failure.Kind.ERROR);
+    }
+
+    private static Engine<String> engine(Settings settings, Language language, String... conditions) {
+        Engine<String> engine = new Engine<>(settings);
+        engine.change(changes -> Stream.of(conditions)
+                .forEach(text -> changes.put(text, engine.compile(Definition.of(language, text)))));
+        return engine;
+    }
+
+    private static Payload payload(String text) {
+        return Payload.of(text.getBytes(StandardCharsets.UTF_8));
+    }
+}
