@@ -22,7 +22,7 @@ class MemoryTest {
     @MethodSource
     void estimatesItsSubscriptions(String family, Language language, int count, IntFunction<String> text) {
         Engine<Long> engine = new Engine<>(Settings.DEFAULT);
-        engine.compile(Definition.of(language, text.apply(-1)));
+        engine.compile(Definition.of(language, text.apply(count)));
         long before = heap();
         long[] alone = {0};
         engine.change(changes -> IntStream.range(0, count).forEach(i -> {

@@ -36,7 +36,9 @@ public final class Footprint {
     private Footprint() {}
 
     public static long of(@Nullable Object object) {
-        if (object == null || object instanceof Enum) {
+        if (object == null
+                || object instanceof Enum
+                || (object instanceof Integer small && small == small.byteValue())) {
             return 0;
         } else if (object instanceof String text) {
             return 3 * OBJECT_BYTES + 2L * text.length();
@@ -57,7 +59,7 @@ public final class Footprint {
     private static long ofAll(Collection<?> items) {
         long bytes = items.isEmpty() ? 0 : OBJECT_BYTES;
         for (Object item : items) {
-            bytes += ELEMENT_BYTES + of(item);
+            bytes += (items instanceof List ? FIELD_BYTES : ELEMENT_BYTES) + of(item);
         }
         return bytes;
     }

@@ -13,6 +13,7 @@ import static dev.tamis.engine.program.ScreenCode.operation;
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.program.ProofCode;
 import dev.tamis.engine.terms.Facts;
 
 /**
@@ -74,6 +75,9 @@ final class PartialVerifier {
     private Truth join(int[] code, int from, int to, Truth decisive) {
         Truth truth = opposite(decisive);
         for (int at = from; at < to && truth != decisive; at = next(code, at)) {
+            if (truth == Truth.UNKNOWN && isDelegated(code, at)) {
+                continue;
+            }
             try {
                 Truth part = truth(code, at);
                 truth = part == opposite(decisive) ? truth : part;
@@ -82,6 +86,12 @@ final class PartialVerifier {
             }
         }
         return truth;
+    }
+
+    /** Another evaluator relies on the parts before it, if only for the format of the message. */
+    private boolean isDelegated(int[] code, int at) {
+        return operation(code, at) == PROOF
+                && ProofCode.operation(programs.proof(operand(code, at)), 0) == ProofCode.DELEGATED;
     }
 
     private Truth anyTerm(int[] code, int from, int to) {
