@@ -1,8 +1,8 @@
 package dev.tamis.engine.paths;
-import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Step;
 
+import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.Step;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -128,12 +128,12 @@ public final class State {
         for (PathNode node : reached) {
             kept = kept.atLeast(node.need().atMost(shedding.keeps(node)));
             if (node.facets.length > 0 && shedding.reads(node)) {
-                read = read.atLeast(node.need().atMost(Need.WORDS));
+                read = read.atLeast(node.need());
                 addAll(node.facets, readers);
             }
         }
         need = kept.atLeast(read);
-        passing = kept == Need.NOTHING;
+        passing = kept == Need.NOTHING && read != Need.MARKUP;
         facets = IntArrays.of(readers);
     }
 

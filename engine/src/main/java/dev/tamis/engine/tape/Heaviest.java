@@ -45,8 +45,10 @@ final class Heaviest {
         for (PathNode path : dfa.retrace(state)) {
             boolean readsValue = path.need().compareTo(Need.VALUE) >= 0 && shedding.reads(path);
             boolean keepsNode = path.need() != Need.NOTHING && shedding.keeps(path) != Need.NOTHING;
-            if (isLong ? readsValue : keepsNode) {
-                savings.merge(new Remedy(path, isLong), bytes, Long::sum);
+            // Markup cannot pass, even where only a facet wants it.
+            boolean dropsValues = isLong || (!keepsNode && path.need() == Need.MARKUP);
+            if (dropsValues ? readsValue : keepsNode) {
+                savings.merge(new Remedy(path, dropsValues), bytes, Long::sum);
             }
         }
     }

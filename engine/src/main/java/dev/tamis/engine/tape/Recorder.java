@@ -214,6 +214,7 @@ public final class Recorder implements Events {
     @Override
     public boolean key(String key) {
         if (tape.objects.isRecording()) {
+            tape.room.take((long) Tape.CHARACTER_BYTES * (key.length() + 4));
             tape.objects.writer().key(key);
         }
         boolean isAttribute = key.startsWith("@");
