@@ -34,7 +34,7 @@ final class MatchOptions {
 
     @Parameters(
             paramLabel = "FILE",
-            description = "JSON objects or one XML document, gzipped or not; a directory of such files; or - for"
+            description = "JSON objects or XML documents, gzipped or not; a directory of such files; or - for"
                     + " standard input, which is the default.")
     private List<String> files = new ArrayList<>();
 

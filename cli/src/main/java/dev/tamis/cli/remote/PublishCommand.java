@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 public final class PublishCommand extends RemoteCommand {
     @Parameters(
             paramLabel = "FILE",
-            description = "JSON objects or one XML document, gzipped or not; a directory of such files; or - for"
+            description = "JSON objects or XML documents, gzipped or not; a directory of such files; or - for"
                     + " standard input, which is the default.")
     private List<String> files = new ArrayList<>();
 

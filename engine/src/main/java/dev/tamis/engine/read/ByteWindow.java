@@ -22,6 +22,7 @@ final class ByteWindow {
     private int length;
     private long base;
     private long released;
+    private boolean cameShort;
 
     ByteWindow(byte[] whole) {
         bytes = whole;
@@ -41,6 +42,15 @@ final class ByteWindow {
     /** Returns how many bytes from the offset on are at hand, waiting for one if there is none; 0 at the end. */
     int available(long offset) {
         return at(offset) == END ? 0 : length - index(offset);
+    }
+
+    boolean isAtHand(long offset) {
+        return offset - base < length;
+    }
+
+    /** Returns whether the byte has yet to be read, from a stream that last gave less than it was asked for. */
+    boolean mayWaitFor(long offset) {
+        return cameShort && !isAtHand(offset);
     }
 
     /** Returns the backing array, which holds until the window next reads. */
@@ -69,6 +79,7 @@ final class ByteWindow {
                     makeRoom();
                 }
                 int count = unread.read(bytes, length, bytes.length - length);
+                cameShort = count < bytes.length - length;
                 if (count < 0) {
                     unread = null;
                 } else {

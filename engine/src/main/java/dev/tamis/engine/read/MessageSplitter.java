@@ -5,7 +5,8 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a source into messages: JSON objects in a sequence or an array, or one XML document. JSON comes out as UTF-8.
+ * Cuts a source into messages: JSON objects in a sequence or an array, or XML documents. A stream may hold one document after
+ * another, while an array of bytes is one. JSON comes out as UTF-8.
  * The limits bind each message, not the source, and a message is given as soon as its last byte has come. Not
  * thread-safe. It closes no stream.
  */
@@ -14,10 +15,12 @@ public final class MessageSplitter {
     private final @Nullable Charset charset;
     private final @Nullable ItemPath each;
     private final ReadLimits limits;
+    private final boolean isStream;
     private @Nullable Pieces pieces;
 
     private MessageSplitter(ByteWindow input, @Nullable Charset charset, @Nullable ItemPath each, ReadLimits limits) {
         this.input = input;
+        isStream = !input.isAtHand(0);
         this.charset = charset;
         this.each = each;
         this.limits = limits;
@@ -47,7 +50,7 @@ public final class MessageSplitter {
         if (pieces == null) {
             pieces = Pieces.NONE;
             Opening opening = Opening.of(input, charset, limits.messageBytes());
-            if (opening.first() == '<' && each == null) {
+            if (opening.first() == '<' && !isStream) {
                 return wholeDocument();
             }
             pieces = piecesAfter(opening);
@@ -56,8 +59,8 @@ public final class MessageSplitter {
     }
 
     private Pieces piecesAfter(Opening opening) {
-        if (opening.first() == '<' && each != null) {
-            return new XmlItems(new XmlInput(limits).open(input, opening), each, limits);
+        if (opening.first() == '<') {
+            return new XmlDocuments(input, opening, each, limits);
         }
         JsonCutter objects = opening.isUtf8()
                 ? new JsonCutter(input, opening.offset(), opening.position(), limits)

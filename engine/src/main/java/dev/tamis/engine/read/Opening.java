@@ -88,7 +88,7 @@ record Opening(Charset charset, int first, int offset, Position position) {
         return null;
     }
 
-    private static int unit(ByteWindow input, long offset, int width, boolean bigEndian) {
+    static int unit(ByteWindow input, long offset, int width, boolean bigEndian) {
         int unit = 0;
         for (int i = 0; i < width; i++) {
             int next = input.at(offset + i);

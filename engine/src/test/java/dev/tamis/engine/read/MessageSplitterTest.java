@@ -12,9 +12,11 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +48,39 @@ class MessageSplitterTest {
         byte[] bytes = source.replace('~', '\n').getBytes(UTF_8);
         assertThat(summary(MessageSplitter.of(bytes, null, SMALL))).isEqualTo(expected);
         assertThat(summary(MessageSplitter.of(new Trickle(bytes), SMALL))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            <a/><b>1</b><a><a/><a></a><ab></ab></a>                  | <a/>; <b>1</b>; <a><a/><a></a><ab></ab></a>
+            <a x="/>"><![CDATA[</a>]]><!--</a>--><?p </a>?></a ><b/> | <a x="/>"><![CDATA[</a>]]><!--</a>--><?p </a>?></a >; <b/>
+            <a/><!--c--><!DOCTYPE b [<!ENTITY e "<b>]>">]><b/><c/>   | <a/><!--c-->; <!DOCTYPE b [<!ENTITY e "<b>]>">]><b/>; <c/>
+            <a><b x="~<?xml version="1.0"?><a/>                      | <a><b x="; <?xml version="1.0"?><a/>
+            <r><a></a></a><b/></r>junk</r><é/>\uFEFF<é/>            | <r><a></a></a><b/></r>junk</r>; <é/>; <é/>
+            <a/>~~<b/>~                                              | <a/>; <b/>
+            """)
+    void cutsOneXmlDocumentAfterAnother(String source, String expected) {
+        for (String encoding : List.of("UTF-8", "UTF-16LE", "UTF-32BE")) {
+            byte[] bytes = source.replace('~', '\n').getBytes(Charset.forName(encoding));
+            for (InputStream stream : List.of(new ByteArrayInputStream(bytes), new Trickle(bytes))) {
+                MessageSplitter splitter = MessageSplitter.of(stream, ReadLimits.DEFAULT);
+                assertThat(Stream.generate(splitter::next)
+                                .takeWhile(Objects::nonNull)
+                                .map(piece -> piece.text().strip()))
+                        .containsExactly(expected.split("; "));
+            }
+        }
+    }
+
+    @Test
+    void eachXmlDocumentHasItsOwnPlaceEncodingAndLimit() {
+        String source = "<a>" + "x".repeat(200_000) + "</a>\n<?xml version='1.0' encoding='latin1'?><é/>\n <b/>";
+        MessageSplitter splitter = MessageSplitter.of(new ByteArrayInputStream(source.getBytes(ISO_8859_1)), SMALL);
+        assertThatThrownBy(splitter::next).hasMessageContaining("size limit");
+        assertThat(splitter.next().text()).contains("<é/>");
+        assertThat(splitter.next().placeInSource(new MalformedInput(1, 2, "why", false)))
+                .hasMessage("3:3: why");
+        assertThat(splitter.next()).isNull();
     }
 
     @Test
@@ -116,6 +151,8 @@ class MessageSplitterTest {
     @Test
     void waitsForNothingBeyondTheMessage() {
         assertThat(MessageSplitter.of(thenSilence("{}"), SMALL).next().text()).isEqualTo("{}");
+        assertThat(MessageSplitter.of(thenSilence("<a>1</a>\n"), SMALL).next().text())
+                .isEqualTo("<a>1</a>\n");
         assertThat(MessageSplitter.of(thenSilence("[{\"a\":1}"), SMALL).next().text())
                 .isEqualTo("{\"a\":1}");
         assertThat(MessageSplitter.each(new ItemPath("//b"), thenSilence("<feed><b>1</b>\n"), SMALL)
@@ -136,6 +173,8 @@ class MessageSplitterTest {
                     //b    | <a xmlns="u" xmlns:p="v"><p:b xmlns:p="w"/></a>           | <p:b xmlns="u" xmlns:p="w"></p:b>
                     //b    | <a xmlns="u"><c xmlns=""><b/></c></a>                     | <b></b>
                     //b    | <a><b/>~<b></a>                                           | <b></b> !2
+            //b    | <a><b>1</b></a>~<a><c></a>~<a><b>3</b></a>~<!--end-->     | <b>1</b> !2 <b>3</b>
+            *.b    | {"x":{"b":{"n":1}},"y":[{"b":{}}],"z":1}                  | {"n":1} {}
                     """)
     void makesAMessageOfEachItem(String path, String source, String expected) {
         byte[] bytes = source.replace('~', '\n').getBytes(UTF_8);
