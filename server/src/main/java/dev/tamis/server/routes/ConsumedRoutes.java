@@ -1,5 +1,7 @@
 package dev.tamis.server.routes;
 
+import static dev.tamis.server.http.Endpoint.taking;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -29,11 +31,10 @@ public final class ConsumedRoutes {
 
     public void mount(Api api) {
         api.route("/v1/consumed", Map.of(HttpMethod.GET, this::list));
-        api.route("/v1/consumed/refused", Map.of(HttpMethod.GET, this::refused));
+        api.route("/v1/consumed/refused", Map.of(HttpMethod.GET, taking(this::refused, "after", "limit")));
     }
 
     private Future<Void> list(Exchange exchange) {
-        exchange.query().allowOnly();
         return exchange.await(inlets.list(exchange.caller()))
                 .compose(all -> exchange.json(200, json -> {
                     json.writeStartObject();
@@ -47,7 +48,7 @@ public final class ConsumedRoutes {
     }
 
     private Future<Void> refused(Exchange exchange) {
-        Parameters query = exchange.query().allowOnly("after", "limit");
+        Parameters query = exchange.query();
         String after = query.one("after").orElse("0");
         if (!after.matches("[0-9]{1,18}")) {
             throw Kind.MALFORMED.because("'after' must be the id of a refused record, not '" + after + "'");
