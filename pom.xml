@@ -251,6 +251,11 @@
         <version>13.1</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.lucene</groupId>
+        <artifactId>lucene-analysis-common</artifactId>
+        <version>9.12.3</version>
+      </dependency>
+      <dependency>
         <groupId>org.unbescape</groupId>
         <artifactId>unbescape</artifactId>
         <version>1.1.8.RELEASE</version>

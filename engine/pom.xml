@@ -38,6 +38,10 @@
       <artifactId>Saxon-HE</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-analysis-common</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.unbescape</groupId>
       <artifactId>unbescape</artifactId>
     </dependency>

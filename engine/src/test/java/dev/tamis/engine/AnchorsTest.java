@@ -39,6 +39,13 @@ class AnchorsTest {
             a LIKE 'x_%id#_%y'                               | {"a": "xx-id1500--y"}
             a MATCHES '^[a-z]+-k#[0-9]*x'                    | {"a": "abc-k1500x"}
             a CONTAINS 'the w#'                              | {"a": "All the W1500 here"}
+            a CONTAINS stem('the w#ers', 'en')               | {"a": "All the W1500er here"}
+            a CONTAINS prefix('the w#')                      | {"a": "All the W1500s here"}
+            prose(a) CONTAINS 'w#'                           | {"a": "<p>w<b>1500</b></p>"}
+            prose(a) ILIKE 'w#%'                             | {"a": "<p>W<b>1500</b></p>"}
+            text(a) = #                                      | {"a": 1500}
+            epoch(a) = TIMESTAMP '1970-01-01' + INTERVAL '# seconds' | {"a": 1500}
+            ANY a (epoch_ms(b) = epoch(#))                   | {"a": [{"b": 1500000}]}
             distance(a, b, 47 + # / 1000, 8) < 50            | {"a": 48.5, "b": 8}
             EXISTS f# AND NOT b = 1                          | {"f1500": null}
             ANY a (sku = 's#' AND qty > 1)                   | {"a": [{"sku": "s1500", "qty": 2}]}

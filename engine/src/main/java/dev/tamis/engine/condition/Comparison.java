@@ -4,6 +4,8 @@ package dev.tamis.engine.condition;
 public record Comparison(Relation relation, Reading reading, Operand other) {
     /** How both sides are read. Where each side names one, the earlier of them wins. */
     public enum Reading {
+        /** Text, whatever the other side looks like. It gives way only to a side that is a time and nothing else. */
+        VERBATIM,
         TIME,
         NUMBER,
         BOOLEAN,

@@ -44,6 +44,10 @@ public sealed interface Operand {
     enum Operation {
         LOWER,
         UPPER,
+        TEXT,
+        PROSE,
+        EPOCH,
+        EPOCH_MS,
         LENGTH,
         ABS,
         ADD,

@@ -14,6 +14,10 @@ public enum TextReading implements TextForm {
     UPPER,
     /** {@link #TEXT} with the case of each character folded, one for one. */
     CASELESS,
+    /** {@link #PROSE} with its case folded likewise. */
+    CASELESS_PROSE,
+    /** What a reader sees of {@link #TEXT}, if that is HTML. */
+    PROSE,
     /** The one spelling of the IP address that {@link #TEXT} is, or else empty. */
     IP,
     /** The one spelling of the IP address in a string under {@link Origin#EVENT}, or else empty. */

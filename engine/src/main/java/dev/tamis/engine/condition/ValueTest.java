@@ -2,6 +2,9 @@ package dev.tamis.engine.condition;
 
 import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.words.Folding;
+import dev.tamis.engine.words.Stemmer;
+import dev.tamis.engine.words.WordForm;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
@@ -39,8 +42,34 @@ public sealed interface ValueTest {
     /** The text holds a match of the expression. */
     record Regex(TextReading reading, RegularExpression pattern) implements ValueTest {}
 
-    /** The value, or one within the node, holds the phrase as whole words. The phrase is already folded. */
-    record Phrase(String words) implements ValueTest {}
+    /**
+     * The value, or one within the node, holds the phrase.
+     *
+     * @param words the phrase, folded but not stemmed. If it is empty, nothing holds it.
+     * @param open whether its last word may go on
+     * @param sought the phrase in the form, which may give it several readings
+     */
+    record Phrase(String words, WordForm form, boolean open, List<String> sought) implements ValueTest {
+        /** Takes a text as it was written. */
+        public static Phrase of(String text, WordForm form, boolean open) {
+            String folded = Folding.phrase(text);
+            Stemmer stemmer = form.stemmer();
+            if (stemmer == null || folded.isEmpty()) {
+                return ofFolded(folded, form, open);
+            }
+            String words = Stemmer.phrase(text);
+            return new Phrase(words, form, open, stemmer.readings(words));
+        }
+
+        /** Takes a form without stems. */
+        public static Phrase ofFolded(String words, WordForm form, boolean open) {
+            return new Phrase(words, form, open, words.isEmpty() ? List.of() : List.of(words));
+        }
+
+        public Phrase inProse() {
+            return new Phrase(words, form.ofProse(), open, sought);
+        }
+    }
 
     /** The {@linkplain TextReading#IP address} starts with one of these, none of which is empty. */
     record InNetwork(Set<String> prefixes) implements ValueTest {}

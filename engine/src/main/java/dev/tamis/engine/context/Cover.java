@@ -8,7 +8,7 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.Path;
-import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
 import dev.tamis.engine.condition.Variables;
@@ -143,16 +143,9 @@ public final class Cover {
             return Screen.TRUE;
         } else if (call.operation() == Operation.INSIDE) {
             return inside(call.arguments(), at);
-        } else if (test instanceof ValueTest.TextIn in
-                && in.reading() == TextReading.TEXT
-                && (call.operation() == Operation.LOWER || call.operation() == Operation.UPPER)
-                && call.arguments().get(0) instanceof Operand.Values values) {
-            TextReading recased = call.operation() == Operation.LOWER ? TextReading.LOWER : TextReading.UPPER;
-            return Screens.impliedBy(
-                    Condition.passes(new ValueTest.TextIn(recased, in.texts())),
-                    values.path().from(at));
         }
-        return Screen.TRUE;
+        Condition direct = Rereading.of(operand, test);
+        return direct == null ? Screen.TRUE : Screens.impliedBy(direct, at);
     }
 
     /** One value of the subject meets every comparison, and so lies in all their spans. */
@@ -162,7 +155,8 @@ public final class Cover {
         List<Screen> parts = new ArrayList<>(3);
         for (Comparison each : compared.comparisons()) {
             boolean hasVariable = subject instanceof Operand.Variable || each.other() instanceof Operand.Variable;
-            if (each.reading() == Reading.NUMBER || (hasVariable && each.reading() != Reading.TIME)) {
+            if (each.reading() == Reading.NUMBER
+                    || (hasVariable && each.reading().compareTo(Reading.NUMBER) > 0)) {
                 numeric.add(each);
                 parts.add(confine(
                         each.other(), () -> side(subject).metBy(each.relation().swapped()), at));

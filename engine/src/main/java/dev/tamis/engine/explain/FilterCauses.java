@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks in the message for what a filter's path was meant to reach. */
 final class FilterCauses {
-    private static final Set<Operand.Operation> ON_TEXT =
-            Set.of(Operand.Operation.LOWER, Operand.Operation.UPPER, Operand.Operation.LENGTH);
+    private static final Set<Operand.Operation> ON_TEXT = Set.of(
+            Operand.Operation.LOWER,
+            Operand.Operation.UPPER,
+            Operand.Operation.TEXT,
+            Operand.Operation.PROSE,
+            Operand.Operation.LENGTH);
     private static final int PLACES_SUGGESTED = 3;
 
     private final Tree tree;

@@ -155,6 +155,13 @@ final class FilterTrials {
             trial.suspect(() -> causes.ofNoResult(operand, context));
         } else if (operand instanceof Operand.Count count) {
             trial.suspect(() -> causes.ofMissing(count.path(), context, false));
+        } else if (operand instanceof Operand.Call call) {
+            trial.suspect(() -> switch (call.operation()) {
+                case EPOCH, EPOCH_MS -> TimeCauses.ofUnit(call, values.get(0));
+                case TEXT, PROSE ->
+                    wanted.causes(values.stream().limit(VALUES_RANKED).toList(), i -> text, Language.FILTER);
+                default -> List.of();
+            });
         }
         trial.saw(
                 values.stream()
@@ -163,7 +170,7 @@ final class FilterTrials {
                                 () -> new Seen(
                                         text,
                                         value.decimal() == null ? Seen.Type.TEXT : Seen.Type.NUMBER,
-                                        Wording.value(value.text(TextReading.TEXT))),
+                                        Wording.value(TimeCauses.shown(value))),
                                 wanted.nearness(value)))
                         .toList(),
                 values.size());

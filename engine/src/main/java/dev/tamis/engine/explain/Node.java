@@ -34,7 +34,7 @@ final class Node {
     /** The text within an element is cut from the document's only when it is asked for. */
     Supplier<String> text = () -> "";
 
-    /** An element's text with a blank for each tag. */
+    /** An element's text with a blank or a seam for each run of tags. */
     @Nullable
     Supplier<String> spacedText;
 

@@ -69,11 +69,18 @@ final class Requirements {
     }
 
     private static String verb(Lens lens) {
-        if (!(lens instanceof Lens.Text text)) {
-            return " has the word ";
+        if (lens instanceof Lens.Words words) {
+            return (words.form().prose() ? " (as prose)" : "")
+                    + (words.prefixes()
+                            ? " has a word that starts with "
+                            : words.form().stemmer() == null ? " has the word " : " has a word with the stem ");
         }
-        boolean recased = EnumSet.range(TextReading.LOWER, TextReading.CASELESS).contains(text.reading());
-        return (recased ? " (in any case)" : "")
+        Lens.Text text = (Lens.Text) lens;
+        boolean recased =
+                EnumSet.range(TextReading.LOWER, TextReading.CASELESS_PROSE).contains(text.reading());
+        boolean prose = text.reading() == TextReading.PROSE || text.reading() == TextReading.CASELESS_PROSE;
+        return (prose ? " (as prose)" : "")
+                + (recased ? " (in any case)" : "")
                 + switch (text.cut()) {
                     case WHOLE -> " = ";
                     case CATEGORIES -> " is kind of ";

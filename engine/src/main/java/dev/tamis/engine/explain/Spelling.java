@@ -70,7 +70,7 @@ final class Spelling {
             case MULTIPLY -> " * ";
             case DIVIDE -> " / ";
             case REMAINDER -> " % ";
-            case LOWER, UPPER, LENGTH, ABS, DISTANCE, INSIDE -> "";
+            case LOWER, UPPER, TEXT, PROSE, EPOCH, EPOCH_MS, LENGTH, ABS, DISTANCE, INSIDE -> "";
         };
     }
 }

@@ -8,6 +8,8 @@ import dev.tamis.engine.read.JsonText;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.words.Folding;
+import dev.tamis.engine.words.TagRun;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -47,6 +49,8 @@ final class Tree implements Events {
     private String key = "";
     private String attributeNamespace = "";
     private int size;
+    private final TagRun tags = new TagRun();
+    private boolean afterTag;
 
     private record Start(int text, int spacedText) {}
 
@@ -116,7 +120,9 @@ final class Tree implements Events {
     public boolean startElement(String namespace, String name) {
         open = add(NodeKind.ELEMENT, namespace, name, Seen.Type.TEXT);
         elements.add(open);
-        starts.push(new Start(text.length(), spacedText.append(' ').length()));
+        beforeTag();
+        tags.startElement(name);
+        starts.push(new Start(text.length(), spacedText.length()));
         return true;
     }
 
@@ -140,6 +146,10 @@ final class Tree implements Events {
     @Override
     public void text(char[] characters, int start, int length) {
         text.append(characters, start, length);
+        if (afterTag && length > 0) {
+            spacedText.append(tags.isSeam() ? Folding.RAW_SEAM : ' ');
+            afterTag = false;
+        }
         spacedText.append(characters, start, length);
     }
 
@@ -153,7 +163,8 @@ final class Tree implements Events {
         int spacedEnd = spacedText.length();
         open.text = () -> text.substring(start.text(), end);
         open.spacedText = () -> spacedText.substring(start.spacedText(), spacedEnd);
-        spacedText.append(' ');
+        beforeTag();
+        tags.endElement();
         Map<String, Node> latest = new HashMap<>();
         for (Node child : open.children) {
             Node before = child.kind == NodeKind.ELEMENT ? latest.put(child.name, child) : null;
@@ -211,6 +222,13 @@ final class Tree implements Events {
                     case NULL -> Seen.Type.NULL;
                 });
         node.text = () -> value;
+    }
+
+    private void beforeTag() {
+        if (!afterTag) {
+            tags.restart();
+        }
+        afterTag = true;
     }
 
     private Node addJson(Seen.Type type) {

@@ -11,10 +11,12 @@ import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.value.Addresses;
 import dev.tamis.engine.value.Decimals;
 import dev.tamis.engine.value.Now;
+import dev.tamis.engine.value.PhraseSearch;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.value.ValueTests;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.words.Folding;
+import dev.tamis.engine.words.WordForm;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.Comparator;
@@ -62,7 +64,9 @@ final class Wanted {
     }
 
     /** Returns the text cut short, around the words that were looked for if they are in it. */
-    String excerpt(String text) {
+    String excerpt(String value) {
+        boolean searched = tests.stream().anyMatch(ValueTest.Phrase.class::isInstance);
+        String text = searched ? value.replace(String.valueOf(Folding.RAW_SEAM), "") : value;
         String caseless = Texts.caseless(text);
         return Wording.valueAround(
                 text,
@@ -106,6 +110,9 @@ final class Wanted {
     }
 
     private @Nullable Cause cause(ValueTest test, Value value, String fact, Language language) {
+        if (test instanceof ValueTest.Phrase phrase) {
+            return PhraseCauses.of(phrase, value.text(TextReading.TEXT), fact);
+        }
         boolean filter = language == Language.FILTER;
         String type = unreadableAs(test, value);
         if (type != null && tests.stream().allMatch(other -> unreadableAs(other, value) != null)) {
@@ -144,9 +151,6 @@ final class Wanted {
                 return Cause.Kind.CASE_OR_BLANKS.because(fact
                         + ", which looks the same, but one of the two has its accents as characters of their own."
                         + " Save both in Unicode's form NFC.");
-            } else if (test instanceof ValueTest.Phrase && Words.fold(text).contains(literal)) {
-                return Cause.Kind.PART_OF_VALUE.because(fact + ", which has " + Wording.quoted(Wording.value(literal))
-                        + " only within a longer word. CONTAINS finds whole words; ILIKE with % finds any part.");
             } else if (test instanceof ValueTest.TextIn
                     && Decimals.isNumeral(literal)
                     && isSameNumber(literal, value)) {
@@ -154,7 +158,7 @@ final class Wanted {
                         fact + ", the same number spelled differently. Leave out the quotes to compare numbers.");
             } else if (test instanceof ValueTest.TextIn
                     && literal.length() > 2
-                    && Words.holds(Words.fold(text), Words.fold(literal))) {
+                    && PhraseSearch.holds(Folding.fold(text), ValueTest.Phrase.of(literal, WordForm.PLAIN, false))) {
                 return Cause.Kind.PART_OF_VALUE.because(fact + ", which has " + Wording.quoted(Wording.value(literal))
                         + " as a part, but the test compares the whole. To find a part, use "
                         + (filter ? "CONTAINS." : "contains()."));

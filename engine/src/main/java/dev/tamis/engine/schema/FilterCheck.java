@@ -152,7 +152,7 @@ final class FilterCheck {
     private Reading checkOperand(Operand operand, Reading wanted, Path context) {
         if (operand instanceof Operand.Values values) {
             Path path = Paths.from(context, values.path());
-            somewhere(path, place -> checkValues(place, wanted));
+            somewhere(path, place -> checkValues(place, wanted == Reading.VERBATIM ? Reading.INFERRED : wanted));
             Attribute attribute = find(path);
             if (attribute != null && wanted == Reading.INFERRED) {
                 return schema.domainOf(attribute).reading();
@@ -170,7 +170,8 @@ final class FilterCheck {
             }
         } else if (operand instanceof Operand.Call call) {
             Reading taken = switch (call.operation()) {
-                case LOWER, UPPER, LENGTH -> Reading.TEXT;
+                case TEXT -> Reading.VERBATIM;
+                case LOWER, UPPER, PROSE, LENGTH -> Reading.TEXT;
                 default -> Reading.NUMBER;
             };
             call.arguments().forEach(argument -> checkOperand(argument, taken, context));
@@ -208,7 +209,7 @@ final class FilterCheck {
                 case NUMBER -> "a number";
                 case TIME -> "a time";
                 case BOOLEAN -> "true or false";
-                case TEXT, INFERRED -> "text";
+                case VERBATIM, TEXT, INFERRED -> "text";
             };
             throw misfit(attribute, "it cannot be tested as " + as);
         }

@@ -20,7 +20,6 @@ import dev.tamis.engine.terms.Lens;
 import dev.tamis.engine.terms.Lens.Cut;
 import dev.tamis.engine.value.Decimals;
 import dev.tamis.engine.value.Texts;
-import dev.tamis.engine.value.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -49,7 +48,7 @@ final class Atoms {
             return !substring.part().isEmpty()
                     && substring.part().length() <= cutOf(substring.place()).maxLength();
         } else if (test instanceof Phrase phrase) {
-            return isOneWord(phrase.words());
+            return PhraseAtoms.areExact(phrase);
         } else if (test instanceof Regex regex) {
             return RegexLists.read(regex.pattern().source()) != null;
         }
@@ -80,7 +79,7 @@ final class Atoms {
                             ? Screen.Range.between(path, XS_DOUBLE, range.low(), range.high())
                             : Screen.FALSE;
         } else if (test instanceof Phrase phrase) {
-            return words(path, phrase.words());
+            return PhraseAtoms.of(path, phrase);
         } else if (test instanceof Substring substring) {
             return substring(path, substring);
         } else if (test instanceof TextRange range) {
@@ -125,24 +124,6 @@ final class Atoms {
             high = interval.highIncluded() || !Decimals.isShort(interval.high()) ? high : Math.nextDown(high);
         }
         return Screen.Range.between(path, scale, low, high);
-    }
-
-    private static boolean isOneWord(String phrase) {
-        return Words.nextStart(phrase, 0) == 0 && Words.end(phrase, 0) == phrase.length();
-    }
-
-    private static Screen words(Path path, String phrase) {
-        if (isOneWord(phrase)) {
-            return new Screen.HasText(path, Lens.Plain.WORDS, phrase);
-        }
-        Conjunction words = new Conjunction(2);
-        int start = Words.nextStart(phrase, 0);
-        while (start < phrase.length()) {
-            int end = Words.end(phrase, start);
-            words.add(new Screen.HasText(path, Lens.Plain.WORDS, phrase.substring(start, end)));
-            start = Words.nextStart(phrase, end);
-        }
-        return words.asGiven();
     }
 
     private static Screen substring(Path path, Substring substring) {

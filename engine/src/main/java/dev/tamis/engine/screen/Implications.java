@@ -15,6 +15,7 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.geo.Box;
@@ -63,7 +64,8 @@ final class Implications {
         } else if (condition instanceof Fallback fallback) {
             return implied(fallback.usual(), context);
         } else if (condition instanceof Computed computed) {
-            Screen box = boundingBox(computed, context);
+            Condition direct = Rereading.of(computed);
+            Screen box = direct != null ? implied(direct, context) : boundingBox(computed, context);
             return box != Screen.TRUE ? box : hasValues(computed.operand(), context);
         } else if (condition instanceof Compared compared) {
             List<Screen> parts = new ArrayList<>(List.of(hasValues(compared.subject(), context)));

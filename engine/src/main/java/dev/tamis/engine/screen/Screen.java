@@ -26,8 +26,16 @@ public sealed interface Screen {
     /** The path reaches a node. */
     record Present(Path path) implements Screen {}
 
-    /** The lens sees this text at the path. */
-    record HasText(Path path, Lens lens, String text) implements Screen {}
+    /**
+     * The lens sees this text at the path.
+     *
+     * @param written what a condition says to ask for it: the same, except that a stem has a word here
+     */
+    record HasText(Path path, Lens lens, String text, String written) implements Screen {
+        public HasText(Path path, Lens lens, String text) {
+            this(path, lens, text, text);
+        }
+    }
 
     /** The scale sees this number at the path. */
     record HasNumber(Path path, Lens.Scale scale, double number) implements Screen {}

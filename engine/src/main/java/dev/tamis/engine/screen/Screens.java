@@ -10,6 +10,7 @@ import dev.tamis.engine.condition.Condition.Passes;
 import dev.tamis.engine.condition.Condition.Some;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,11 @@ public final class Screens {
             Screen restated = restate(some);
             if (restated != null) {
                 return restated;
+            }
+        } else if (condition instanceof Condition.Computed computed) {
+            Condition direct = Rereading.of(computed);
+            if (direct != null) {
+                return of(direct);
             }
         }
         return both(Implications.of(condition), new Screen.Proof(condition));

@@ -66,7 +66,9 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
         int test = field.bytes() + 5;
         if (values instanceof TextSet set) {
             return set.characters()
-                    + (field.isWholeText() || isPresence() ? test + 3 + 3 * set.size() : (test + 9) * set.size());
+                    + (field.isWholeText() || isPresence()
+                            ? test + 3 + 3 * set.size()
+                            : (test + 9 + field.callBytes()) * set.size());
         }
         Intervals intervals = (Intervals) values;
         return intervals.arePoints()
@@ -106,9 +108,12 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
     }
 
     private ValueTest testOf(String text) {
-        if (!(field.lens() instanceof Lens.Text lens)) {
-            return new ValueTest.Phrase(text);
+        if (field.lens() instanceof Lens.Words words) {
+            return words.form().stemmer() == null
+                    ? ValueTest.Phrase.ofFolded(text, words.form(), words.prefixes())
+                    : ValueTest.Phrase.of(text, words.form(), false);
         }
+        Lens.Text lens = (Lens.Text) field.lens();
         TextReading reading = (TextReading) lens.reading();
         return switch (lens.cut()) {
             case WHOLE -> new ValueTest.TextIn(reading, Set.of(text));

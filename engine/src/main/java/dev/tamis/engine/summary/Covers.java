@@ -44,7 +44,7 @@ public final class Covers {
         } else if (screen instanceof Screen.Present present) {
             return List.of(Box.of(Atom.presence(present.path().withoutSubscripts())));
         } else if (screen instanceof Screen.HasText has) {
-            return List.of(Box.of(atom(has.path(), has.lens(), TextSet.of(has.text()))));
+            return List.of(Box.of(atom(has.path(), has.lens(), TextSet.of(has.written()))));
         } else if (screen instanceof Screen.HasNumber has) {
             return List.of(Box.of(atom(has.path(), has.scale(), Intervals.of(has.number(), has.number()))));
         }
@@ -76,7 +76,7 @@ public final class Covers {
         } else if (lens instanceof Lens.Quantity quantity) {
             return quantity.reading() == NumberReading.DECIMAL || quantity.reading() == NumberReading.TIME;
         }
-        return lens == Lens.Plain.WORDS || lens instanceof Lens.XsDouble;
+        return lens instanceof Lens.Words || lens instanceof Lens.XsDouble;
     }
 
     /** Gathers the alternatives that test one field alone, as those of an {@code IN} do, into one atom. */

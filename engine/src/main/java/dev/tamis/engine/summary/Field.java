@@ -29,6 +29,13 @@ public final class Field implements Comparable<Field> {
             text.append(' ').append(seen.cut()).append(' ').append(seen.reading());
         } else if (lens instanceof Lens.Quantity quantity) {
             text.append(' ').append(quantity.reading());
+        } else if (lens instanceof Lens.Words words) {
+            text.append(words.prefixes() ? " WORD_PREFIXES" : " WORDS")
+                    .append(words.form().prose() ? " PROSE" : "")
+                    .append(
+                            words.form().stemmer() == null
+                                    ? ""
+                                    : " " + words.form().stemmer());
         } else {
             text.append(' ').append(lens instanceof Lens.Plain plain ? plain.name() : "DOUBLE");
         }
@@ -63,6 +70,14 @@ public final class Field implements Comparable<Field> {
     /** Returns about how long the path is when written. */
     int bytes() {
         return bytes;
+    }
+
+    /** Returns about how much longer a test is for the functions that it must call. */
+    int callBytes() {
+        return lens instanceof Lens.Words words
+                        && (words.prefixes() || !words.form().isPlain())
+                ? 10
+                : 0;
     }
 
     /** Returns whether the lens sees whole values as text, so that a test of it is one of equality. */

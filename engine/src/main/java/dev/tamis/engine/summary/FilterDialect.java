@@ -5,14 +5,16 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.condition.ValueTest.Phrase;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.regex.RegexLists;
 import dev.tamis.engine.terms.Lens;
 import dev.tamis.engine.value.Addresses;
 import dev.tamis.engine.value.Texts;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.words.Stemmer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -67,15 +69,20 @@ enum FilterDialect implements Dialect {
             return lens instanceof Lens.Quantity quantity
                     && (quantity.reading() == NumberReading.DECIMAL || areTimes(intervals));
         } else if (lens instanceof Lens.Text text && text.reading() instanceof TextReading reading) {
-            return reading == TextReading.CASELESS
+            return isCaseless(reading)
                     ? Dialect.texts(atom).stream()
                             .allMatch(each -> Texts.caseless(each).equals(each))
                     : reading == TextReading.TEXT
                             || reading == TextReading.LOWER
                             || reading == TextReading.UPPER
+                            || reading == TextReading.PROSE
                             || reading == TextReading.IP;
         }
-        return Dialect.texts(atom).stream().allMatch(word -> Words.fold(word).equals(word));
+        return lens instanceof Lens.Words words
+                && Dialect.texts(atom).stream()
+                        .allMatch(word -> Phrase.of(word, words.form(), words.prefixes())
+                                .words()
+                                .equals(word));
     }
 
     @Override
@@ -105,8 +112,16 @@ enum FilterDialect implements Dialect {
             return texts(path, lens, Dialect.texts(atom));
         }
         return Dialect.texts(atom).stream()
-                .map(word -> path + " CONTAINS " + Dialect.quoted(word))
+                .map(word -> contains(path, (Lens.Words) atom.field().lens(), Dialect.quoted(word)))
                 .toList();
+    }
+
+    private static String contains(String path, Lens.Words lens, String word) {
+        Stemmer stemmer = lens.form().stemmer();
+        String sought = stemmer != null
+                ? "stem(" + word + ",'" + stemmer.code() + "')"
+                : lens.prefixes() ? "prefix(" + word + ")" : word;
+        return (lens.form().prose() ? "prose(" + path + ")" : path) + " CONTAINS " + sought;
     }
 
     private static List<String> texts(String path, Lens.Text lens, List<String> texts) {
@@ -115,10 +130,13 @@ enum FilterDialect implements Dialect {
                     .map(prefix -> Dialect.quoted(Addresses.toNetwork(prefix)))
                     .collect(Collectors.joining(",", path + " IN network(", ")")));
         }
-        boolean caseless = lens.reading() == TextReading.CASELESS;
-        String subject = lens.reading() == TextReading.LOWER
-                ? "lower(" + path + ")"
-                : lens.reading() == TextReading.UPPER ? "upper(" + path + ")" : path;
+        boolean caseless = isCaseless(lens.reading());
+        String subject = switch ((TextReading) lens.reading()) {
+            case LOWER -> "lower(" + path + ")";
+            case UPPER -> "upper(" + path + ")";
+            case PROSE, CASELESS_PROSE -> "prose(" + path + ")";
+            default -> path;
+        };
         if (lens.cut() == Lens.Cut.WHOLE && !caseless) {
             return wholeTexts(subject, texts);
         }
@@ -131,6 +149,10 @@ enum FilterDialect implements Dialect {
             tests.add(subject + (caseless ? " ILIKE " : " LIKE ") + pattern + (wild ? " ESCAPE '!'" : ""));
         }
         return tests;
+    }
+
+    private static boolean isCaseless(TextForm reading) {
+        return reading == TextReading.CASELESS || reading == TextReading.CASELESS_PROSE;
     }
 
     /** A regular expression parts its texts with one byte, where {@code IN} takes three. It is indexed just as well. */

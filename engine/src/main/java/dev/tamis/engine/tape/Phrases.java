@@ -1,7 +1,9 @@
 package dev.tamis.engine.tape;
 
 import com.carrotsearch.hppc.BitMixer;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.condition.ValueTest.Phrase;
+import dev.tamis.engine.value.PhraseSearch;
+import dev.tamis.engine.words.Words;
 
 /**
  * Finds phrases in one message's folded texts. A longer text has both more candidates and more to scan, so scanning for
@@ -26,23 +28,33 @@ public final class Phrases {
     private Chains byBlock = new Chains();
     private String longest = "";
     private int scans;
+    private boolean hasSeams;
 
     Phrases() {}
 
-    /** As {@link Words#holds}. A text is known by its identity, since comparing two would cost as much as a scan. */
-    public boolean holds(String text, String phrase) {
+    /** As {@link PhraseSearch} does. A text is known by its identity, since comparing two would cost as much as a scan. */
+    public boolean holds(String text, Phrase phrase) {
+        for (int i = 0; i < phrase.sought().size(); i++) {
+            if (holds(text, phrase.sought().get(i), phrase.open())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean holds(String text, String phrase, boolean open) {
         if (text.length() > longest.length()) {
             longest = text;
             scans = 0;
         }
         if (text != longest || phrase.length() < SHORTEST_PHRASE || phrase.length() > LONGEST_PHRASE) {
-            return Words.holds(text, phrase);
+            return PhraseSearch.holds(text, phrase, open);
         } else if (scans == SCANS_BEFORE_INDEX) {
-            return lookUp(phrase);
+            return lookUp(phrase, open) || (hasSeams && PhraseSearch.holdsOverSeams(text, phrase, open));
         } else if (++scans == SCANS_BEFORE_INDEX) {
             index();
         }
-        return Words.holds(text, phrase);
+        return PhraseSearch.holds(text, phrase, open);
     }
 
     void forget() {
@@ -52,16 +64,17 @@ public final class Phrases {
     }
 
     private void index() {
+        hasSeams = longest.indexOf(Words.SEAM) >= 0;
         byBlock.reset(blocks() + 1);
         for (int block = blocks() - 1; block >= 0; block--) {
             byBlock.addFirst(hash(longest, block * BLOCK), block);
         }
     }
 
-    private boolean lookUp(String phrase) {
+    private boolean lookUp(String phrase, boolean open) {
         for (int lead = 0; lead < BLOCK; lead++) {
             for (int block = byBlock.first(hash(phrase, lead)); block < blocks(); block = byBlock.next(block)) {
-                if (Words.holdsAt(longest, phrase, block * BLOCK - lead)) {
+                if (PhraseSearch.holdsAt(longest, phrase, open, block * BLOCK - lead)) {
                     return true;
                 }
             }

@@ -138,7 +138,9 @@ public final class Recorder implements Events {
     @Override
     public boolean startElement(String namespace, String name) {
         endText();
-        markTag();
+        if (openWantingWords > 0) {
+            tape.text.markStartTag(name);
+        }
         if (top == 0) {
             pushOrigin(Origin.BODY, dfa.step(states[0], labels.of(NodeKind.ELEMENT, namespace, name)), Tape.XML);
         } else {
@@ -208,7 +210,9 @@ public final class Recorder implements Events {
         endText();
         tape.markup.leave(top);
         pop();
-        markTag();
+        if (openWantingWords > 0) {
+            tape.text.markEndTag();
+        }
     }
 
     @Override
@@ -429,12 +433,6 @@ public final class Recorder implements Events {
         if (inTextNode) {
             inTextNode = false;
             pop();
-        }
-    }
-
-    private void markTag() {
-        if (openWantingWords > 0) {
-            tape.text.markTag();
         }
     }
 }

@@ -11,8 +11,10 @@ import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.Room;
 import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Value;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.words.WordForm;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -83,9 +85,13 @@ public final class Tape {
     private boolean filtered;
     private Clues clues = new Clues(this);
     private long keptCharacters;
+
+    /** Past the spare characters, a node keeps its words only in the form that was asked for last. */
+    private long keptInForms;
+
     private @Nullable State[] states = {};
     private @Nullable Value[] values = {};
-    private IntObjectHashMap<String> words = new IntObjectHashMap<>();
+    private IntObjectHashMap<Map<WordForm, String>> words = new IntObjectHashMap<>();
 
     /** Takes the bytes past which it {@link Overflow}s. */
     public Tape(int maxNumberLength, long bytes) {
@@ -223,22 +229,31 @@ public final class Tape {
         return shortValues[node];
     }
 
+    /** Returns whether the node holds a value, given that its path needs its words. */
+    public boolean hasWords(int node) {
+        return hasValue(node) || (types[node] == OBJECT && textStarts[node] < textEnds[node]);
+    }
+
     /** Returns the folded text within the node, given that its path needs it, or null if it holds no value. */
-    public @Nullable String words(int node) {
-        String folded = words.get(node);
-        if (folded != null) {
+    public @Nullable String words(int node, WordForm form) {
+        Map<WordForm, String> forms = words.getOrDefault(node, Map.of());
+        String folded = forms.get(form);
+        if (folded != null || !hasWords(node)) {
             return folded;
         }
         int start = textStarts[node];
         int end = textEnds[node];
-        if (types[node] == OBJECT && start < end) {
-            folded = text.foldValues(start, end);
-        } else if (hasValue(node)) {
-            folded = Words.fold(isXml(node) && start < end ? text.withBlanksForTags(start, end) : plainText(node));
+        folded = types[node] == OBJECT
+                ? text.foldValues(start, end, form)
+                : form.fold(isXml(node) && start < end ? text.withGapsForTags(start, end) : plainText(node));
+        keptInForms += forms.isEmpty() ? 0 : folded.length();
+        if (forms.isEmpty() || keptInForms > SPARE_CHARACTERS) {
+            words.put(node, Map.of(form, folded));
         } else {
-            return null;
+            Map<WordForm, String> more = new HashMap<>(forms);
+            more.put(form, folded);
+            words.put(node, more);
         }
-        words.put(node, folded);
         return folded;
     }
 
@@ -257,6 +272,7 @@ public final class Tape {
         clues.forget();
         innermost = NONE;
         keptCharacters = 0;
+        keptInForms = 0;
         if (!words.isEmpty()) {
             words = new IntObjectHashMap<>();
             phrases.forget();

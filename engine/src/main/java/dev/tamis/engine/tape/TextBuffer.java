@@ -2,8 +2,13 @@ package dev.tamis.engine.tape;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.value.ShortTexts;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.value.Texts;
+import dev.tamis.engine.words.Folding;
+import dev.tamis.engine.words.TagRun;
+import dev.tamis.engine.words.WordForm;
+import dev.tamis.engine.words.Words;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * The wanted text of one message, in document order, so that an element's text is one stretch of it however much is
@@ -14,6 +19,11 @@ final class TextBuffer {
     private static final int RETAINED_CHARACTERS = 1 << 20;
 
     private final IntArrayList marks = new IntArrayList();
+    private final TagRun tags = new TagRun();
+
+    /** For each mark of tags, whether they make a seam. */
+    private BitSet seams = new BitSet();
+
     private char[] characters = new char[INITIAL_CHARACTERS];
     private int length;
 
@@ -27,10 +37,16 @@ final class TextBuffer {
         length += count;
     }
 
-    void markTag() {
-        if (marks.isEmpty() || marks.get(marks.size() - 1) != length) {
-            marks.add(length);
-        }
+    void markStartTag(String name) {
+        markTag();
+        tags.startElement(name);
+        seams.set(marks.size() - 1, tags.isSeam());
+    }
+
+    void markEndTag() {
+        markTag();
+        tags.endElement();
+        seams.set(marks.size() - 1, tags.isSeam());
     }
 
     /** Ends a JSON value with a filler, so that an object holding only {@code ""} still has a stretch of text. */
@@ -47,21 +63,21 @@ final class TextBuffer {
         return ShortTexts.pack(characters, start, end);
     }
 
-    String withBlanksForTags(int start, int end) {
+    String withGapsForTags(int start, int end) {
         StringBuilder text = new StringBuilder(end - start + 16);
         int from = start;
-        for (int i = firstMarkFrom(start); i < marks.size() && marks.get(i) < end; i++) {
-            text.append(characters, from, marks.get(i) - from).append(' ');
+        for (int i = firstMarkFrom(start + 1); i < marks.size() && marks.get(i) < end; i++) {
+            text.append(characters, from, marks.get(i) - from).append(gapAt(i));
             from = marks.get(i);
         }
         return text.append(characters, from, end - from).toString();
     }
 
-    String foldValues(int start, int end) {
+    String foldValues(int start, int end, WordForm form) {
         StringBuilder folded = new StringBuilder(end - start);
         int from = start;
         for (int i = firstMarkFrom(start); i < marks.size() && marks.get(i) < end; i++) {
-            folded.append(Words.fold(between(from, marks.get(i)))).append(Words.BETWEEN_VALUES);
+            folded.append(form.fold(between(from, marks.get(i)))).append(Words.BETWEEN_VALUES);
             from = marks.get(i) + 1;
         }
         return folded.toString();
@@ -77,9 +93,26 @@ final class TextBuffer {
         if (characters.length > RETAINED_CHARACTERS) {
             characters = new char[INITIAL_CHARACTERS];
             marks.release();
+            seams = new BitSet();
         }
+        tags.clear();
         marks.elementsCount = 0;
         length = 0;
+    }
+
+    private void markTag() {
+        if (marks.isEmpty() || marks.get(marks.size() - 1) != length) {
+            marks.add(length);
+            tags.restart();
+        }
+    }
+
+    /** A seam beside a blank would fold to a blank, and only cost an ASCII text its fast path. */
+    private char gapAt(int mark) {
+        int at = marks.get(mark);
+        return seams.get(mark) && !Texts.isBlank(characters[at - 1]) && !Texts.isBlank(characters[at])
+                ? Folding.RAW_SEAM
+                : ' ';
     }
 
     private int firstMarkFrom(int offset) {

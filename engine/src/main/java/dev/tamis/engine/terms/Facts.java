@@ -7,7 +7,7 @@ import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Value;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.words.Words;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -172,8 +172,8 @@ public final class Facts {
             return;
         }
         Value value = facet.lens instanceof Lens.Extent ? tape.valueOrObject(node) : tape.value(node);
-        if (facet.lens == Lens.Plain.WORDS) {
-            addWords(facet, tape.words(node));
+        if (facet.lens instanceof Lens.Words lens) {
+            addWords(facet, lens.prefixes(), tape.words(node, lens.form()));
         } else if (value != null && facet.lens instanceof Lens.Text lens) {
             addText(facet, lens.cut(), value.text(lens.reading()));
         } else if (value != null && facet.lens instanceof Lens.Scale scale) {
@@ -221,15 +221,28 @@ public final class Facts {
         }
     }
 
-    private void addWords(Facet facet, @Nullable String words) {
+    private void addWords(Facet facet, boolean prefixes, @Nullable String words) {
         if (words == null) {
             return;
         }
         int start = Words.nextStart(words, 0);
         while (start < words.length()) {
             int end = Words.end(words, start);
-            find(facet, words, start, end);
+            addWord(facet, prefixes, words, start, end);
+            if (end < words.length() && words.charAt(end) == Words.SEAM) {
+                Words.forEachJoined(words, start, end, word -> addWord(facet, prefixes, word, 0, word.length()));
+            }
             start = Words.nextStart(words, end);
+        }
+    }
+
+    private void addWord(Facet facet, boolean prefixes, String text, int start, int end) {
+        if (!prefixes) {
+            find(facet, text, start, end);
+            return;
+        }
+        for (int length = Math.min(end - start, Lens.Cut.PREFIXES.maxLength()); length > 0; length--) {
+            find(facet, text, start, start + length);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.tamis.engine.paths.Need;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Value;
+import dev.tamis.engine.words.WordForm;
 import java.util.List;
 
 /** A way to turn the nodes at a path into something that a hash table or a sorted array can look up. */
@@ -17,9 +18,16 @@ public sealed interface Lens {
     /** Lenses that need no parameter. */
     enum Plain implements Lens {
         /** Sees only that there is a node. */
-        PRESENCE,
-        /** Sees each word within the node, folded. */
-        WORDS
+        PRESENCE
+    }
+
+    /** Sees each word within the node, in that form, or else each of the ways in which one starts. */
+    record Words(WordForm form, boolean prefixes) implements Lens {
+        private static final Words PLAIN = new Words(WordForm.PLAIN, false);
+
+        public static Words of(WordForm form, boolean prefixes) {
+            return form.isPlain() && !prefixes ? PLAIN : new Words(form, prefixes);
+        }
     }
 
     /** Sees pieces of the value's text. */
@@ -117,6 +125,6 @@ public sealed interface Lens {
     }
 
     default Need need() {
-        return this == Plain.WORDS ? Need.WORDS : Need.VALUE;
+        return this instanceof Words ? Need.WORDS : Need.VALUE;
     }
 }

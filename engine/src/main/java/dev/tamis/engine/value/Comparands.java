@@ -123,7 +123,7 @@ public final class Comparands {
                 case TIME -> BY_TIME;
                 case NUMBER -> BY_NUMBER;
                 case BOOLEAN -> BY_TRUTH;
-                case TEXT, INFERRED -> BY_TEXT;
+                case VERBATIM, TEXT, INFERRED -> BY_TEXT;
             };
             sorted = new TreeSet<>(order);
         }
@@ -150,7 +150,7 @@ public final class Comparands {
                 case TIME -> value.time() != null;
                 case NUMBER -> value.decimal() != null;
                 case BOOLEAN -> Set.of("true", "false").contains(value.text(TextReading.LOWER));
-                case TEXT, INFERRED -> true;
+                case VERBATIM, TEXT, INFERRED -> true;
             };
         }
     }

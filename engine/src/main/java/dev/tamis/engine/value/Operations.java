@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The filter language's operators and functions. */
 public final class Operations {
     /** Sums and products are exact up to this many digits, which bounds what {@code 1e999999 + 1} can cost. */
-    private static final MathContext WIDE = new MathContext(1_000, RoundingMode.HALF_EVEN);
+    public static final MathContext WIDE = new MathContext(1_000, RoundingMode.HALF_EVEN);
 
     /** The key under which a variable's areas stay read. */
     private static final Object AS_AREAS = new Object();
@@ -34,6 +34,10 @@ public final class Operations {
         return switch (operation) {
             case LOWER -> first.withText(first.text(TextReading.LOWER));
             case UPPER -> first.withText(first.text(TextReading.UPPER));
+            case TEXT -> first.withText(first.text(TextReading.TEXT));
+            case PROSE -> first.withText(first.text(TextReading.PROSE));
+            case EPOCH -> time(first.secondsAsMillis());
+            case EPOCH_MS -> time(first.decimal());
             case LENGTH ->
                 Value.of(BigDecimal.valueOf(
                         first.text(TextReading.TEXT).codePoints().count()));
@@ -113,6 +117,10 @@ public final class Operations {
         BigDecimal left = arguments.get(0).decimal();
         BigDecimal right = arguments.get(1).decimal();
         return left == null || right == null ? null : number(operator.apply(left, right));
+    }
+
+    private static @Nullable Value time(@Nullable BigDecimal millis) {
+        return millis == null ? null : Value.ofTime(millis);
     }
 
     private static @Nullable Value magnitude(@Nullable BigDecimal number) {

@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.geo.Area;
 import dev.tamis.engine.read.EventView;
+import dev.tamis.engine.words.Html;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -119,6 +120,8 @@ public final class Value {
             case LOWER -> recased(reading, plain -> plain.toLowerCase(Locale.ROOT));
             case UPPER -> recased(reading, plain -> plain.toUpperCase(Locale.ROOT));
             case CASELESS -> recased(reading, Texts::caseless);
+            case PROSE -> recased(reading, Html::text);
+            case CASELESS_PROSE -> recased(reading, html -> Texts.caseless(Html.text(html)));
             case IP -> recased(reading, Addresses::inFilter);
             case ADDRESS -> recased(reading, Value::address);
         };
@@ -148,11 +151,13 @@ public final class Value {
     }
 
     public @Nullable BigDecimal quantity(NumberReading reading, Now now) {
-        if (reading == NumberReading.DECIMAL) {
-            return decimal();
-        }
-        BigDecimal millis = time();
-        return millis == null || reading == NumberReading.TIME ? millis : millis.subtract(now.millis());
+        return switch (reading) {
+            case DECIMAL -> decimal();
+            case TIME -> time();
+            case TIME_FROM_NOW -> since(now, time());
+            case EPOCH_FROM_NOW -> since(now, secondsAsMillis());
+            case EPOCH_MS_FROM_NOW -> since(now, decimal());
+        };
     }
 
     /** Returns the {@linkplain Decimals#key key} of the quantity, or NaN if there is none. */
@@ -202,6 +207,16 @@ public final class Value {
         return written == Reading.TEXT && relation != Relation.EQUAL && Times.hasTimeOfDay(text)
                 ? Reading.TIME
                 : written;
+    }
+
+    @Nullable
+    BigDecimal secondsAsMillis() {
+        BigDecimal seconds = decimal();
+        return seconds == null ? null : seconds.scaleByPowerOfTen(3);
+    }
+
+    private static @Nullable BigDecimal since(Now now, @Nullable BigDecimal millis) {
+        return millis == null ? null : millis.subtract(now.millis(), Operations.WIDE);
     }
 
     private double castToDouble() {

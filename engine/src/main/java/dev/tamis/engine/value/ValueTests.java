@@ -59,7 +59,7 @@ public final class ValueTests {
         } else if (test instanceof Regex regex) {
             return finds(regex, value.text(regex.reading()));
         } else if (test instanceof Phrase phrase) {
-            return Words.holds(Words.fold(value.text(TextReading.TEXT)), phrase.words());
+            return PhraseSearch.holds(phrase.form().fold(value.text(TextReading.TEXT)), phrase);
         } else if (test instanceof ValueTest.InNetwork network) {
             return Addresses.hasPrefix(value.text(TextReading.IP), network.prefixes());
         } else if (test instanceof KindOf kind) {

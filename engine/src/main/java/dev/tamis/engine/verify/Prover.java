@@ -153,11 +153,11 @@ public final class Prover {
             return switch (holds) {
                 case ITEM -> tape.isItem(node);
                 case VALUE -> tape.hasValue(node);
-                case WORDS -> tape.words(node) != null;
+                case WORDS -> tape.hasWords(node);
             };
         } else if (test instanceof ValueTest.Phrase phrase) {
-            String words = tape.words(node);
-            return words != null && tape.phrases().holds(words, phrase.words());
+            String words = tape.words(node, phrase.form());
+            return words != null && tape.phrases().holds(words, phrase);
         } else if (test instanceof ValueTest.Given given) {
             return given.testsIn(message.context()).stream().anyMatch(made -> passes(made, node));
         }

@@ -64,6 +64,13 @@ class ExplainerTest {
             status LIKE 'op%'; CASE_OR_BLANKS; ILIKE
             status MATCHES '^op'; CASE_OR_BLANKS; (?i)
             status = 'Open '; CASE_OR_BLANKS; only in blanks
+            sent CONTAINS 'yester*'; PART_OF_VALUE; write prefix('yester')
+            sent CONTAINS '*day'; PART_OF_VALUE; has no wildcards
+            sent CONTAINS 'yester'; PART_OF_VALUE; prefix() any ending
+            sent CONTAINS stem('yes', 'en'); PART_OF_VALUE; another stem
+            epoch_ms(total) > TIMESTAMP '2026-01-01'; WRONG_TYPE; in seconds, use epoch()
+            epoch(sent) > now(); WRONG_TYPE; not a number
+            text(status) = 'open'; CASE_OR_BLANKS; only in letter case
             sent CONTAINS 'day'; PART_OF_VALUE; within a longer word
             """)
     void namesTheSlipInAFilter(String filter, Cause.Kind kind, String words) {

@@ -46,6 +46,12 @@ public sealed interface Filter {
 
     record InNetwork(List<Term> networks) implements Check {}
 
+    /** The phrase is a text or a variable. */
+    record Prefix(Term phrase) implements Check {}
+
+    /** The phrase and the language are each a text or a variable. */
+    record Stems(Term phrase, Term language) implements Check {}
+
     record KindOf(String kind) implements Check {}
 
     /** A variable after {@code IN}, {@code LIKE}, {@code ILIKE}, {@code CONTAINS} or {@code KIND OF}. */

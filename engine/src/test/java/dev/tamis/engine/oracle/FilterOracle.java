@@ -57,18 +57,36 @@ final class FilterOracle {
 
     private boolean passes(Filter.Test test, Node here) {
         boolean searches = test.check() instanceof Filter.Contains
+                || test.check() instanceof Filter.Prefix
+                || test.check() instanceof Filter.Stems
                 || (test.check() instanceof Filter.Given given
                         && given.keyword().equals("CONTAINS"));
         boolean plain = false;
         boolean present = test.subject() instanceof Term.Variable && terms.isPresent(test.subject(), here);
         for (Term subject : terms.writtenOut(test.subject())) {
-            List<String> values = searches && subject instanceof Term.Path path
-                    ? Paths.valuesWithin(Paths.follow(path, here))
-                    : terms.values(subject, here);
+            List<String> values = searches ? searched(subject, false, here) : terms.values(subject, here);
             plain |= values.stream().anyMatch(value -> passes(value, subject, test.check(), here));
             present |= !values.isEmpty();
         }
         return test.negated() ? !plain && present && hasValue(test.check(), here) : plain;
+    }
+
+    private List<String> searched(Term subject, boolean inProse, Node here) {
+        if (subject instanceof Term.Call call && call.function().equals("text")) {
+            return searched(call.arguments().get(0), inProse, here);
+        } else if (subject instanceof Term.Call call && call.function().equals("prose") && !inProse) {
+            return searched(call.arguments().get(0), true, here).stream()
+                    .map(Phrases::proseWithSeams)
+                    .toList();
+        }
+        return subject instanceof Term.Path path
+                ? Paths.valuesWithin(Paths.follow(path, here))
+                : terms.values(subject, here);
+    }
+
+    private Stream<String> texts(Term term) {
+        return terms.writtenOut(term).stream()
+                .flatMap(literal -> literal instanceof Term.Text text ? Stream.of(text.text()) : Stream.empty());
     }
 
     /** Returns the check with a literal in the variable's place, or nothing where that would be refused. */
@@ -82,7 +100,7 @@ final class FilterOracle {
         return switch (keyword) {
             case "KIND OF" -> Stream.of(new Filter.KindOf(text.text()));
             case "CONTAINS" ->
-                Texts.isPhrase(text.text()) ? Stream.of(new Filter.Contains(text.text())) : Stream.empty();
+                Phrases.isPhrase(text.text()) ? Stream.of(new Filter.Contains(text.text())) : Stream.empty();
             default -> Stream.of(new Filter.Like(text.text(), "", keyword.equals("ILIKE")));
         };
     }
@@ -108,7 +126,14 @@ final class FilterOracle {
         } else if (check instanceof Filter.Matches matches) {
             return Texts.matches(value, matches.regex());
         } else if (check instanceof Filter.Contains contains) {
-            return Texts.contains(value, contains.phrase());
+            return Phrases.contains(value, contains.phrase(), false);
+        } else if (check instanceof Filter.Prefix prefix) {
+            return texts(prefix.phrase()).anyMatch(phrase -> Phrases.contains(value, phrase, true));
+        } else if (check instanceof Filter.Stems stems) {
+            return texts(stems.language())
+                    .filter(Phrases::isLanguage)
+                    .anyMatch(language ->
+                            texts(stems.phrase()).anyMatch(phrase -> Phrases.containsStems(value, phrase, language)));
         }
         return Texts.isKindOf(value, ((Filter.KindOf) check).kind());
     }
@@ -123,6 +148,10 @@ final class FilterOracle {
             return in.list().stream().anyMatch(present);
         } else if (check instanceof Filter.InNetwork in) {
             return in.networks().stream().anyMatch(present);
+        } else if (check instanceof Filter.Prefix prefix) {
+            return present.test(prefix.phrase());
+        } else if (check instanceof Filter.Stems stems) {
+            return present.test(stems.phrase()) && texts(stems.language()).anyMatch(Phrases::isLanguage);
         }
         return !(check instanceof Filter.Given given) || present.test(given.variable());
     }
@@ -132,7 +161,12 @@ final class FilterOracle {
             return terms.writtenOut(other).stream()
                     .anyMatch(literal -> compares(value, subject, operator, literal, here));
         }
-        Reading reading = Collections.max(List.of(named(subject, operator), named(other, operator)));
+        Reading reading = Stream.of(subject, other).anyMatch(term -> named(term, "=") == Reading.TIME)
+                ? Reading.TIME
+                : Collections.max(List.of(named(subject, operator), named(other, operator)));
+        if (reading == Reading.VERBATIM && Stream.of(subject, other).anyMatch(FilterOracle::isRespelled)) {
+            throw new Undecided("how a number of the filter's is spelled as text");
+        }
         for (String otherValue : terms.values(other, here)) {
             boolean ordersDates = reading == Reading.NONE
                     && !operator.equals("=")
@@ -156,6 +190,12 @@ final class FilterOracle {
         return false;
     }
 
+    private static boolean isRespelled(Term term) {
+        return term instanceof Term.Numeral numeral
+                ? !numeral.spelling().matches("0|-?[1-9]\\d*(\\.\\d+)?")
+                : !(term instanceof Term.Text) && named(term, "=") == Reading.NUMBER;
+    }
+
     private static boolean fits(int sign, String operator) {
         return operator.contains(sign < 0 ? "<" : sign > 0 ? ">" : "=");
     }
@@ -172,7 +212,12 @@ final class FilterOracle {
         } else if (term instanceof Term.Text text) {
             return !operator.equals("=") && Readings.hasTimeOfDay(text.text()) ? Reading.TIME : Reading.TEXT;
         } else if (term instanceof Term.Call call) {
-            return call.function().equals("lower") || call.function().equals("upper") ? Reading.NONE : Reading.NUMBER;
+            return switch (call.function()) {
+                case "lower", "upper", "prose" -> Reading.NONE;
+                case "text" -> Reading.VERBATIM;
+                case "epoch", "epoch_ms" -> Reading.TIME;
+                default -> Reading.NUMBER;
+            };
         } else if (term instanceof Term.Bool) {
             return Reading.BOOLEAN;
         } else if (term instanceof Term.Timestamp || term instanceof Term.Now || term instanceof Term.Shifted) {

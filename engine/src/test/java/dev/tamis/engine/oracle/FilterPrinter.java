@@ -98,6 +98,10 @@ final class FilterPrinter {
             return infix(not + "MATCHES") + quoted(matches.regex());
         } else if (check instanceof Filter.Contains contains) {
             return infix(not + "CONTAINS") + quoted(contains.phrase());
+        } else if (check instanceof Filter.Prefix prefix) {
+            return infix(not + "CONTAINS") + call("prefix", atom(prefix.phrase()));
+        } else if (check instanceof Filter.Stems stems) {
+            return infix(not + "CONTAINS") + call("stem", atom(stems.phrase()) + "," + gap() + atom(stems.language()));
         }
         return infix("IS " + not + "KIND OF") + quoted(((Filter.KindOf) check).kind());
     }

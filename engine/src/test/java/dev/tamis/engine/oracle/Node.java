@@ -28,7 +28,7 @@ sealed interface Node {
     /**
      * @param named its child elements by local name, and its attributes by {@code @} and local name
      * @param text all the text within it, untrimmed
-     * @param words the same text with a blank for each tag
+     * @param words the same text with a mark for each tag
      */
     record Element(List<Named> named, String text, String words) implements Node {}
 
@@ -97,7 +97,7 @@ sealed interface Node {
             if (child instanceof org.w3c.dom.Element inner) {
                 Element element = element(inner);
                 named.add(new Named(inner.getLocalName(), element));
-                words.append(' ').append(element.words()).append(' ');
+                words.append(Phrases.OPENS).append(element.words()).append(Phrases.CLOSES);
             } else if (child instanceof org.w3c.dom.Text text) {
                 words.append(text.getData());
             }

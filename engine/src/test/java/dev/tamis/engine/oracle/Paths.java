@@ -53,7 +53,7 @@ final class Paths {
             if (item instanceof Node.Scalar scalar) {
                 values.add(scalar.text());
             } else if (item instanceof Node.Element element) {
-                values.add(element.words());
+                values.add(Phrases.withGapsForTags(element.words()));
             } else if (item instanceof Node.JsonObject object) {
                 values.addAll(valuesWithin(
                         object.members().stream().map(Node.Named::node).toList()));

@@ -31,7 +31,8 @@ final class Readings {
         TEXT,
         BOOLEAN,
         NUMBER,
-        TIME
+        TIME,
+        VERBATIM
     }
 
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?(\\d+))?");
@@ -69,7 +70,7 @@ final class Readings {
             case TIME -> compare(time(left), time(right));
             case NUMBER -> compare(number(left), number(right));
             case BOOLEAN -> compare(bool(left), bool(right));
-            case TEXT ->
+            case TEXT, VERBATIM ->
                 Optional.of(Arrays.compare(
                         left.codePoints().toArray(), right.codePoints().toArray()));
             case NONE ->

@@ -44,7 +44,7 @@ public sealed interface Term {
 
     record Count(Path path) implements Term {}
 
-    /** One of {@code lower}, {@code upper}, {@code length}, {@code abs} and {@code distance}. */
+    /** One of the functions that take values, such as {@code lower}. */
     record Call(String function, List<Term> arguments) implements Term {}
 
     static Path path(String... names) {

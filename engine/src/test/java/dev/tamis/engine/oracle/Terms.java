@@ -2,7 +2,10 @@ package dev.tamis.engine.oracle;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -102,11 +105,30 @@ final class Terms {
         Stream<?> results = switch (call.function()) {
             case "lower" -> each.map(value -> value.toLowerCase(Locale.ROOT));
             case "upper" -> each.map(value -> value.toUpperCase(Locale.ROOT));
+            case "text" -> each;
+            case "prose" -> each.map(Phrases::prose);
+            case "epoch" ->
+                each.flatMap(value -> Readings.number(value).stream()).map(seconds -> instant(seconds));
+            case "epoch_ms" ->
+                each.flatMap(value -> Readings.number(value).stream()).map(millis -> instant(millis.movePointLeft(3)));
             case "length" -> each.map(value -> value.codePoints().count());
             case "abs" -> each.flatMap(value -> Readings.number(value).stream()).map(BigDecimal::abs);
             default -> throw new IllegalArgumentException(call.function());
         };
         return results.map(String::valueOf).toList();
+    }
+
+    /** Writes nine digits of a second, which is one of the forms that {@link Readings} knows. */
+    private static String instant(BigDecimal seconds) {
+        if (seconds.abs().doubleValue() > 5e10 || seconds.stripTrailingZeros().scale() > 9) {
+            throw new Undecided("a time that java.time does not hold");
+        }
+        BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+        return Instant.ofEpochSecond(
+                        whole.longValue(),
+                        seconds.subtract(whole).movePointRight(9).longValue())
+                .atOffset(ZoneOffset.UTC)
+                .format(DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSX"));
     }
 
     private Optional<BigDecimal> only(Term operand, Node here) {

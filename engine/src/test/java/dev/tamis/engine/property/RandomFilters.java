@@ -2,6 +2,7 @@ package dev.tamis.engine.property;
 
 import dev.tamis.engine.oracle.Dice;
 import dev.tamis.engine.oracle.Filter;
+import dev.tamis.engine.oracle.Phrases;
 import dev.tamis.engine.oracle.Subscription;
 import dev.tamis.engine.oracle.Term;
 import java.time.temporal.ChronoUnit;
@@ -57,6 +58,32 @@ final class RandomFilters {
     }
 
     private Filter leaf() {
+        return dice.oneIn(6) ? wordsOrEpoch() : plainLeaf();
+    }
+
+    private Filter wordsOrEpoch() {
+        Term phrase =
+                takesVariable() ? variable() : new Term.Text(patterns.phrase().phrase());
+        return switch (dice.below(5)) {
+            case 0 -> test(textual(), new Filter.Prefix(phrase));
+            case 1, 2 ->
+                test(
+                        textual(),
+                        new Filter.Stems(
+                                phrase,
+                                takesVariable() && dice.oneIn(2)
+                                        ? variable()
+                                        : new Term.Text(dice.pick(Phrases.LANGUAGES))));
+            case 3 -> dice.oneIn(3) ? test(epoch(), new Filter.Between(time(), time())) : comparison(epoch(), time());
+            default -> dice.oneIn(2) ? comparison(epoch(), anything()) : comparison(anything(), epoch());
+        };
+    }
+
+    private Term epoch() {
+        return Term.call(dice.oneOf("epoch", "epoch_ms"), dice.oneIn(5) ? number() : textual());
+    }
+
+    private Filter plainLeaf() {
         if (dice.oneIn(12)) {
             return dice.oneIn(2)
                     ? new Filter.Distinct(anything(), anything(), dice.oneIn(2))
@@ -133,6 +160,7 @@ final class RandomFilters {
         return switch (dice.below(12)) {
             case 0 -> new Term.Header(dice.anyCase(dice.pick(HEADERS)));
             case 1 -> Term.call(dice.oneOf("lower", "upper"), textual());
+            case 2 -> Term.call(dice.oneOf("text", "prose"), textual());
             default -> path();
         };
     }

@@ -2,7 +2,7 @@ package dev.tamis.engine.property;
 
 import dev.tamis.engine.oracle.Dice;
 import dev.tamis.engine.oracle.Filter;
-import dev.tamis.engine.oracle.Texts;
+import dev.tamis.engine.oracle.Phrases;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -36,7 +36,7 @@ final class RandomPatterns {
             String phrase = dice.oneIn(4)
                     ? String.join("", slice(characters(text)))
                     : String.join(" ", slice(List.of(text.split(" "))));
-            if (Texts.isPhrase(phrase)) {
+            if (Phrases.isPhrase(phrase)) {
                 return new Filter.Contains(dice.oneIn(2) ? dice.anyCase(phrase) : phrase);
             }
         }

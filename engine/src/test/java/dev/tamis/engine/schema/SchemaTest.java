@@ -152,6 +152,7 @@ class SchemaTest {
                 "until BETWEEN '2026-03-01' AND '2026-03-01 08:30'",
                 "*.qty * 2 > 1 AND ANY * (qty = 1) AND * = 'North' AND ANY json(tags) (some.thing > 1) AND json(tags).n + 1 = 2",
                 "tags IN network('10.0.0.0/8') AND cost IS DISTINCT FROM lines.qty AND inside(cost, cost, lines)",
+                "text(cost) LIKE '1%' AND text(until) = cost AND epoch(cost) < until AND prose(tags) CONTAINS stem('a', 'en')",
                 "lower(tags) = 'true' AND lower(tags) IN ('true', 'false') AND @new = FALSE",
                 "this CONTAINS 'x' AND tags NOT CONTAINS 'y' AND length(tags) > 1 AND header('any') = 'z' AND shop IS NULL"
             })
@@ -176,6 +177,10 @@ class SchemaTest {
             cost < '20'              | cannot be ordered as text
             cost LIKE '1%'           | cannot be tested as text
             cost                     | true or false
+            epoch(tags) > now()      | as a number
+            prose(cost) = 'a'        | cannot be tested as text
+            cost CONTAINS prefix('1') | cannot be tested as text
+            text(cots) = 'a'         | 'cots' is no attribute
             cost < until             | 'until' has the domain 'time'
             tags + 1 > 2             | as a number
             until > 5                | as a number

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.Matcher;
 import dev.tamis.Message;
 import dev.tamis.Subscription;
-import dev.tamis.engine.value.Words;
+import dev.tamis.engine.value.PhraseSearch;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PhrasesTest {
-    private static final List<String> PIECES =
-            List.of("a", "b", "ab", "7", " ", " ", " ", ".", "'", "+", "\n", "東", "京", "ก", "\u0e31", "𐐨", "😀");
+    private static final List<String> PIECES = List.of(
+            "a", "b", "ab", "7", " ", " ", " ", ".", "'", "+", "\n", "a\tb", "東", "京", "ก", "\u0e31", "𐐨", "😀");
 
     @Test
     void findsWhatAScanFinds() {
@@ -26,9 +26,11 @@ class PhrasesTest {
             for (int search = 0; search < 40 * Phrases.SCANS_BEFORE_INDEX; search++) {
                 // The texts turn up one by one, so a longer one may come after a shorter has its index.
                 String text = texts.get(random.nextInt(search < 6 * Phrases.SCANS_BEFORE_INDEX ? 1 : texts.size()));
-                String phrase = random.nextInt(4) == 0 ? text(random, 9) : stretch(text, random);
-                boolean holds = Words.holds(text, phrase);
-                assertThat(phrases.holds(text, phrase))
+                String phrase = (random.nextInt(4) == 0 ? text(random, 9) : stretch(text, random))
+                        .replace("\t", random.nextBoolean() ? "" : " ");
+                boolean open = random.nextInt(4) == 0;
+                boolean holds = PhraseSearch.holds(text, phrase, open);
+                assertThat(phrases.holds(text, phrase, open))
                         .as("'%s' in '%s'", phrase, text)
                         .isEqualTo(holds);
                 found += holds ? 1 : 0;
@@ -57,7 +59,7 @@ class PhrasesTest {
         Phrases phrases = new Phrases();
         for (String text : List.of("high tide ".repeat(50_000), "")) {
             for (int search = 0; search < 2 * Phrases.SCANS_BEFORE_INDEX; search++) {
-                assertThat(phrases.holds(text, "tide high")).isEqualTo(!text.isEmpty());
+                assertThat(phrases.holds(text, "tide high", false)).isEqualTo(!text.isEmpty());
             }
             phrases.forget();
         }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class ConditionParser {
-    private static final Set<Token> PATTERN_TESTS = EnumSet.range(Token.LIKE, Token.CONTAINS);
+    private static final Set<Token> PATTERN_TESTS = EnumSet.of(Token.LIKE, Token.ILIKE, Token.MATCHES);
 
     private final Lexer lexer;
     private final OperandParser operands;
@@ -172,6 +172,8 @@ final class ConditionParser {
             return between(subject, negated);
         } else if (lexer.accept(Token.IN)) {
             return in(subject, negated);
+        } else if (lexer.accept(Token.CONTAINS)) {
+            return new PhraseParser(lexer, operands, (test, not) -> textTest(subject, test, not)).sought(negated);
         }
         return textTest(subject, patternTest(), negated);
     }

@@ -68,7 +68,7 @@ final class OperandParser {
         throw lexer.error(
                 position,
                 fragment instanceof Span
-                        ? "an INTERVAL can only be added to or taken from now() or a TIMESTAMP"
+                        ? "an INTERVAL can only be added to or taken from a time, such as now()"
                         : "expected a value, but found a condition");
     }
 
@@ -96,13 +96,11 @@ final class OperandParser {
             Operation operation = lexer.token() == Token.PLUS ? Operation.ADD : Operation.SUBTRACT;
             int position = operator();
             Fragment right = product();
-            if (left instanceof Side side
-                    && side.operand() instanceof Operand.Time time
-                    && right instanceof Span span) {
+            if (left instanceof Side time && time.reading() == Reading.TIME && right instanceof Span span) {
                 BigDecimal shift = operation == Operation.ADD
                         ? span.millis()
                         : span.millis().negate();
-                left = new Side(new Operand.Time(time.millis().add(shift), time.fromNow()), Reading.TIME);
+                left = Conversions.shifted(time, shift);
             } else {
                 left = apply(operation, position, List.of(left, right));
             }
@@ -231,6 +229,9 @@ final class OperandParser {
             case "count" -> new Side(new Operand.Count(path()), Reading.NUMBER);
             case "lower" -> apply(Operation.LOWER, position, arguments(1));
             case "upper" -> apply(Operation.UPPER, position, arguments(1));
+            case "text", "prose", "epoch", "epoch_ms" ->
+                Conversions.of(Operation.valueOf(name.toUpperCase(Locale.ROOT)), argument(side(), position));
+            case "stem", "prefix" -> throw lexer.error(position, name + "() can only follow CONTAINS");
             case "length" -> apply(Operation.LENGTH, position, arguments(1));
             case "abs" -> apply(Operation.ABS, position, arguments(1));
             case "distance" -> apply(Operation.DISTANCE, position, arguments(4));
@@ -240,7 +241,8 @@ final class OperandParser {
                 throw lexer.error(
                         position,
                         "unknown function '" + name
-                                + "'; there are abs, count, distance, header, inside, json, length, lower, now and upper");
+                                + "'; there are abs, count, distance, epoch, epoch_ms, header, inside, json,"
+                                + " length, lower, now, prose, text and upper");
         };
         if (!lexer.accept(Token.CLOSE)) {
             throw lexer.expected("')' to end " + name + "(");

@@ -8,33 +8,21 @@ import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.value.Texts;
-import dev.tamis.engine.value.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 
-/** Turns the text after {@code LIKE}, {@code MATCHES} or {@code CONTAINS} into a test, or throws with the cause. */
+/** Turns the text after {@code LIKE} or {@code MATCHES} into a test, or throws with the cause. */
 final class Patterns {
     private Patterns() {}
 
     static ValueTest of(Token operator, String pattern, OptionalInt escape, ConditionLimits limits) {
-        return switch (operator) {
-            case MATCHES -> {
-                Checkpoints.pass();
-                yield new ValueTest.Regex(TextReading.TEXT, RegularExpression.compile(pattern, limits.nesting()));
-            }
-            case CONTAINS -> phrase(pattern);
-            default -> like(pattern, escape, operator == Token.ILIKE);
-        };
-    }
-
-    private static ValueTest phrase(String text) {
-        String words = Words.fold(text);
-        if (words.isEmpty()) {
-            throw new IllegalArgumentException("the phrase is empty");
+        if (operator != Token.MATCHES) {
+            return like(pattern, escape, operator == Token.ILIKE);
         }
-        return new ValueTest.Phrase(words);
+        Checkpoints.pass();
+        return new ValueTest.Regex(TextReading.TEXT, RegularExpression.compile(pattern, limits.nesting()));
     }
 
     /** Returns the simplest test that means the pattern: most patterns are a prefix, a suffix or a substring. */

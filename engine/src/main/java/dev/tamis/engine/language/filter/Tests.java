@@ -8,17 +8,14 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.Relation;
+import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Holds;
-import dev.tamis.engine.condition.ValueTest.KindOf;
-import dev.tamis.engine.condition.ValueTest.Like;
 import dev.tamis.engine.condition.ValueTest.NumberIn;
 import dev.tamis.engine.condition.ValueTest.NumberRange;
-import dev.tamis.engine.condition.ValueTest.Regex;
-import dev.tamis.engine.condition.ValueTest.Substring;
 import dev.tamis.engine.condition.ValueTest.TextIn;
 import dev.tamis.engine.condition.ValueTest.TextRange;
 import dev.tamis.engine.language.filter.Fragment.Side;
@@ -54,7 +51,10 @@ final class Tests {
     private Tests() {}
 
     static Condition compare(Side subject, Relation relation, Side other) {
-        if (other.isList() && !subject.isList()) {
+        ValueTest converted = Conversions.againstVariable(subject, relation, other);
+        if (converted != null) {
+            return passes(subject, converted);
+        } else if (other.isList() && !subject.isList()) {
             Use use = new Uses.Comparing(imposed(subject, relation), relation);
             if (other.operand() instanceof Operand.Variable variable) {
                 return passes(subject, new ValueTest.Given(variable.name(), use));
@@ -135,7 +135,8 @@ final class Tests {
 
     /** Returns the test of a subject that imposes that reading against a constant, or null if there is none. */
     static @Nullable ValueTest against(Reading ofSubject, Relation relation, Side constant) {
-        return against(constant, relation, first(ofSubject, imposed(constant, relation)));
+        boolean times = ofSubject == Reading.TIME || constant.reading() == Reading.TIME;
+        return against(constant, relation, times ? Reading.TIME : first(ofSubject, imposed(constant, relation)));
     }
 
     /** What is missing counts as null, and two nulls are alike. */
@@ -179,16 +180,12 @@ final class Tests {
         if (subject.operand() instanceof Operand.Values values) {
             return Condition.some(values.path(), Condition.passes(test));
         }
-        if (subject.operand() instanceof Operand.Call call
-                && (call.operation() == Operation.LOWER || call.operation() == Operation.UPPER)
-                && call.arguments().get(0) instanceof Operand.Values values) {
-            ValueTest recased =
-                    recased(test, call.operation() == Operation.LOWER ? TextReading.LOWER : TextReading.UPPER);
-            if (recased != null) {
-                return Condition.some(values.path(), Condition.passes(recased));
-            }
-        }
-        return new Condition.Computed(subject.operand(), test);
+        // The index sees through the other functions later, so that a schema and an explanation still see them.
+        Condition direct = isRecased(subject)
+                        && ((Operand.Call) subject.operand()).arguments().get(0) instanceof Operand.Values
+                ? Rereading.of(subject.operand(), test)
+                : Conversions.searchWithin(subject, test);
+        return direct != null ? direct : new Condition.Computed(subject.operand(), test);
     }
 
     /** Returns whether the test is quick, and asks nothing of the clock, the context or a schema. */
@@ -209,7 +206,8 @@ final class Tests {
             // It means what the inferred reading would, and lets the index see lower(x) = lower($name).
             return Reading.TEXT;
         }
-        return first(imposed(left, relation), imposed(right, relation));
+        boolean times = left.reading() == Reading.TIME || right.reading() == Reading.TIME;
+        return times ? Reading.TIME : first(imposed(left, relation), imposed(right, relation));
     }
 
     private static boolean isRecased(Side side) {
@@ -247,7 +245,7 @@ final class Tests {
             case TIME -> quantity(fromNow ? NumberReading.TIME_FROM_NOW : NumberReading.TIME, relation, value.time());
             case NUMBER -> quantity(NumberReading.DECIMAL, relation, value.decimal());
             case BOOLEAN -> truth(relation, value.text(TextReading.LOWER));
-            case TEXT ->
+            case VERBATIM, TEXT ->
                 relation == Relation.EQUAL
                         ? new TextIn(TextReading.TEXT, Set.of(value.text(TextReading.TEXT)))
                         : new TextRange(TextReading.TEXT, Interval.of(relation, value.text(TextReading.TEXT)));
@@ -269,22 +267,6 @@ final class Tests {
                 .filter(truth -> relation.accepts(truth.compareTo(bound)))
                 .collect(Collectors.toUnmodifiableSet());
         return bound.equals("true") || bound.equals("false") ? new TextIn(TextReading.LOWER, passing) : null;
-    }
-
-    /** Returns the same test of the text in another case, or null if it does not test plain text. */
-    private static @Nullable ValueTest recased(ValueTest test, TextReading reading) {
-        if (test instanceof TextIn in && in.reading() == TextReading.TEXT) {
-            return new TextIn(reading, in.texts());
-        } else if (test instanceof TextRange range) {
-            return new TextRange(reading, range.interval());
-        } else if (test instanceof Substring substring && substring.reading() == TextReading.TEXT) {
-            return new Substring(reading, substring.place(), substring.part());
-        } else if (test instanceof Like like && like.reading() == TextReading.TEXT) {
-            return new Like(reading, like.pattern());
-        } else if (test instanceof Regex regex) {
-            return new Regex(reading, regex.pattern());
-        }
-        return test instanceof KindOf kind ? new KindOf(reading, kind.category()) : null;
     }
 
     private static <T> Interval<T> join(Interval<T> from, Interval<T> to) {

@@ -43,7 +43,7 @@ final class Uses {
 
         @Override
         public @Nullable ValueTest between(double low, double high) {
-            if (subject == Reading.TIME || relation == Relation.EQUAL) {
+            if (!readsNumbers() || relation == Relation.EQUAL) {
                 return null;
             }
             // As short decimals, a little further out, the bounds are exact in the index.
@@ -58,11 +58,15 @@ final class Uses {
 
         @Override
         public @Nullable Relation onDecimals() {
-            return subject == Reading.TIME ? null : relation;
+            return readsNumbers() ? relation : null;
+        }
+
+        private boolean readsNumbers() {
+            return subject.compareTo(Reading.NUMBER) >= 0;
         }
     }
 
-    /** The pattern after {@code LIKE}, {@code ILIKE}, {@code MATCHES} or {@code CONTAINS}. */
+    /** The pattern after {@code LIKE}, {@code ILIKE} or {@code MATCHES}. */
     record Fitting(Token operator, OptionalInt escape, ConditionLimits limits) implements Use {
         @Override
         public List<ValueTest> tests(List<Object> values) {
@@ -82,11 +86,6 @@ final class Uses {
                 }
             }
             return tests;
-        }
-
-        @Override
-        public boolean searchesWords() {
-            return operator == Token.CONTAINS;
         }
 
         @Override
