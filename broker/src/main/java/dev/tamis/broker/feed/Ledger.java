@@ -53,7 +53,7 @@ final class Ledger {
     }
 
     <T> T read(Function<Handle, T> query) throws InterruptedException {
-        return persist(() -> shared.database().read(query::apply));
+        return persist(() -> shared.database().read(query));
     }
 
     void write(Consumer<Handle> change) throws InterruptedException {

@@ -1,7 +1,6 @@
 package dev.tamis.server.routes;
 
 import static dev.tamis.server.http.Endpoint.taking;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
