@@ -17,8 +17,9 @@ public interface History {
      *
      * @param since the earliest time of publication
      * @param after the {@code next} of the page before, or 0
+     * @param allotment the page also ends where this has no more room
      */
-    record Window(Instant since, long after, int limit) {}
+    record Window(Instant since, long after, int limit, Allotment allotment) {}
 
     /**
      * Messages, oldest first. A page may be short, even empty, and still not the last.

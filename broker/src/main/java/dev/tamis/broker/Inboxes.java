@@ -20,8 +20,17 @@ public interface Inboxes {
      * @param limit the most notifications
      * @param bytes the page ends with the notification that takes it past about this size
      * @param patience how long an empty page is held back
+     * @param allotment the page also ends where this has no more room
      */
-    record Query(OptionalLong after, int limit, int bytes, Duration patience) {}
+    record Query(OptionalLong after, int limit, int bytes, Duration patience, Allotment allotment) {
+        public Query(OptionalLong after, int limit, int bytes, Duration patience) {
+            this(after, limit, bytes, patience, Allotment.uncounted());
+        }
+
+        public Query within(Allotment other) {
+            return new Query(after, limit, bytes, patience, other);
+        }
+    }
 
     /**
      * Notifications, oldest first.
@@ -46,8 +55,12 @@ public interface Inboxes {
      */
     record Newest(List<Notification> notifications, boolean more, boolean gap) {}
 
+    /** Returns the budget that the readers of all fronts share. */
+    ReadMemory memory();
+
     /** Reads the last notifications before a cursor, acknowledged or not. The limits are those of a {@link Query}. */
-    CompletableFuture<Newest> newest(Caller caller, Inbox inbox, long before, int limit, int bytes);
+    CompletableFuture<Newest> newest(
+            Caller caller, Inbox inbox, long before, int limit, int bytes, Allotment allotment);
 
     /** Reads a page. Completing or cancelling the future ends its wait. */
     CompletableFuture<Page> read(Caller caller, Inbox inbox, Query query);

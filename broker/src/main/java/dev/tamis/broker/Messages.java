@@ -40,5 +40,5 @@ public interface Messages {
     /** Matches the messages and stores them, all or none. They are on disk when the future completes. */
     CompletableFuture<Receipt> publish(Caller caller, Publication publication);
 
-    CompletableFuture<StoredMessage> get(Caller caller, long id);
+    CompletableFuture<StoredMessage> get(Caller caller, long id, Allotment allotment);
 }

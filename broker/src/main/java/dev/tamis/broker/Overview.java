@@ -77,7 +77,8 @@ public interface Overview {
     CompletableFuture<Found> subscriptions(Caller caller, @Nullable String subscriber, Search search);
 
     /** Returns the messages before an id, newest first. */
-    CompletableFuture<List<StoredMessage>> newest(Caller caller, long before, int limit, boolean onlyUnmatched);
+    CompletableFuture<List<StoredMessage>> newest(
+            Caller caller, long before, int limit, boolean onlyUnmatched, Allotment allotment);
 
     /** Returns the worst: those that fail, and then those that have been behind for longest. */
     CompletableFuture<List<Trouble>> troubles(Caller caller, int limit);

@@ -38,5 +38,10 @@ public interface Relays {
      * @param reader the id of the broker that asks; what came from there is left out
      */
     CompletableFuture<Page> read(
-            Caller caller, String subscriber, String reader, OptionalLong after, Duration patience);
+            Caller caller,
+            String subscriber,
+            String reader,
+            OptionalLong after,
+            Duration patience,
+            Allotment allotment);
 }

@@ -3,6 +3,7 @@ package dev.tamis.broker;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.Piece;
+import java.io.Reader;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,10 @@ public record StoredMessage(
 
     public String text() {
         return new Piece(payload.bytes(), payload.charset(), 1, 1).text();
+    }
+
+    public Reader reader() {
+        return new Piece(payload.bytes(), payload.charset(), 1, 1).reader();
     }
 
     public long size() {

@@ -1,6 +1,7 @@
 package dev.tamis.server;
 
 import dev.tamis.broker.Broker;
+import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.StartFailure;
 import dev.tamis.server.console.Console;
 import dev.tamis.server.console.Demo;
@@ -8,7 +9,6 @@ import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Bodies;
 import dev.tamis.server.http.Connections;
 import dev.tamis.server.http.Cors;
-import dev.tamis.server.http.Outflow;
 import dev.tamis.server.http.Problems;
 import dev.tamis.server.http.Traffic;
 import dev.tamis.server.http.Waits;
@@ -110,16 +110,21 @@ public final class HttpFront implements AutoCloseable {
     private final Vertx vertx;
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
     private final Waits waits = new Waits();
-    private final Outflow outflow = new Outflow(Runtime.getRuntime().maxMemory() / 4);
     private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Traffic traffic = new Traffic(meters);
     private final Connections connections = new Connections(Connections.usualLimit(), Connections.PATIENCE);
     private final Console console = new Console();
     private List<String> operations = List.of();
 
-    private HttpFront(Vertx vertx) {
+    private HttpFront(Vertx vertx, ReadMemory readers) {
         this.vertx = vertx;
-        vertx.setPeriodic(Outflow.PATIENCE.toMillis() / 4, tick -> outflow.cutOffStalled());
+        vertx.setPeriodic(ReadMemory.PATIENCE.toMillis() / 4, tick -> readers.cutOffStalled());
+        Gauge.builder("tamis.readers.bytes", readers::heldBytes)
+                .description("Memory of messages on their way to readers")
+                .register(meters);
+        Gauge.builder("tamis.readers.waiting", readers::waitingReaders)
+                .description("Readers that wait for that memory")
+                .register(meters);
         vertx.setPeriodic(Connections.PATIENCE.toMillis() / 20, tick -> connections.dropLate());
         Gauge.builder("tamis.http.connections", connections::count)
                 .description("Open connections")
@@ -135,9 +140,11 @@ public final class HttpFront implements AutoCloseable {
     public static HttpFront start(Broker broker, Options options, Secrets secrets) {
         // The other half of the cores is for matching and committing.
         int loops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-        HttpFront front = new HttpFront(Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(loops)
-                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false))));
+        HttpFront front = new HttpFront(
+                Vertx.vertx(new VertxOptions()
+                        .setEventLoopPoolSize(loops)
+                        .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false))),
+                broker.inboxes().memory());
         Api api = front.routes(broker, options, secrets);
         try {
             KeyCertOptions identity =
@@ -211,7 +218,7 @@ public final class HttpFront implements AutoCloseable {
         new DeliveryRoutes(broker.deliveries()).mount(api);
         new MailLinkRoutes(broker.deliveries()).mount(api);
         new QuotaRoutes(broker.tenants()).mount(api);
-        new InboxRoutes(broker.inboxes(), broker.tenants(), waits, outflow).mount(api);
+        new InboxRoutes(broker.inboxes(), broker.tenants(), waits).mount(api);
         new MessageRoutes(broker.messages(), history, options.messageBytes()).mount(api);
         new SubscriptionRoutes(broker.subscriptions(), broker.history()).mount(api);
         new ContextRoutes(broker.contexts(), broker.history()).mount(api);

@@ -54,9 +54,14 @@ public final class RmiFront implements AutoCloseable {
             if (System.getProperty(HOST_PROPERTY) == null && !address.isAnyLocalAddress()) {
                 System.setProperty(HOST_PROPERTY, host);
             }
+            Servant servant = new Servant(broker);
             Listener listener = new Listener(
-                    address, port, tls == null ? null : tls.context(), Math.max(BATCH_BYTES, messageBytes));
-            return new RmiFront(listener, new Servant(broker), tls == null ? null : new SslRMIClientSocketFactory());
+                    address,
+                    port,
+                    tls == null ? null : tls.context(),
+                    Math.max(BATCH_BYTES, messageBytes),
+                    servant::isToken);
+            return new RmiFront(listener, servant, tls == null ? null : new SslRMIClientSocketFactory());
         } catch (IOException e) {
             throw new StartFailure("cannot listen for RMI on %s:%d: %s".formatted(host, port, e.getMessage()), e);
         }

@@ -1,5 +1,6 @@
 package dev.tamis.server;
 
+import static dev.tamis.broker.Allotment.uncounted;
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,10 +72,12 @@ class OverviewTest extends ServedTest {
     void listsMessagesNewestFirst() {
         served.subscribe("ann", "a", "n = 2");
         served.publish("[{`n`:1},{`n`:2},{`n`:3},{`n`:4}]").is(201);
-        assertThat(overview().newest(ADMINISTRATOR, Long.MAX_VALUE, 2, false).join())
+        assertThat(overview()
+                        .newest(ADMINISTRATOR, Long.MAX_VALUE, 2, false, uncounted())
+                        .join())
                 .extracting(StoredMessage::id)
                 .containsExactly(4L, 3L);
-        assertThat(overview().newest(ADMINISTRATOR, 4, 9, true).join())
+        assertThat(overview().newest(ADMINISTRATOR, 4, 9, true, uncounted()).join())
                 .extracting(StoredMessage::id)
                 .containsExactly(3L, 1L);
     }
@@ -115,7 +118,7 @@ class OverviewTest extends ServedTest {
                 overview().subscriptions(ann, null, ALL),
                 overview().subscribers(ann, ALL),
                 overview().publishers(ann, ALL),
-                overview().newest(ann, 9, 9, false),
+                overview().newest(ann, 9, 9, false, uncounted()),
                 overview().pulse(ann),
                 overview().troubles(ann, 9),
                 overview().costs(ann, 9));

@@ -3,7 +3,9 @@ package dev.tamis.broker.delivery;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** The positions of outlets. Unlike a reader's, they can be moved back while a delivery is under way. */
@@ -31,6 +33,14 @@ final class Cursors {
                         Keys.code(outlet.mode()))
                 .mapTo(long.class)
                 .findOne());
+    }
+
+    /** Returns when the entry at a cursor was appended, if there is one. */
+    Optional<Instant> madeAt(OptionalLong cursor) {
+        return database.read(sql -> sql.select("SELECT made_at FROM entries WHERE id = ?", cursor.orElse(0))
+                .mapTo(long.class)
+                .findOne()
+                .map(Instant::ofEpochMilli));
     }
 
     /** Records a delivery, unless the owner has moved the position since it began. */

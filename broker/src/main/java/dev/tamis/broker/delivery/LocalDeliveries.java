@@ -7,7 +7,6 @@ import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Inboxes.Inbox;
 import dev.tamis.broker.MailCarrier;
 import dev.tamis.broker.MailCarrier.Link;
-import dev.tamis.broker.Notification;
 import dev.tamis.broker.Overview.Trouble;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.WebhookCarrier;
@@ -28,6 +27,7 @@ import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +45,6 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
     private final Outlets outlets;
     private final Cursors cursors;
     private final ConfirmationLimits limits;
-    private final Turns turns;
     private final SharedReports shared;
     private final Dispatcher dispatcher;
     private final AddressBook addressBook;
@@ -71,7 +70,7 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
         cursors = new Cursors(database);
         limits = new ConfirmationLimits(clock);
         DigestDeadlines deadlines = new DigestDeadlines(database, log, retention);
-        turns = new Turns(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
+        Turns turns = new Turns(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
         SinkTable sinks = new SinkTable(database);
         SinkTurns sinkTurns = new SinkTurns(sinks, inboxes, turns, carriers, reading, clock);
         shared = new SharedReports(database);
@@ -80,7 +79,12 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
         peers.onHandover(dispatcher::reconsider);
         sinkPost = new SinkPost(sinks, sinkTurns, dispatcher, carriers);
         addressBook = new AddressBook(accounts, outlets, cursors, limits, deadlines, carriers, dispatcher);
-        troubles = new Troubles(outlets, dispatcher, turns, this::status, clock);
+        troubles = new Troubles(
+                outlets,
+                dispatcher,
+                status -> reading.supply(() -> cursors.madeAt(status.pending())),
+                this::status,
+                clock);
         watching = new Chore("watching digests", Duration.ofMillis(250), () -> {
             if (deadlines.advance()) {
                 dispatcher.reviewDigests();
@@ -201,19 +205,17 @@ public final class LocalDeliveries implements Deliveries, AutoCloseable {
     }
 
     private CompletableFuture<Status> status(Outlet outlet, long position) {
-        return turns.read(outlet, position, 1)
+        return reading.supply(() -> log.find(outlet.inbox(), log.skipLost(outlet.inbox(), position), 1))
                 .thenCombine(
                         dispatcher.owns(outlet)
                                 ? dispatcher.report(outlet)
                                 : reading.supply(() -> shared.of(outlet.inbox())),
-                        (page, report) -> new Status(
+                        (next, report) -> new Status(
                                 outlet.address(),
                                 stateOf(outlet),
                                 carriers.serve(outlet.mode()),
                                 position,
-                                page.notifications().stream()
-                                        .mapToLong(Notification::cursor)
-                                        .findFirst(),
+                                Arrays.stream(next.entries()).findFirst(),
                                 report.failures(),
                                 report.due(),
                                 report.attempts()));

@@ -1,5 +1,6 @@
 package dev.tamis.broker.delivery;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Deliveries.Attempt;
 import dev.tamis.broker.Inboxes;
@@ -80,7 +81,7 @@ final class SinkTurns {
                     .apply(row.sink())
                     .thenCompose(cancelled -> announce(row, row.ending().get()));
         } else if (row.isLive(now)) {
-            return deliver(row);
+            return turns.withinBudget(Delivery.SOAP, allotment -> deliver(row, allotment));
         } else if (row.subscribed()) {
             // It has expired, unless a renewal is being committed. Either is settled within a second.
             return CompletableFuture.completedFuture(new End.NotDue(now.plusSeconds(1)));
@@ -88,15 +89,17 @@ final class SinkTurns {
         return row.hasExpired(now) ? forget(row) : end(row, Ending.CANCELLED);
     }
 
-    private CompletableFuture<End> deliver(Row row) {
-        return read(row, 1).thenCompose(page -> {
+    private CompletableFuture<End> deliver(Row row, Allotment allotment) {
+        return read(row, 1, allotment).thenCompose(page -> {
             if (page.notifications().isEmpty()) {
                 return CompletableFuture.completedFuture(new End.CaughtUp(page.position()));
             }
             Notification next = page.notifications().get(0);
-            return isFor(row, next)
-                    ? turns.withinBudget(next, () -> send(row, next, row.gap() || page.gap()))
-                    : read(row, PASSED_AT_ONCE).thenCompose(more -> pass(row, more));
+            if (isFor(row, next)) {
+                return send(row, next, row.gap() || page.gap());
+            }
+            allotment.release();
+            return read(row, PASSED_AT_ONCE, allotment).thenCompose(more -> pass(row, more));
         });
     }
 
@@ -158,11 +161,11 @@ final class SinkTurns {
         return table.forget(row.key()).thenApply(gone -> new End.Over());
     }
 
-    private CompletableFuture<Page> read(Row row, int limit) {
+    private CompletableFuture<Page> read(Row row, int limit, Allotment allotment) {
         return inboxes.read(
                 Caller.Administrator.ADMINISTRATOR,
                 new Inbox(row.sink().subscriber(), Delivery.SOAP),
-                new Query(OptionalLong.of(row.position()), limit, PASSED_BYTES, Duration.ZERO));
+                new Query(OptionalLong.of(row.position()), limit, PASSED_BYTES, Duration.ZERO, allotment));
     }
 
     private CompletableFuture<Verdict> post(String url, Supplier<Post> request) {

@@ -8,6 +8,7 @@ import dev.tamis.broker.delivery.Outlet.Stage;
 import dev.tamis.engine.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 record Troubles(
         Outlets outlets,
         Dispatcher dispatcher,
-        Turns turns,
+        Function<Status, CompletableFuture<Optional<Instant>>> pendingSince,
         Function<Outlet, CompletableFuture<Status>> statuses,
         Clock clock) {
     private static final Duration TOLERATED_LAG = Duration.ofSeconds(5);
@@ -53,10 +54,8 @@ record Troubles(
 
     private CompletableFuture<Optional<Trouble>> examine(Outlet outlet) {
         return statuses.apply(outlet)
-                .thenCompose(status -> turns.read(outlet, status.position(), 1).thenApply(page -> {
-                    Duration lag = page.notifications().stream()
-                            .map(oldest -> Duration.between(oldest.madeAt(), clock.instant()))
-                            .findFirst()
+                .thenCompose(status -> pendingSince.apply(status).thenApply(since -> {
+                    Duration lag = since.map(oldest -> Duration.between(oldest, clock.instant()))
                             .orElse(Duration.ZERO);
                     return isFailing(status) || lag.compareTo(TOLERATED_LAG) > 0
                             ? Optional.of(new Trouble(new Inbox(outlet.subscriber(), outlet.mode()), status, lag))

@@ -1,5 +1,6 @@
 package dev.tamis.broker.delivery;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Deliveries.Attempt;
 import dev.tamis.broker.Digest;
@@ -11,6 +12,7 @@ import dev.tamis.broker.MailCarrier;
 import dev.tamis.broker.MailCarrier.Letter;
 import dev.tamis.broker.MailCarrier.Link;
 import dev.tamis.broker.Notification;
+import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.Verdict;
 import dev.tamis.broker.WebhookCarrier.Call;
 import dev.tamis.broker.account.Tokens;
@@ -23,7 +25,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -61,8 +63,10 @@ final class Turns {
     private final Carriers carriers;
     private final Workers reading;
     private final Clock clock;
-    private final long largeBudget = Runtime.getRuntime().maxMemory() / 32;
-    private final AtomicLong largeBytes = new AtomicLong();
+    /** Thousands of requests can be open at once. Emails have a budget apart, since a mail server may take minutes. */
+    private final ReadMemory requests = new ReadMemory(Runtime.getRuntime().maxMemory() / 8, SMALL_BYTES);
+
+    private final ReadMemory emails = new ReadMemory(Runtime.getRuntime().maxMemory() / 8, SMALL_BYTES);
 
     Turns(
             Inboxes inboxes,
@@ -88,30 +92,23 @@ final class Turns {
         return switch (outlet.stage()) {
             case ACTIVE ->
                 reading.supply(() -> cursors.of(outlet))
-                        .thenCompose(position ->
-                                position.map(from -> deliver(outlet, from)).orElseGet(() -> now(new End.Parked())));
+                        .thenCompose(position -> position.map(from ->
+                                        withinBudget(outlet.mode(), allotment -> deliver(outlet, from, allotment)))
+                                .orElseGet(() -> now(new End.Parked())));
             case TO_ASK -> ask(outlet);
             case ASKED, GONE, UNSUBSCRIBED -> now(new End.Parked());
         };
     }
 
-    CompletableFuture<Page> read(Outlet outlet, long after, int limit) {
-        return inboxes.read(
-                Caller.Administrator.ADMINISTRATOR,
-                new Inbox(outlet.subscriber(), outlet.mode()),
-                new Query(OptionalLong.of(after), limit, DIGEST_BYTES, Duration.ZERO));
-    }
-
-    /** Thousands of requests can be open at once, so the large ones share a budget. A lone one may exceed it. */
-    CompletableFuture<End> withinBudget(Notification notification, Supplier<CompletableFuture<End>> attempt) {
-        long bytes = notification.message().size() + notification.resultBytes();
-        long large = bytes > SMALL_BYTES ? bytes : 0;
-        long others = largeBytes.getAndAdd(large);
-        if (large > 0 && others > 0 && others + large > largeBudget) {
-            largeBytes.addAndGet(-large);
-            return now(new End.NotDue(clock.instant().plusMillis(200)));
-        }
-        return attempt.get().whenComplete((end, failure) -> largeBytes.addAndGet(-large));
+    /** A turn that finds no room is put off, since waiting would keep its place in a lane from the others. */
+    CompletableFuture<End> withinBudget(Delivery mode, Function<Allotment, CompletableFuture<End>> turn) {
+        Allotment allotment = mode == Delivery.EMAIL ? emails.allot(1) : requests.allot(2);
+        return CompletableFuture.completedFuture(allotment)
+                .thenCompose(turn)
+                .whenComplete((end, failure) -> allotment.close())
+                .exceptionallyCompose(failure -> Allotment.Shortage.caused(failure)
+                        ? now(new End.NotDue(clock.instant().plusMillis(200)))
+                        : CompletableFuture.failedFuture(failure));
     }
 
     private CompletableFuture<End> ask(Outlet outlet) {
@@ -125,10 +122,13 @@ final class Turns {
                 });
     }
 
-    private CompletableFuture<End> deliver(Outlet outlet, long from) {
+    private CompletableFuture<End> deliver(Outlet outlet, long from, Allotment allotment) {
         Optional<Digest> digest =
                 outlet.mode() == Delivery.EMAIL ? outlets.digestOf(outlet.subscriberId()) : Optional.empty();
-        return read(outlet, from, digest.map(Digest::maxItems).orElse(1)).thenCompose(page -> {
+        Query query = new Query(
+                OptionalLong.of(from), digest.map(Digest::maxItems).orElse(1), DIGEST_BYTES, Duration.ZERO, allotment);
+        Inbox inbox = new Inbox(outlet.subscriber(), outlet.mode());
+        return inboxes.read(Caller.Administrator.ADMINISTRATOR, inbox, query).thenCompose(page -> {
             // The page was read by name, which may be another subscriber's by now. Whatever changed brings a new turn.
             if (!outlets.of(outlet.inbox()).equals(Optional.of(outlet))) {
                 return now(new End.Parked());
@@ -162,13 +162,11 @@ final class Turns {
                 idOf(outlet, notification),
                 notification,
                 page.gap());
-        return withinBudget(
-                notification,
-                () -> attempt(
-                        outlet,
-                        from,
-                        page.position(),
-                        () -> carriers.webhooks().orElseThrow().post(call)));
+        return attempt(
+                outlet,
+                from,
+                page.position(),
+                () -> carriers.webhooks().orElseThrow().post(call));
     }
 
     private CompletableFuture<End> attempt(

@@ -89,7 +89,8 @@ public final class LocalHistory implements History, AutoCloseable {
                 .thenCompose(settled -> reading.supply(() -> {
                     caller.requireAdministrator("list messages");
                     long head = onlyUnmatched ? log.head() : log.lastId();
-                    Archive.Run run = log.archive().read(startOf(window, head), head, window.limit(), onlyUnmatched);
+                    Archive.Run run = log.archive(window.allotment())
+                            .read(startOf(window, head), head, window.limit(), onlyUnmatched);
                     List<StoredMessage> messages = run.messages();
                     OptionalLong next = run.more()
                             ? OptionalLong.of(messages.get(messages.size() - 1).id())
@@ -112,7 +113,7 @@ public final class LocalHistory implements History, AutoCloseable {
                     account.map(Account::id).map(parts.contexts()::of).orElse(Context.EMPTY));
             long head = log.lastId();
             return new Preview(sieve, window.limit(), PreviewBudget.DEFAULT)
-                    .run(log.archive(), startOf(window, head), head);
+                    .run(log.archive(), window.allotment(), startOf(window, head), head);
         });
     }
 

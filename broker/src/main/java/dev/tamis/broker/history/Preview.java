@@ -1,5 +1,6 @@
 package dev.tamis.broker.history;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.History.Page;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Archive;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One page of a preview in the making. */
@@ -31,7 +33,7 @@ final class Preview {
         this.budget = budget;
     }
 
-    Page run(Archive archive, long after, long through) {
+    Page run(Archive archive, Allotment allotment, long after, long through) {
         long position = after;
         Archive.Run run;
         do {
@@ -40,12 +42,29 @@ final class Preview {
                 if (tried > 0 && isFull()) {
                     return new Page(matched, results, errors, OptionalLong.of(position));
                 }
-                sieve.test(message).ifPresent(outcome -> note(message, outcome));
+                Optional<Outcome<Long>> outcome = sieve.test(message);
+                if (outcome.isPresent() && !hasRoom(allotment, message, outcome.get())) {
+                    return new Page(matched, results, errors, OptionalLong.of(position));
+                }
+                outcome.ifPresent(found -> note(message, found));
                 tried++;
                 position = message.id();
             }
         } while (run.more());
         return new Page(matched, results, errors, OptionalLong.empty());
+    }
+
+    /** Only what matches is kept, so only that counts. It is loaded already, and so shared with nobody. */
+    private boolean hasRoom(Allotment allotment, StoredMessage message, Outcome<Long> outcome) {
+        long kept = message.size()
+                + outcome.results().values().stream()
+                        .mapToLong(result -> result.characters())
+                        .sum();
+        boolean hasRoom = outcome.size() == 0 || allotment.admit(message.id(), 0, kept);
+        if (!hasRoom && matched.isEmpty()) {
+            throw new Allotment.Shortage();
+        }
+        return hasRoom;
     }
 
     private boolean isFull() {

@@ -1,8 +1,10 @@
 package dev.tamis.broker.inbox;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Notification;
+import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Access;
@@ -29,6 +31,8 @@ public final class LocalInboxes implements Inboxes {
     /** About what a notification takes besides its message and ids. */
     private static final int ENVELOPE_BYTES = 200;
 
+    private static final int FREE_BYTES = 8 << 10;
+
     private static final CompletableFuture<Void> SETTLED = CompletableFuture.completedFuture(null);
 
     private final Access access;
@@ -36,6 +40,7 @@ public final class LocalInboxes implements Inboxes {
     private final SubscriptionTable subscriptions;
     private final Positions positions;
     private final Workers reading;
+    private final ReadMemory memory = new ReadMemory(Runtime.getRuntime().maxMemory() / 4, FREE_BYTES);
     private final Semaphore places = new Semaphore(WAITING_READERS);
 
     public LocalInboxes(Access access, Log log, SubscriptionTable subscriptions, Database database, Workers reading) {
@@ -44,6 +49,11 @@ public final class LocalInboxes implements Inboxes {
         this.subscriptions = subscriptions;
         this.positions = new Positions(database);
         this.reading = reading;
+    }
+
+    @Override
+    public ReadMemory memory() {
+        return memory;
     }
 
     @Override
@@ -68,7 +78,8 @@ public final class LocalInboxes implements Inboxes {
     }
 
     @Override
-    public CompletableFuture<Newest> newest(Caller caller, Inbox inbox, long before, int limit, int bytes) {
+    public CompletableFuture<Newest> newest(
+            Caller caller, Inbox inbox, long before, int limit, int bytes, Allotment allotment) {
         return log.settledOrLate()
                 .thenCompose(settled -> reading.supply(() -> {
                     Account account = access.require(caller, inbox.subscriber(), Right.READ);
@@ -78,7 +89,14 @@ public final class LocalInboxes implements Inboxes {
                     int left = entries.length;
                     for (long size = 0; left > 0 && notifications.size() < limit && size < bytes; ) {
                         int known = notifications.size();
-                        log.read(new long[] {entries[--left]}, entry -> notifications.add(notification(entry, id)));
+                        if (!log.read(
+                                new long[] {entries[left - 1]},
+                                allotment,
+                                entry -> notifications.add(notification(entry, id)))) {
+                            requireAny(notifications);
+                            break;
+                        }
+                        left--;
                         if (notifications.size() == known) {
                             left = 0; // Retention has just taken it, and so all before it.
                         } else {
@@ -93,6 +111,13 @@ public final class LocalInboxes implements Inboxes {
                                     || log.gaps().after(Math.max(acknowledged, account.madeAfterEntry()))
                                             <= log.head());
                 }));
+    }
+
+    /** A page that memory has cut short will do, but an empty one would tell its reader that there is nothing. */
+    private static void requireAny(List<Notification> notifications) {
+        if (notifications.isEmpty()) {
+            throw new Allotment.Shortage();
+        }
     }
 
     private Notification notification(Entry entry, int inboxId) {
@@ -165,6 +190,7 @@ public final class LocalInboxes implements Inboxes {
             if (!places.tryAcquire()) {
                 throw Kind.TOO_MANY.because("the limit of " + WAITING_READERS + " waiting readers is reached");
             }
+            query.allotment().release();
             CompletableFuture<Boolean> woken = log.await(idOf(account), page.position());
             result.whenComplete((answer, failure) -> {
                 places.release();
@@ -202,7 +228,7 @@ public final class LocalInboxes implements Inboxes {
             long nextGap = log.gaps().after(start);
             List<Notification> notifications = new ArrayList<>();
             long[] bytes = {0};
-            log.read(found.entries(), entry -> {
+            boolean hadRoom = log.read(found.entries(), query.allotment(), entry -> {
                 if (entry.id() > nextGap) {
                     return false;
                 }
@@ -211,6 +237,9 @@ public final class LocalInboxes implements Inboxes {
                 bytes[0] += sizeOf(notification);
                 return bytes[0] < query.bytes();
             });
+            if (!hadRoom) {
+                requireAny(notifications);
+            }
             // The token may have been replaced during the wait, or the subscriber deleted and its name used again.
             if (access.require(caller, inbox.subscriber(), Right.READ).id() != account.id()) {
                 throw Kind.NOT_FOUND.because("subscriber '" + inbox.subscriber() + "' was deleted");

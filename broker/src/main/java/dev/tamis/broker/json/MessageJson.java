@@ -1,16 +1,20 @@
 package dev.tamis.broker.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.engine.read.Format;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** The form in which a message or a notification reaches its reader. */
 public final class MessageJson {
@@ -51,9 +55,17 @@ public final class MessageJson {
         json.writeObjectFieldStart("results");
         for (Map.Entry<String, String> result : notification.results().entrySet()) {
             json.writeFieldName(result.getKey());
-            json.writeRawValue(result.getValue());
+            writeResult(json, result.getValue());
         }
         json.writeEndObject();
+    }
+
+    public static void writeResult(JsonGenerator json, String result) throws IOException {
+        if (result.length() >= Rendering.PIECE_BYTES && json.getOutputTarget() instanceof Rendering pieces) {
+            defer(json, pieces, "", new StringReader(result), UnaryOperator.identity());
+        } else {
+            json.writeRawValue(result);
+        }
     }
 
     public static void writeOrigin(JsonGenerator json, String key, Origin origin) throws IOException {
@@ -84,28 +96,48 @@ public final class MessageJson {
     }
 
     private static void writeBody(JsonGenerator json, StoredMessage message) throws IOException {
-        String text = message.text();
-        if (message.format() == Format.XML) {
-            json.writeStringField("body", text);
+        json.writeFieldName("body");
+        boolean isXml = message.format() == Format.XML;
+        if (message.payload().bytes().length >= Rendering.PIECE_BYTES
+                && json.getOutputTarget() instanceof Rendering pieces) {
+            defer(json, pieces, isXml ? "\"" : "", message.reader(), isXml ? MessageJson::quote : new Compactor());
+        } else if (isXml) {
+            json.writeString(message.text());
         } else {
-            json.writeFieldName("body");
-            json.writeRawValue(compact(text));
+            json.writeRawValue(new Compactor().apply(message.text()));
         }
     }
 
-    /** Drops the blanks between the tokens of valid JSON. Numbers, escapes and repeated keys stay as they are. */
-    private static String compact(String valid) {
-        StringBuilder compact = new StringBuilder(valid.length());
-        boolean quoted = false;
-        boolean escaped = false;
-        for (int i = 0; i < valid.length(); i++) {
-            char next = valid.charAt(i);
-            if (quoted || next > ' ') {
-                compact.append(next);
+    private static void defer(
+            JsonGenerator json, Rendering pieces, String delimiter, Reader text, UnaryOperator<String> escape)
+            throws IOException {
+        json.writeRawValue(delimiter);
+        json.flush();
+        pieces.defer(text, escape);
+        json.writeRaw(delimiter);
+    }
+
+    private static String quote(String text) {
+        return new String(JsonStringEncoder.getInstance().quoteAsString(text));
+    }
+
+    /** Drops the blanks between the tokens of valid JSON, which may come in pieces. All else stays as it is. */
+    private static final class Compactor implements UnaryOperator<String> {
+        private boolean quoted;
+        private boolean escaped;
+
+        @Override
+        public String apply(String valid) {
+            StringBuilder compact = new StringBuilder(valid.length());
+            for (int i = 0; i < valid.length(); i++) {
+                char next = valid.charAt(i);
+                if (quoted || next > ' ') {
+                    compact.append(next);
+                }
+                quoted ^= next == '"' && !escaped;
+                escaped = next == '\\' && !escaped;
             }
-            quoted ^= next == '"' && !escaped;
-            escaped = next == '\\' && !escaped;
+            return compact.toString();
         }
-        return compact.toString();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tamis.broker.link;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Inboxes.Inbox;
@@ -43,9 +44,16 @@ record LocalRelays(LinkParts parts, Access access, Inboxes inboxes) implements R
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // It only passes a cancellation on.
     public CompletableFuture<Page> read(
-            Caller caller, String subscriber, String reader, OptionalLong after, Duration patience) {
+            Caller caller,
+            String subscriber,
+            String reader,
+            OptionalLong after,
+            Duration patience,
+            Allotment allotment) {
         CompletableFuture<Inboxes.Page> read = inboxes.read(
-                caller, new Inbox(subscriber, Delivery.INBOX), new Query(after, PAGE_MESSAGES, PAGE_BYTES, patience));
+                caller,
+                new Inbox(subscriber, Delivery.INBOX),
+                new Query(after, PAGE_MESSAGES, PAGE_BYTES, patience, allotment));
         CompletableFuture<Page> page = read.thenCompose(found -> parts.threads()
                 .reading()
                 .supply(() -> page(access.require(caller, subscriber, Right.READ), reader, after.orElse(0), found)));

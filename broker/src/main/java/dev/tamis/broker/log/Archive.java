@@ -1,5 +1,6 @@
 package dev.tamis.broker.log;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Damage;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 
 /** Reads the retained messages in order. One that is kept only for the sake of a replay is not among them. */
@@ -39,8 +41,10 @@ public final class Archive {
 
     private final Database database;
     private final Losses losses;
+    private final Supplier<Allotment> allotments;
 
-    Archive(Database database, Losses losses) {
+    Archive(Database database, Losses losses, Supplier<Allotment> allotments) {
+        this.allotments = allotments;
         this.database = database;
         this.losses = losses;
     }
@@ -112,16 +116,23 @@ public final class Archive {
     }
 
     private Run read(long after, long through, int limit, boolean onlyUnmatched, String order) {
-        String query = "SELECT " + EntryTable.MESSAGE_COLUMNS + " FROM messages m WHERE m.id > ? AND m.id <= ?"
+        String query = "SELECT " + MessageRows.COLUMNS + " FROM messages m WHERE m.id > ? AND m.id <= ?"
                 + (onlyUnmatched ? " AND m.matches = 0" : "") + " ORDER BY m.id " + order + " LIMIT ?";
+        Allotment allotment = allotments.get();
         return database.read(sql -> sql.select(query, after, through, limit + 1)
-                .setFetchSize(EntryTable.BODIES_AT_ONCE)
-                .map((row, context) -> EntryTable.message(row))
+                .setFetchSize(MessageRows.AT_ONCE)
+                .map((row, context) -> MessageRows.read(sql, row, allotment, 0))
                 .withIterator(found -> {
                     List<StoredMessage> messages = new ArrayList<>();
                     long bytes = 0;
                     while (messages.size() < limit && bytes < PAGE_BYTES && found.hasNext()) {
-                        StoredMessage message = found.next();
+                        StoredMessage message = found.next().orElse(null);
+                        if (message == null) {
+                            if (messages.isEmpty()) {
+                                throw new Allotment.Shortage();
+                            }
+                            return new Run(messages, true);
+                        }
                         messages.add(message);
                         bytes += message.size();
                     }

@@ -2,16 +2,14 @@ package dev.tamis.broker.log;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tamis.broker.Origin;
+import dev.tamis.broker.Allotment;
+import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Counter;
-import dev.tamis.broker.store.Damage;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
-import java.nio.charset.Charset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -22,14 +20,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
 
 /** The rows of messages and entries. They never change, so those that were read lately are shared between readers. */
 final class EntryTable {
     private static final long CACHE_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
-    static final int BODIES_AT_ONCE = 8;
-    static final String MESSAGE_COLUMNS =
-            "m.id, m.published_at, m.format, m.charset, m.topics, m.headers, m.body, m.origin, m.checksum";
+    /** A larger entry would push out too many others. Its readers share its body through their allotments. */
+    private static final long HEAVIEST_CACHED = CACHE_BYTES / 16;
+
+    private static final String SELECT =
+            "SELECT " + MessageRows.COLUMNS + ", e.id, e.match_list, e.match_list_checksum, "
+                    + MessageRows.ifSmall("e.results") + ", e.made_at, e.checksum, length(e.results)"
+                    + " FROM entries e JOIN messages m ON m.id = e.message_id WHERE e.id IN (<ids>) ORDER BY e.id";
 
     private final Database database;
     private final NewestEntries newest = new NewestEntries();
@@ -107,25 +110,31 @@ final class EntryTable {
         recent.invalidate(id);
     }
 
-    Optional<StoredMessage> message(long id) {
-        return database.read(sql -> sql.select("SELECT " + MESSAGE_COLUMNS + " FROM messages m WHERE m.id = ?", id)
-                .map((row, context) -> message(row))
+    Optional<StoredMessage> message(long id, Allotment allotment) {
+        return database.read(sql -> sql.select("SELECT " + MessageRows.COLUMNS + " FROM messages m WHERE m.id = ?", id)
+                .map((row, context) -> MessageRows.read(sql, row, allotment, 0).orElseThrow(Allotment.Shortage::new))
                 .findOne());
     }
 
-    /** Gives the entries with these ascending ids, for as long as the reader answers true. */
-    void read(long[] ids, Predicate<Entry> reader) {
+    /** Gives the entries with these ascending ids, for as long as the reader answers true. Returns whether all had room. */
+    boolean read(long[] ids, Allotment allotment, Predicate<Entry> reader) {
         for (int i = 0; i < ids.length; i++) {
             Entry fresh = newest.get(ids[i]);
             Entry cached = fresh != null ? fresh : recent.getIfPresent(ids[i]);
             if (cached == null) {
-                load(Arrays.stream(ids, i, ids.length).boxed().toList(), reader);
-                return;
+                return load(Arrays.stream(ids, i, ids.length).boxed().toList(), allotment, reader);
+            }
+            StoredMessage message = cached.message();
+            int body = message.payload().bytes().length;
+            if (!allotment.admit(
+                    message.id(), body, message.size() - body + cached.results().byteCount())) {
+                return false;
             }
             if (!reader.test(cached)) {
-                return;
+                break;
             }
         }
+        return true;
     }
 
     /** Gives the match list of each entry after one and through another, in order. */
@@ -138,31 +147,44 @@ final class EntryTable {
                 .forEach(entry -> action.accept(entry.getValue(), entry.getKey())));
     }
 
-    private void load(List<Long> ids, Predicate<Entry> reader) {
-        database.scan(sql -> sql.select("SELECT " + MESSAGE_COLUMNS
-                        + ", e.id, e.match_list, e.match_list_checksum, e.results, e.made_at, e.checksum"
-                        + " FROM entries e"
-                        + " JOIN messages m ON m.id = e.message_id WHERE e.id IN (<ids>) ORDER BY e.id")
+    private boolean load(List<Long> ids, Allotment allotment, Predicate<Entry> reader) {
+        return database.read(sql -> sql.select(SELECT)
                 .bindList("ids", ids)
-                .setFetchSize(BODIES_AT_ONCE)
-                .map((row, context) -> entry(row))
-                .useIterator(entries -> {
+                .setFetchSize(MessageRows.AT_ONCE)
+                .map((row, context) -> entry(sql, row, allotment))
+                .withIterator(entries -> {
                     boolean wanted = true;
                     while (wanted && entries.hasNext()) {
-                        Entry entry = entries.next();
-                        recent.put(entry.id(), entry);
+                        Entry entry = entries.next().orElse(null);
+                        if (entry == null) {
+                            return false;
+                        }
+                        if (entry.weight() <= HEAVIEST_CACHED) {
+                            recent.put(entry.id(), entry);
+                        }
                         wanted = reader.test(entry);
                     }
+                    return true;
                 }));
     }
 
-    private static Entry entry(ResultSet row) throws SQLException {
-        StoredMessage message = message(row);
-        long id = row.getLong(10);
-        byte[] results = row.getBytes(13);
-        long madeAt = row.getLong(14);
-        Checksum.of(id).and(message.id()).and(results).and(madeAt).verify(row, 15, "entry", id);
-        return new Entry(id, Instant.ofEpochMilli(madeAt), message, matchList(row, 10), ResultList.ofColumn(results));
+    /** Returns nothing if there is no room for it. */
+    private static Optional<Entry> entry(Handle sql, ResultSet row, Allotment allotment) throws SQLException {
+        int first = MessageRows.NEXT_COLUMN;
+        long resultBytes = row.getLong(first + 6);
+        StoredMessage message =
+                MessageRows.read(sql, row, allotment, resultBytes).orElse(null);
+        if (message == null) {
+            return Optional.empty();
+        }
+        long id = row.getLong(first);
+        byte[] results = resultBytes < ReadMemory.LARGE_BYTES
+                ? row.getBytes(first + 3)
+                : MessageRows.fetch(sql, "SELECT results FROM entries WHERE id = ?", id);
+        long madeAt = row.getLong(first + 4);
+        Checksum.of(id).and(message.id()).and(results).and(madeAt).verify(row, first + 5, "entry", id);
+        return Optional.of(new Entry(
+                id, Instant.ofEpochMilli(madeAt), message, matchList(row, first), ResultList.ofColumn(results)));
     }
 
     /** Reads three columns: the entry's id, its list, and the list's checksum. */
@@ -171,32 +193,5 @@ final class EntryTable {
         byte[] list = row.getBytes(first + 1);
         Checksum.of(id).and(list).verify(row, first + 2, "entry", id);
         return new MatchList(list);
-    }
-
-    static StoredMessage message(ResultSet row) throws SQLException {
-        long id = row.getLong(1);
-        long publishedAt = row.getLong(2);
-        String format = row.getString(3);
-        String charset = row.getString(4);
-        String topics = row.getString(5);
-        String headers = row.getString(6);
-        byte[] body = row.getBytes(7);
-        String origin = row.getString(8);
-        if (format == null) {
-            // A row that was wiped has no checksum either, and would pass for one from before there were any.
-            throw Damage.found("message " + id + " has been wiped");
-        }
-        Checksum checksum = Checksum.of(id).and(publishedAt).and(format);
-        checksum.and(charset).and(topics).and(headers).and(body).and(origin).verify(row, 9, "message", id);
-        return new StoredMessage(
-                id,
-                Instant.ofEpochMilli(publishedAt),
-                Format.valueOf(format),
-                new Payload(
-                        body,
-                        charset == null ? null : Charset.forName(charset),
-                        Labels.headers(headers),
-                        Labels.topics(topics)),
-                origin == null ? null : Origin.ofColumn(origin));
     }
 }

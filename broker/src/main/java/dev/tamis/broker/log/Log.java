@@ -1,6 +1,7 @@
 package dev.tamis.broker.log;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
@@ -239,12 +240,12 @@ public final class Log implements AutoCloseable {
     }
 
     public Archive archive() {
-        return new Archive(database, losses);
+        return new Archive(database, losses, Allotment::uncounted);
     }
 
-    /** Ends the waits of an inbox's readers, so that they look again whether they may read. */
-    public void wake(int inbox) {
-        tail.wake(inbox);
+    /** Returns an archive whose pages end where the allotment has no more room. */
+    public Archive archive(Allotment allotment) {
+        return new Archive(database, losses, () -> allotment);
     }
 
     /** Returns what keeps this log within the limits. Use only one. */
@@ -252,10 +253,10 @@ public final class Log implements AutoCloseable {
         return new Trimmer(database, entries, losses, this::head, retention, clock);
     }
 
-    /** Gives the entries with these ascending ids, for as long as the reader answers true. */
-    public void read(long[] ids, Predicate<Entry> reader) {
+    /** Gives the entries with these ascending ids, for as long as the reader answers true. Returns whether all had room. */
+    public boolean read(long[] ids, Allotment allotment, Predicate<Entry> reader) {
         int[] next = {0};
-        entries.read(ids, entry -> {
+        boolean hadRoom = entries.read(ids, allotment, entry -> {
             while (ids[next[0]] < entry.id()) {
                 requireGivenUp(ids[next[0]++]);
             }
@@ -263,13 +264,18 @@ public final class Log implements AutoCloseable {
             next[0] = more ? next[0] + 1 : ids.length;
             return more;
         });
-        if (next[0] < ids.length) {
+        if (hadRoom && next[0] < ids.length) {
             requireGivenUp(ids[ids.length - 1]);
         }
+        return hadRoom;
     }
 
     public Optional<StoredMessage> message(long id) {
-        Optional<StoredMessage> message = entries.message(id);
+        return message(id, Allotment.uncounted());
+    }
+
+    public Optional<StoredMessage> message(long id, Allotment allotment) {
+        Optional<StoredMessage> message = entries.message(id, allotment);
         if (message.isEmpty() && id > 0 && id <= head()) {
             archive().requireAll(id - 1, id, 0);
         }

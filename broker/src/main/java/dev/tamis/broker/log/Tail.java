@@ -94,7 +94,7 @@ final class Tail {
     }
 
     /** Ends the waits of an inbox's readers, though it has nothing new. */
-    void wake(int inbox) {
+    private void wake(int inbox) {
         List<CompletableFuture<Boolean>> woken = new ArrayList<>();
         synchronized (this) {
             takeWaiting(inbox, woken);

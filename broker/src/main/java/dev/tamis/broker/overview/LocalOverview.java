@@ -1,5 +1,6 @@
 package dev.tamis.broker.overview;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Overview;
 import dev.tamis.broker.StoredMessage;
@@ -108,10 +109,11 @@ public final class LocalOverview implements Overview, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<List<StoredMessage>> newest(Caller caller, long before, int limit, boolean onlyUnmatched) {
+    public CompletableFuture<List<StoredMessage>> newest(
+            Caller caller, long before, int limit, boolean onlyUnmatched, Allotment allotment) {
         return searching.supply(() -> {
             caller.requireAdministrator("list messages");
-            return newest(before, limit, onlyUnmatched);
+            return newest(before, limit, onlyUnmatched, allotment);
         });
     }
 
@@ -125,7 +127,7 @@ public final class LocalOverview implements Overview, AutoCloseable {
     public CompletableFuture<Costs> costs(Caller caller, int limit) {
         return profiling.supply(() -> {
             caller.requireAdministrator("profile subscriptions");
-            List<StoredMessage> messages = newest(Long.MAX_VALUE, PROFILED_MESSAGES, false);
+            List<StoredMessage> messages = newest(Long.MAX_VALUE, PROFILED_MESSAGES, false, Allotment.uncounted());
             return Profiler.run(parts.engine().get(), messages, parts.subscriptions(), limit);
         });
     }
@@ -135,8 +137,10 @@ public final class LocalOverview implements Overview, AutoCloseable {
         List.of(looking, searching, profiling).forEach(Workers::close);
     }
 
-    private List<StoredMessage> newest(long before, int limit, boolean onlyUnmatched) {
-        return parts.log().archive().readBack(Math.min(before - 1, parts.log().head()), limit, onlyUnmatched);
+    private List<StoredMessage> newest(long before, int limit, boolean onlyUnmatched, Allotment allotment) {
+        return parts.log()
+                .archive(allotment)
+                .readBack(Math.min(before - 1, parts.log().head()), limit, onlyUnmatched);
     }
 
     private static Found names(Stream<String> all, Search search) {

@@ -1,5 +1,6 @@
 package dev.tamis.broker.publish;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Messages;
 import dev.tamis.broker.Refusal;
@@ -78,10 +79,11 @@ public final class LocalMessages implements Messages {
     }
 
     @Override
-    public CompletableFuture<StoredMessage> get(Caller caller, long id) {
+    public CompletableFuture<StoredMessage> get(Caller caller, long id, Allotment allotment) {
         return threads.reading().supply(() -> {
             caller.requireAdministrator("read messages by their id");
-            return log.message(id).orElseThrow(() -> Kind.NOT_FOUND.because("there is no message '" + id + "'"));
+            return log.message(id, allotment)
+                    .orElseThrow(() -> Kind.NOT_FOUND.because("there is no message '" + id + "'"));
         });
     }
 

@@ -2,6 +2,7 @@ package dev.tamis.broker.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.read.Format;
@@ -122,9 +123,9 @@ class TrimmerTest {
     void forgetsCachedEntries() {
         append(1, 10, 1);
         List<Entry> read = new ArrayList<>();
-        log.read(new long[] {1}, read::add);
+        log.read(new long[] {1}, Allotment.uncounted(), read::add);
         trim(Retention.DEFAULT, 1_000);
-        log.read(new long[] {1}, read::add);
+        log.read(new long[] {1}, Allotment.uncounted(), read::add);
         assertThat(read).hasSize(1);
     }
 
@@ -144,7 +145,7 @@ class TrimmerTest {
         long from = log.skipLost(inbox, after);
         assertThat(from > after).isEqualTo(all.stream().anyMatch(entry -> entry > after && entry <= horizon));
         List<Long> read = new ArrayList<>();
-        log.read(log.find(inbox, from, 1_000).entries(), entry -> read.add(entry.id()));
+        log.read(log.find(inbox, from, 1_000).entries(), Allotment.uncounted(), entry -> read.add(entry.id()));
         assertThat(read).containsExactlyElementsOf(all.tailSet(Math.max(after, horizon), false));
     }
 

@@ -144,6 +144,16 @@ class RmiTest extends SiteTest {
     }
 
     @Test
+    void aLargeCallIsReadOnlyWithAKnownToken() throws Exception {
+        Publication large = message("<a>" + "x".repeat(100_000) + "</a>");
+        assertThatThrownBy(() -> remote.publish("unknown", large)).isInstanceOf(RemoteException.class);
+        assertThatThrownBy(() -> remote.putSubscription("unknown", "ann", "a", " ".repeat(100_000)))
+                .isInstanceOf(RemoteException.class);
+        refuses(401, "unknown", () -> remote.publish("unknown", message("<a/>")));
+        assertThat(remote.publish(ADMIN, large)).hasSize(1);
+    }
+
+    @Test
     void theManualsExampleWorks() throws Exception {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         example(front.port(), ADMIN, new PrintStream(printed, true, UTF_8));

@@ -5,6 +5,7 @@ import static dev.tamis.cli.fronts.Soap.select;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Notification;
@@ -107,7 +108,8 @@ class SoapTest extends SiteTest {
                         new Inboxes.Inbox("default", Delivery.SOAP),
                         Long.MAX_VALUE,
                         9,
-                        1 << 20)
+                        1 << 20,
+                        Allotment.uncounted())
                 .join()
                 .notifications();
         assertThat(notifications).hasSameSizeAs(messages).allSatisfy(notification -> {

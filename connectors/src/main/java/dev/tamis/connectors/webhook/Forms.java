@@ -6,8 +6,8 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.WebhookCarrier.Call;
 import dev.tamis.broker.cloudevents.CloudEvent;
 import dev.tamis.broker.cloudevents.HttpBinding;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.engine.read.Format;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -30,14 +30,15 @@ final class Forms {
     }
 
     private static byte[] json(Call call) {
-        return Json.bytes(json -> {
-            json.writeStartObject();
-            MessageJson.writeMembers(json, call.notification());
-            if (call.gap()) {
-                json.writeBooleanField("gap", true);
-            }
-            json.writeEndObject();
-        });
+        return Rendering.of(json -> {
+                    json.writeStartObject();
+                    MessageJson.writeMembers(json, call.notification());
+                    if (call.gap()) {
+                        json.writeBooleanField("gap", true);
+                    }
+                    json.writeEndObject();
+                })
+                .whole();
     }
 
     private static CloudEvent event(Call call) {

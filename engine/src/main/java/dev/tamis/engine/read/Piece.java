@@ -1,5 +1,8 @@
 package dev.tamis.engine.read;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.Set;
@@ -31,5 +34,12 @@ public record Piece(byte[] bytes, @Nullable Charset charset, long line, long col
     public String text() {
         Opening opening = Opening.of(new ByteWindow(bytes), charset, Integer.MAX_VALUE);
         return new String(bytes, opening.offset(), bytes.length - opening.offset(), opening.charset());
+    }
+
+    /** Returns the same as {@link #text}, without a copy of it all. */
+    public Reader reader() {
+        Opening opening = Opening.of(new ByteWindow(bytes), charset, Integer.MAX_VALUE);
+        return new InputStreamReader(
+                new ByteArrayInputStream(bytes, opening.offset(), bytes.length - opening.offset()), opening.charset());
     }
 }

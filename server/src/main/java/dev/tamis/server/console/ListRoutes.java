@@ -10,8 +10,8 @@ import dev.tamis.broker.Overview.Found;
 import dev.tamis.broker.Overview.Search;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -84,7 +84,8 @@ final class ListRoutes {
     /** Newest first. Only an empty page tells that there are no older ones. */
     private Future<Void> messages(Exchange exchange) {
         Parameters query = exchange.query();
-        return exchange.await(overview.newest(exchange.caller(), before(query), query.limit(), query.flag("unmatched")))
+        return exchange.await(exchange.read(allotment -> overview.newest(
+                        exchange.caller(), before(query), query.limit(), query.flag("unmatched"), allotment)))
                 .compose(messages -> send(
                         exchange,
                         messages.stream().mapToLong(StoredMessage::size).sum(),
@@ -100,7 +101,8 @@ final class ListRoutes {
     private Future<Void> notifications(Exchange exchange) {
         Parameters query = exchange.query();
         Inbox inbox = new Inbox(exchange.path("name"), mode(exchange.path("mode")));
-        return exchange.await(inboxes.newest(exchange.caller(), inbox, before(query), query.limit(), PAGE_BYTES))
+        return exchange.await(exchange.read(allotment ->
+                        inboxes.newest(exchange.caller(), inbox, before(query), query.limit(), PAGE_BYTES, allotment)))
                 .compose(page -> {
                     List<Notification> found = page.notifications();
                     return send(
@@ -120,7 +122,7 @@ final class ListRoutes {
             Exchange exchange, long bytes, List<T> items, Items.Writer<T> writer, @Nullable String next) {
         return exchange.render(
                         bytes,
-                        () -> Json.bytes(json -> {
+                        () -> Rendering.of(json -> {
                             json.writeStartObject();
                             Items.write(json, "items", items, writer);
                             json.writeStringField("next", next);

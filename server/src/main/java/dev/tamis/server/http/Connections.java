@@ -95,6 +95,10 @@ public final class Connections {
         Watch watch = all.get(request.connection());
         if (watch != null && watch.request != null && watch.request.response() == request.response()) {
             idle.add(watch);
+            if (request.isEnded()) {
+                // Its handlers hold its body.
+                watch.request = null;
+            }
         }
     }
 
@@ -110,6 +114,7 @@ public final class Connections {
 
     private synchronized void begin(Watch watch, HttpServerRequest request) {
         watch.request = request;
+        watch.requests++;
         unlist(watch);
     }
 
@@ -143,6 +148,7 @@ public final class Connections {
     private final class Watch extends ChannelInboundHandlerAdapter {
         final HttpConnection connection;
         final Channel channel;
+        int requests;
 
         @Nullable
         HttpServerRequest request;
@@ -157,11 +163,11 @@ public final class Connections {
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object bytes) {
-            HttpServerRequest before = request;
+            int before = requests;
             boolean between =
-                    before == null || (before.isEnded() && before.response().ended());
+                    request == null || (request.isEnded() && request.response().ended());
             context.fireChannelRead(bytes);
-            if (between && request == before) {
+            if (between && requests == before) {
                 noteUnfinished(this);
             }
         }

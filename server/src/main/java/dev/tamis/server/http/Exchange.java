@@ -1,8 +1,10 @@
 package dev.tamis.server.http;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.json.Rendering;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -18,12 +20,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its answer. Everything here happens on the connection's event loop. */
 public final class Exchange {
+    private static final int SMALL_BYTES = 8 << 10;
+
     private final RoutingContext routing;
     private final Context loop;
     private final Bodies bodies;
@@ -31,6 +37,7 @@ public final class Exchange {
     private final long administratorsBefore;
     private final Endpoint admission;
     private final List<Runnable> cleanups = new ArrayList<>(2);
+    private @Nullable Allotment allotment;
     private @Nullable Caller caller;
     private @Nullable Parameters query;
 
@@ -93,6 +100,13 @@ public final class Exchange {
         return Future.fromCompletionStage(result, loop);
     }
 
+    /** Reads messages within the readers' memory, and waits if that is short. Cancelling the result ends the read. */
+    public <T> CompletableFuture<T> read(Function<Allotment, CompletableFuture<T>> read) {
+        Allotment own = allotment();
+        own.release();
+        return own.retrying(() -> read.apply(own));
+    }
+
     /** Builds a large answer away from the event loop, which other connections share. */
     public <T> Future<T> render(long bytes, Supplier<T> rendering) {
         return bytes < 256 << 10
@@ -114,14 +128,32 @@ public final class Exchange {
     }
 
     public Future<Void> json(int status, Json.Content content) {
-        return json(status, Json.bytes(content));
+        return json(status, Rendering.of(content));
     }
 
     public Future<Void> json(int status, byte[] json) {
-        return response()
-                .setStatusCode(status)
-                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                .end(Buffer.buffer(json.length + 1).appendBytes(json).appendByte((byte) '\n'));
+        Rendering rendering = new Rendering();
+        rendering.write(json, 0, json.length);
+        return json(status, rendering);
+    }
+
+    public Future<Void> json(int status, Rendering json) {
+        json.write('\n');
+        response().setStatusCode(status).putHeader(HttpHeaders.CONTENT_TYPE, "application/json");
+        return send(json);
+    }
+
+    /** Sends the whole answer. What its client leaves unread counts against the readers' memory. */
+    public Future<Void> send(Rendering answer) {
+        OptionalLong length = answer.length();
+        if (length.orElse(Long.MAX_VALUE) <= SMALL_BYTES) {
+            Optional.ofNullable(allotment).ifPresent(held -> held.sending(this::abort));
+            return response().end(Buffer.buffer(answer.next()));
+        }
+        length.ifPresentOrElse(
+                bytes -> response().putHeader(HttpHeaders.CONTENT_LENGTH, Long.toString(bytes)),
+                () -> response().setChunked(true));
+        return Outflow.write(this, answer).compose(sent -> response().end());
     }
 
     public Future<Void> noContent() {
@@ -142,6 +174,14 @@ public final class Exchange {
     /** Checks the request's token, which may have been replaced since it was last checked. */
     Future<?> checkToken() {
         return Future.succeededFuture(this).compose(admission::answer);
+    }
+
+    Allotment allotment() {
+        if (allotment == null) {
+            allotment = broker.inboxes().memory().allot(0);
+            cleanups.add(allotment::close);
+        }
+        return allotment;
     }
 
     void countRequest() {
@@ -165,6 +205,7 @@ public final class Exchange {
 
     void finish(@Nullable Throwable failure) {
         cleanups.forEach(Runnable::run);
+        response().closeHandler(null);
         if (failure != null) {
             Problems.send(routing, failure);
         } else if (Bodies.isComing(routing.request())) {

@@ -1,94 +1,55 @@
 package dev.tamis.server.http;
 
+import dev.tamis.broker.Allotment;
+import dev.tamis.broker.json.Rendering;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Queue;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/**
- * One budget of memory for the pages that streams' sockets have not yet taken. Each stream has its own copy, so one large
- * message would otherwise cost its size for every stalled reader. When the budget is spent, pages wait their turn, and
- * the readers that have held theirs for long are cut off; they resume from their last event.
- */
+/** Sends a rendering piece by piece, each when the socket has taken the last, and then frees the memory of its page. */
 public final class Outflow {
-    public static final Duration PATIENCE = Duration.ofSeconds(2);
+    private final Exchange exchange;
+    private final Allotment allotment;
+    private final Rendering rendering;
+    private final Supplier<Future<byte[]>> pieces;
+    private final Promise<Void> sent = Promise.promise();
 
-    /** A page below this size never waits, and is not counted. */
-    private static final int SMALL_BYTES = 8 << 10;
-
-    private static final class Page {
-        final Exchange exchange;
-        final long bytes;
-        final CompletableFuture<Void> turn = new CompletableFuture<>();
-        long admittedAt;
-
-        Page(Exchange exchange, long bytes) {
-            this.exchange = exchange;
-            this.bytes = bytes;
-        }
+    private Outflow(Exchange exchange, Rendering rendering, Supplier<Future<byte[]>> pieces) {
+        this.exchange = exchange;
+        this.rendering = rendering;
+        this.pieces = pieces;
+        allotment = exchange.allotment();
     }
 
-    private final long budget;
-
-    // Guarded by this.
-    private final Queue<Page> waiting = new ArrayDeque<>();
-    private final Set<Page> admitted = new HashSet<>();
-    private long held;
-
-    public Outflow(long budget) {
-        this.budget = budget;
+    public static Future<Void> write(Exchange exchange, Rendering rendering) {
+        return write(exchange, rendering, () -> Future.succeededFuture(rendering.next()));
     }
 
-    /** Renders a page of about that size when there is room, and completes when the socket has taken it. */
-    public Future<Void> write(Exchange exchange, long bytes, Supplier<Buffer> rendering) {
-        if (bytes < SMALL_BYTES) {
-            return exchange.response().write(rendering.get());
-        }
-        Page page = new Page(exchange, bytes);
-        enqueue(page);
-        return exchange.await(page.turn)
-                .compose(turn -> exchange.render(bytes, rendering))
-                .compose(exchange.response()::write)
-                .andThen(outcome -> release(page));
+    /** Each call of {@code pieces} takes the rendering's next, and returns what to send for it. */
+    public static Future<Void> write(Exchange exchange, Rendering rendering, Supplier<Future<byte[]>> pieces) {
+        Outflow outflow = new Outflow(exchange, rendering, pieces);
+        outflow.allotment.count(rendering.written());
+        outflow.proceed();
+        return outflow.sent.future();
     }
 
-    /** Call it regularly. */
-    public void cutOffStalled() {
-        List<Page> stalled = new ArrayList<>();
-        synchronized (this) {
-            if (!waiting.isEmpty()) {
-                stalled.addAll(admitted);
-                stalled.removeIf(page -> System.nanoTime() - page.admittedAt < PATIENCE.toNanos());
-            }
-        }
-        stalled.forEach(page -> page.exchange.abort());
-    }
-
-    private synchronized void enqueue(Page page) {
-        waiting.add(page);
-        admit();
-    }
-
-    private synchronized void release(Page page) {
-        admitted.remove(page);
-        held -= page.bytes;
-        admit();
-    }
-
-    private void admit() {
-        while (!waiting.isEmpty() && (held == 0 || held + waiting.element().bytes <= budget)) {
-            Page page = waiting.remove();
-            page.admittedAt = System.nanoTime();
-            held += page.bytes;
-            admitted.add(page);
-            page.exchange.later(() -> page.turn.complete(null));
-        }
+    private void proceed() {
+        allotment.sending(exchange::abort);
+        Future.succeededFuture()
+                .compose(ready -> pieces.get())
+                .compose(piece -> piece.length == 0
+                        ? Future.succeededFuture()
+                        : exchange.response().write(Buffer.buffer(piece)))
+                .onFailure(sent::fail)
+                .onSuccess(taken -> {
+                    if (rendering.hasNext()) {
+                        // Other connections get their turn in between.
+                        exchange.later(this::proceed);
+                    } else {
+                        allotment.release();
+                        sent.complete();
+                    }
+                });
     }
 }

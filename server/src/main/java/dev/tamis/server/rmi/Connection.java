@@ -1,5 +1,6 @@
 package dev.tamis.server.rmi;
 
+import dev.tamis.broker.Allotment;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketImpl;
+import org.jspecify.annotations.Nullable;
 
 /** A client's socket, as much of it as RMI uses, with each call held to an {@link Allowance}. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The real socket has the locks.
@@ -19,16 +21,29 @@ final class Connection extends Socket {
 
     private static final InetAddress UNKNOWN = new InetSocketAddress(0).getAddress();
 
+    /** A servant is told nothing of the connection, but runs on the thread that reads it. */
+    private static final ThreadLocal<Connection> CURRENT = new ThreadLocal<>();
+
     private final Socket socket;
     private final Allowance allowance;
     private final Runnable onClose;
+    private final Runnable drop;
+    /** The memory of the page that is being returned. */
+    private @Nullable Allotment answer;
 
-    Connection(Socket socket, Allowance allowance, Runnable onClose) throws SocketException {
+    Connection(Socket socket, Allowance allowance, Runnable drop, Runnable onClose) throws SocketException {
         super((SocketImpl) null);
         this.socket = socket;
         this.allowance = allowance;
         this.onClose = onClose;
+        this.drop = drop;
         socket.setSoTimeout(SILENCE_MILLIS);
+    }
+
+    /** Keeps the allotment until RMI has written the current call's answer, which it does after the servant returns. */
+    static Allotment holdForAnswer(Allotment allotment) {
+        CURRENT.get().answer = allotment;
+        return allotment;
     }
 
     /**
@@ -68,14 +83,16 @@ final class Connection extends Socket {
         return new FilterInputStream(socket.getInputStream()) {
             @Override
             public int read() throws IOException {
-                allowance.count(1);
-                return in.read();
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
             }
 
             @Override
             public int read(byte[] target, int start, int length) throws IOException {
+                CURRENT.set(Connection.this);
+                endAnswer();
                 int count = in.read(target, start, length);
-                allowance.count(Math.max(0, count));
+                allowance.count(target, start, Math.max(0, count));
                 return count;
             }
 
@@ -93,6 +110,9 @@ final class Connection extends Socket {
             @Override
             public void write(byte[] source, int start, int length) throws IOException {
                 allowance.release();
+                if (answer != null) {
+                    answer.sending(drop);
+                }
                 out.write(source, start, length);
             }
         };
@@ -101,7 +121,15 @@ final class Connection extends Socket {
     @Override
     public void close() throws IOException {
         allowance.release();
+        endAnswer();
         onClose.run();
         socket.close();
+    }
+
+    private void endAnswer() {
+        if (answer != null) {
+            answer.close();
+            answer = null;
+        }
     }
 }

@@ -1,12 +1,14 @@
 package dev.tamis.server.rmi;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +18,16 @@ public final class Listener extends ServerSocket {
 
     private final @Nullable SSLContext tls;
     private final int bodyBytes;
+    private final Predicate<String> isToken;
     private final long budget = Runtime.getRuntime().maxMemory() / 16;
     private final AtomicLong held = new AtomicLong();
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
 
-    public Listener(InetAddress address, int port, @Nullable SSLContext tls, int bodyBytes) throws IOException {
+    public Listener(InetAddress address, int port, @Nullable SSLContext tls, int bodyBytes, Predicate<String> isToken)
+            throws IOException {
         super(port, CONNECTIONS, address);
         this.tls = tls;
+        this.isToken = isToken;
         this.bodyBytes = bodyBytes;
     }
 
@@ -32,8 +37,11 @@ public final class Listener extends ServerSocket {
             Socket plain = super.accept();
             if (open.size() < CONNECTIONS) {
                 Socket socket = tls == null ? plain : tls.getSocketFactory().createSocket(plain, null, true);
-                Socket connection =
-                        new Connection(socket, new Allowance(bodyBytes, budget, held), () -> open.remove(plain));
+                Socket connection = new Connection(
+                        socket,
+                        new Allowance(bodyBytes, budget, held, isToken),
+                        () -> drop(plain),
+                        () -> open.remove(plain));
                 open.add(plain);
                 return connection;
             }
@@ -46,6 +54,15 @@ public final class Listener extends ServerSocket {
         close();
         for (Socket socket : open) {
             socket.close();
+        }
+    }
+
+    /** Closes beneath TLS, whose own closing would wait for the write that is stuck. */
+    private static void drop(Socket plain) {
+        try {
+            plain.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tamis.server.rmi;
 
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Inboxes;
@@ -112,8 +113,10 @@ public final class Servant implements RemoteBroker {
     @Override
     public Page receive(String token, String subscriber, @Nullable String after, int limit, int seconds)
             throws RemoteException, RefusedException {
+        // A body is returned as a string, which may take two bytes for each.
+        Allotment allotment = Connection.holdForAnswer(broker.inboxes().memory().allot(2));
         Inboxes.Page page = call(token, caller -> {
-            Query query = query(after, limit, seconds);
+            Query query = query(after, limit, seconds).within(allotment);
             Inbox inbox = inbox(subscriber);
             return seconds == 0
                     ? read(caller, inbox, query)
@@ -135,6 +138,13 @@ public final class Servant implements RemoteBroker {
         call(
                 token,
                 caller -> broker.inboxes().acknowledge(caller, inbox(subscriber), Ids.cursor(given("cursor", cursor))));
+    }
+
+    /** Tells whether a large call is worth reading to its end. */
+    public boolean isToken(String token) {
+        return broker.authenticate(token)
+                .handle((caller, refusal) -> refusal == null)
+                .join();
     }
 
     /** Refuses further calls, and ends those that wait. */
@@ -165,7 +175,8 @@ public final class Servant implements RemoteBroker {
 
     @SuppressWarnings("CollectionUndefinedEquality") // Identity is meant.
     private CompletableFuture<Inboxes.Page> read(Caller caller, Inbox inbox, Query query) {
-        CompletableFuture<Inboxes.Page> read = broker.inboxes().read(caller, inbox, query);
+        CompletableFuture<Inboxes.Page> read =
+                query.allotment().retrying(() -> broker.inboxes().read(caller, inbox, query));
         reads.add(read);
         if (stopping) {
             read.completeExceptionally(stopped());

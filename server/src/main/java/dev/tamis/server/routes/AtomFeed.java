@@ -4,13 +4,16 @@ import dev.tamis.broker.Inboxes.Newest;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.json.MessageJson;
-import java.io.ByteArrayOutputStream;
+import dev.tamis.broker.json.Rendering;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -33,8 +36,8 @@ final class AtomFeed {
         this.link = link;
     }
 
-    byte[] write(Newest page) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Rendering write(Newest page) {
+        Rendering bytes = new Rendering();
         try {
             XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(bytes, "UTF-8");
             xml.writeStartDocument("UTF-8", "1.0");
@@ -42,14 +45,14 @@ final class AtomFeed {
             xml.writeDefaultNamespace(ATOM);
             head(xml, page);
             for (Notification notification : page.notifications()) {
-                entry(xml, notification);
+                entry(xml, bytes, notification);
             }
             xml.writeEndDocument();
             xml.close();
         } catch (XMLStreamException e) {
             throw new IllegalStateException("writing to memory cannot fail", e);
         }
-        return bytes.toByteArray();
+        return bytes;
     }
 
     private void head(XMLStreamWriter xml, Newest page) throws XMLStreamException {
@@ -76,7 +79,7 @@ final class AtomFeed {
         }
     }
 
-    private void entry(XMLStreamWriter xml, Notification notification) throws XMLStreamException {
+    private void entry(XMLStreamWriter xml, Rendering bytes, Notification notification) throws XMLStreamException {
         StoredMessage message = notification.message();
         xml.writeCharacters("\n");
         xml.writeStartElement("entry");
@@ -92,16 +95,33 @@ final class AtomFeed {
             xml.writeEmptyElement("category");
             xml.writeAttribute("term", legal(topic));
         }
-        List<String> parts = new ArrayList<>();
-        notification.results().forEach((id, result) -> parts.add(id + ": " + result));
-        if (notification.hasBody()) {
-            parts.add(message.text());
-        }
         xml.writeStartElement("content");
         xml.writeAttribute("type", "text");
-        xml.writeCharacters(legal(String.join("\n\n", parts)));
+        String separator = "";
+        for (Map.Entry<String, String> result : notification.results().entrySet()) {
+            xml.writeCharacters(separator + legal(result.getKey()) + ": ");
+            text(xml, bytes, result.getValue().length(), result::getValue, () -> new StringReader(result.getValue()));
+            separator = "\n\n";
+        }
+        if (notification.hasBody()) {
+            xml.writeCharacters(separator);
+            text(xml, bytes, message.size(), message::text, message::reader);
+        }
         xml.writeEndElement();
         xml.writeEndElement();
+    }
+
+    private static void text(
+            XMLStreamWriter xml, Rendering bytes, long size, Supplier<String> whole, Supplier<Reader> inPieces)
+            throws XMLStreamException {
+        if (size < Rendering.PIECE_BYTES) {
+            xml.writeCharacters(legal(whole.get()));
+            return;
+        }
+        xml.flush();
+        bytes.defer(
+                inPieces.get(),
+                piece -> legal(piece).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"));
     }
 
     private static void element(XMLStreamWriter xml, String name, String text) throws XMLStreamException {

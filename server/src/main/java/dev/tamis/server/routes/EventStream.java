@@ -5,15 +5,14 @@ import dev.tamis.broker.Inboxes.Page;
 import dev.tamis.broker.Inboxes.Query;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Outflow;
 import dev.tamis.server.http.Problems;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,14 +32,12 @@ final class EventStream {
     private static final int PAGE_BYTES = 32 << 10;
 
     private final Exchange exchange;
-    private final Outflow outflow;
     private final Supplier<Duration> pause;
     private final Function<Query, Future<Page>> inbox;
     private final Promise<Void> ended = Promise.promise();
 
-    EventStream(Exchange exchange, Outflow outflow, Supplier<Duration> pause, Function<Query, Future<Page>> inbox) {
+    EventStream(Exchange exchange, Supplier<Duration> pause, Function<Query, Future<Page>> inbox) {
         this.exchange = exchange;
-        this.outflow = outflow;
         this.pause = pause;
         this.inbox = inbox;
     }
@@ -63,17 +60,18 @@ final class EventStream {
 
     private void send(Page page) {
         Query next = new Query(OptionalLong.of(page.position()), PAGE_NOTIFICATIONS, PAGE_BYTES, HEARTBEAT);
-        outflow.write(exchange, page.messageBytes(), () -> events(page))
-                .compose(taken -> rest(page))
+        boolean behind = page.notifications().size() >= PAGE_NOTIFICATIONS / 2 || page.messageBytes() >= PAGE_BYTES / 2;
+        Future.succeededFuture(page)
+                .compose(found -> Outflow.write(exchange, Rendering.of(json -> write(json, found))))
+                .compose(taken -> rest(behind))
                 .compose(rested -> inbox.apply(next))
                 .onSuccess(this::send)
                 .onFailure(this::end);
     }
 
     /** A large page means that the stream is behind, and then it goes straight on. */
-    private Future<Void> rest(Page page) {
+    private Future<Void> rest(boolean behind) {
         long millis = pause.get().toMillis();
-        boolean behind = page.notifications().size() >= PAGE_NOTIFICATIONS / 2 || page.messageBytes() >= PAGE_BYTES / 2;
         return millis == 0 || behind
                 ? Future.succeededFuture()
                 : Vertx.currentContext().owner().timer(millis);
@@ -88,15 +86,11 @@ final class EventStream {
         }
     }
 
-    private static Buffer events(Page page) {
-        if (page.notifications().isEmpty() && !page.gap()) {
-            return Buffer.buffer(":\n\n");
-        }
-        return Buffer.buffer(Json.bytes(json -> write(json, page)));
-    }
-
     private static void write(JsonGenerator json, Page page) throws IOException {
         json.setRootValueSeparator(null);
+        if (page.notifications().isEmpty() && !page.gap()) {
+            json.writeRaw(":\n\n");
+        }
         if (page.gap()) {
             // Its id lies after all that was lost and before all that is left, so a reconnection is not told twice.
             long id = page.notifications().isEmpty()

@@ -9,7 +9,6 @@ import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -37,12 +36,16 @@ public final class FeedRoutes {
                         .map(key -> "&key=" + URLEncoder.encode(key, StandardCharsets.UTF_8))
                         .orElse("");
         AtomFeed feed = new AtomFeed(exchange.header("Host").orElse(""), name, link);
-        return exchange.await(inboxes.newest(
-                        exchange.caller(), new Inbox(name, Delivery.INBOX), before, query.limit(), PAGE_BYTES))
+        Inbox inbox = new Inbox(name, Delivery.INBOX);
+        int limit = query.limit();
+        return exchange.await(exchange.read(
+                        allotment -> inboxes.newest(exchange.caller(), inbox, before, limit, PAGE_BYTES, allotment)))
                 .compose(page -> exchange.render(PAGE_BYTES, () -> feed.write(page)))
-                .compose(xml -> exchange.response()
-                        .putHeader(HttpHeaders.CONTENT_TYPE, "application/atom+xml; charset=utf-8")
-                        .putHeader(HttpHeaders.CACHE_CONTROL, "no-store")
-                        .end(Buffer.buffer(xml)));
+                .compose(xml -> {
+                    exchange.response()
+                            .putHeader(HttpHeaders.CONTENT_TYPE, "application/atom+xml; charset=utf-8")
+                            .putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+                    return exchange.send(xml);
+                });
     }
 }

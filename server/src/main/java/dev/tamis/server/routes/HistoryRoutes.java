@@ -5,6 +5,7 @@ import static dev.tamis.server.http.Endpoint.taking;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.History;
 import dev.tamis.broker.History.Page;
@@ -13,6 +14,7 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.subscription.InvalidSubscription;
 import dev.tamis.engine.subscription.SubscriptionEntry;
@@ -28,6 +30,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** The retained messages: their list, and previews of a condition. */
 public final class HistoryRoutes {
@@ -46,24 +49,25 @@ public final class HistoryRoutes {
     /** Answers {@code GET /v1/messages}, whose path {@link MessageRoutes} mounts. */
     Future<Void> list(Exchange exchange) {
         Parameters query = exchange.query();
-        return exchange.await(history.list(exchange.caller(), window(query), query.flag("unmatched")))
+        return exchange.await(exchange.read(allotment ->
+                        history.list(exchange.caller(), window(query, allotment), query.flag("unmatched"))))
                 .compose(page -> send(exchange, page));
     }
 
     private Future<Void> preview(Exchange exchange) {
-        Window window = window(exchange.query());
         return exchange.body(BODY_BYTES)
-                .compose(body -> exchange.render(body.length, () -> start(exchange.caller(), body, window)))
-                .compose(exchange::await)
+                .compose(body -> exchange.render(body.length, () -> parse(exchange.caller(), body)))
+                .compose(preview ->
+                        exchange.await(exchange.read(allotment -> preview.apply(window(exchange.query(), allotment)))))
                 .compose(page -> send(exchange, page));
     }
 
     /** Takes a subscription as a PUT or an export has it, but needs neither its id nor its subscriber. */
-    private CompletableFuture<Page> start(Caller caller, byte[] body, Window window) {
+    private Function<Window, CompletableFuture<Page>> parse(Caller caller, byte[] body) {
         Set<String> keys = keysOf(body);
         try {
             SubscriptionEntry entry = SubscriptionJson.read(body, null, keys.contains("id") ? null : "preview");
-            return history.preview(
+            return window -> history.preview(
                     caller, keys.contains("subscriber") ? entry.subscriber() : null, entry.definition(), window);
         } catch (InvalidSubscription e) {
             throw Refusal.of(new MalformedInput(e.line(), e.column(), e.reason(), e.overLimit()));
@@ -87,17 +91,18 @@ public final class HistoryRoutes {
         }
     }
 
-    private static Window window(Parameters query) {
+    private static Window window(Parameters query, Allotment allotment) {
         return new Window(
                 query.time("since").orElse(Instant.EPOCH),
                 query.one("after").map(Ids::cursor).orElse(0L),
-                query.limit());
+                query.limit(),
+                allotment);
     }
 
     private static Future<Void> send(Exchange exchange, Page page) {
         long bytes = page.messages().stream().mapToLong(StoredMessage::size).sum()
                 + page.results().values().stream().mapToLong(String::length).sum();
-        return exchange.render(bytes, () -> Json.bytes(json -> write(json, page)))
+        return exchange.render(bytes, () -> Rendering.of(json -> write(json, page)))
                 .compose(json -> exchange.json(200, json));
     }
 
@@ -112,7 +117,7 @@ public final class HistoryRoutes {
             json.writeObjectFieldStart("results");
             for (Map.Entry<Long, String> result : page.results().entrySet()) {
                 json.writeFieldId(result.getKey());
-                json.writeRawValue(result.getValue());
+                MessageJson.writeResult(json, result.getValue());
             }
             json.writeEndObject();
         }

@@ -4,6 +4,7 @@ import static dev.tamis.server.http.Endpoint.taking;
 import static dev.tamis.server.http.Endpoint.takingAny;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tamis.broker.Caller;
 import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Inboxes.Inbox;
 import dev.tamis.broker.Inboxes.Page;
@@ -11,13 +12,12 @@ import dev.tamis.broker.Inboxes.Query;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Tenants;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Fields;
-import dev.tamis.server.http.Outflow;
 import dev.tamis.server.http.Parameters;
 import dev.tamis.server.http.Waits;
 import io.vertx.core.Future;
@@ -39,13 +39,11 @@ public final class InboxRoutes {
     private final Inboxes inboxes;
     private final Tenants tenants;
     private final Waits waits;
-    private final Outflow outflow;
 
-    public InboxRoutes(Inboxes inboxes, Tenants tenants, Waits waits, Outflow outflow) {
+    public InboxRoutes(Inboxes inboxes, Tenants tenants, Waits waits) {
         this.inboxes = inboxes;
         this.tenants = tenants;
         this.waits = waits;
-        this.outflow = outflow;
     }
 
     public void mount(Api api) {
@@ -64,7 +62,7 @@ public final class InboxRoutes {
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         Future<Page> read =
                 query.patience().isZero() ? read(exchange, query) : held(exchange, reader -> read(exchange, query));
-        return read.compose(page -> exchange.render(page.messageBytes(), () -> Json.bytes(json -> write(json, page))))
+        return read.compose(page -> exchange.render(page.messageBytes(), () -> Rendering.of(json -> write(json, page))))
                 .compose(json -> exchange.json(200, json));
     }
 
@@ -75,7 +73,7 @@ public final class InboxRoutes {
                 .or(() -> exchange.query().one("after")));
         return held(
                 exchange,
-                reader -> new EventStream(exchange, outflow, reader::pause, query -> read(exchange, query)).run(after));
+                reader -> new EventStream(exchange, reader::pause, query -> read(exchange, query)).run(after));
     }
 
     private Future<Void> acknowledge(Exchange exchange) {
@@ -91,7 +89,9 @@ public final class InboxRoutes {
     }
 
     private Future<Page> read(Exchange exchange, Query query) {
-        return waits.await(exchange, inboxes.read(exchange.caller(), inbox(exchange), query));
+        Caller caller = exchange.caller();
+        Inbox inbox = inbox(exchange);
+        return waits.await(exchange, exchange.read(allotment -> inboxes.read(caller, inbox, query.within(allotment))));
     }
 
     /** Counts a stream or a waiting request against its subscriber's quota for as long as it lasts. */

@@ -5,7 +5,6 @@ import static dev.tamis.server.http.Endpoint.taking;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.Messages;
 import dev.tamis.broker.Messages.Receipt;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -59,10 +58,9 @@ public final class MessageRoutes {
     }
 
     private Future<Void> get(Exchange exchange) {
-        return exchange.await(messages.get(exchange.caller(), Ids.message(exchange.path("id"))))
-                .compose(message ->
-                        exchange.render(message.size(), () -> Json.bytes(json -> MessageJson.write(json, message))))
-                .compose(json -> exchange.json(200, json));
+        long id = Ids.message(exchange.path("id"));
+        return exchange.await(exchange.read(allotment -> messages.get(exchange.caller(), id, allotment)))
+                .compose(message -> exchange.json(200, json -> MessageJson.write(json, message)));
     }
 
     private static void write(JsonGenerator json, Receipt receipt) throws IOException {

@@ -47,8 +47,9 @@ public final class RelayRoutes {
         String reader = exchange.query().one("broker").orElse("");
         OptionalLong start =
                 exchange.query().one("after").stream().mapToLong(Ids::cursor).findFirst();
-        RelayStream.Source source = (after, patience) ->
-                waits.await(exchange, relays.read(exchange.caller(), name, reader, after, patience));
+        RelayStream.Source source = (after, patience) -> waits.await(
+                exchange,
+                exchange.read(allotment -> relays.read(exchange.caller(), name, reader, after, patience, allotment)));
         return exchange.await(tenants.admitReader(exchange.caller(), name))
                 .compose(
                         admitted -> new RelayStream(exchange, source).run(start).andThen(ended -> admitted.leave()));

@@ -7,7 +7,9 @@ import dev.tamis.broker.Relays.Page;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.server.http.Exchange;
+import dev.tamis.server.http.Outflow;
 import dev.tamis.server.http.Problems;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -81,10 +83,12 @@ final class RelayStream {
     }
 
     private void proceed(Page page, Future<?> sent) {
-        sent.compose(taken -> page.more()
+        boolean more = page.more();
+        OptionalLong position = OptionalLong.of(page.position());
+        sent.compose(taken -> more
                         ? Future.succeededFuture()
                         : Vertx.currentContext().owner().timer(REST_MILLIS))
-                .compose(rested -> source.read(OptionalLong.of(page.position()), untilHeartbeat()))
+                .compose(rested -> source.read(position, untilHeartbeat()))
                 .onSuccess(next -> proceed(next, isNews(next) ? send(next) : Future.succeededFuture()))
                 .onFailure(this::end);
     }
@@ -105,15 +109,18 @@ final class RelayStream {
         // Compressing takes some ten times as long as writing JSON.
         long effort =
                 10 * page.messages().stream().mapToLong(StoredMessage::size).sum();
-        return exchange.render(effort, () -> pack(page)).compose(exchange.response()::write);
+        return exchange.render(effort, () -> Rendering.of(json -> write(json, page)))
+                .compose(lines -> Outflow.write(exchange, lines, () -> exchange.render(effort, () -> pack(lines))));
     }
 
-    private Buffer pack(Page page) {
+    private byte[] pack(Rendering lines) {
         io(() -> {
-            packer.write(Json.bytes(json -> write(json, page)));
-            packer.flush();
+            packer.write(lines.next());
+            if (!lines.hasNext()) {
+                packer.flush();
+            }
         });
-        Buffer bytes = Buffer.buffer(packed.toByteArray());
+        byte[] bytes = packed.toByteArray();
         packed.reset();
         return bytes;
     }

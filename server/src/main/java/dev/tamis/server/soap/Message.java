@@ -1,7 +1,6 @@
 package dev.tamis.server.soap;
 
 import dev.tamis.broker.Post;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 
 /** What the broker says in one envelope. */
@@ -19,6 +18,6 @@ record Message(String action, Xml body) {
                         to.parameters(),
                         otherHeaders),
                 Xml.element("s:Body", body));
-        return new Post(soap.headers(action), envelope.markup().getBytes(StandardCharsets.UTF_8));
+        return new Post(soap.headers(action), envelope.bytes());
     }
 }

@@ -1,17 +1,24 @@
 package dev.tamis.server.soap;
 
+import dev.tamis.broker.json.Rendering;
+import java.io.StringReader;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import javax.xml.namespace.QName;
 
-/** Markup, as opposed to text. Text becomes markup only by being escaped. */
-record Xml(String markup) {
+/** Markup, as opposed to text. Text becomes markup only by being escaped. Nesting copies none of its parts. */
+record Xml(List<String> parts) {
     static final Xml NONE = new Xml("");
 
     /** What XML 1.0 cannot hold, even as a reference. */
     private static final Pattern FORBIDDEN =
             Pattern.compile("[^\\t\\n\\r\\x20-\\uD7FF\\uE000-\\uFFFD\\x{10000}-\\x{10FFFF}]");
+
+    Xml(String markup) {
+        this(List.of(markup));
+    }
 
     /** Escapes text, for an element or for an attribute in double quotes. */
     static Xml text(String text) {
@@ -26,7 +33,8 @@ record Xml(String markup) {
 
     /** Takes a name, perhaps followed by attributes, which are markup. */
     static Xml element(String tag, Xml... content) {
-        return new Xml("<" + tag + ">" + all(List.of(content)) + "</" + tag.split(" ", 2)[0] + ">");
+        return all(
+                List.of(new Xml("<" + tag + ">"), all(List.of(content)), new Xml("</" + tag.split(" ", 2)[0] + ">")));
     }
 
     static Xml element(String tag, String text) {
@@ -34,7 +42,7 @@ record Xml(String markup) {
     }
 
     static Xml all(List<Xml> parts) {
-        return new Xml(parts.stream().map(Xml::markup).collect(Collectors.joining()));
+        return new Xml(parts.stream().flatMap(part -> part.parts().stream()).toList());
     }
 
     /** Returns an attribute, with the blank before it. */
@@ -49,8 +57,26 @@ record Xml(String markup) {
                 : element(tag + attribute("xmlns:q", name.getNamespaceURI()), "q:" + name.getLocalPart());
     }
 
+    String markup() {
+        return String.join("", parts);
+    }
+
+    /** Returns it in UTF-8. */
+    byte[] bytes() {
+        Rendering rendering = new Rendering();
+        for (String part : parts) {
+            if (part.length() < Rendering.PIECE_BYTES) {
+                byte[] small = part.getBytes(StandardCharsets.UTF_8);
+                rendering.write(small, 0, small.length);
+            } else {
+                rendering.defer(new StringReader(part), UnaryOperator.identity());
+            }
+        }
+        return rendering.whole();
+    }
+
     @Override
     public String toString() {
-        return markup;
+        return markup();
     }
 }

@@ -1,0 +1,93 @@
+package dev.tamis.broker.log;
+
+import dev.tamis.broker.Allotment;
+import dev.tamis.broker.Origin;
+import dev.tamis.broker.ReadMemory;
+import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.store.Checksum;
+import dev.tamis.broker.store.Damage;
+import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.Payload;
+import java.nio.charset.Charset;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Reads messages within a reader's allotment. A query leaves large values out, and each is fetched once it has room. */
+final class MessageRows {
+    /** A driver holds this many rows at a time. */
+    static final int AT_ONCE = 8;
+
+    static final String COLUMNS = "m.id, m.published_at, m.format, m.charset, m.topics, m.headers, " + ifSmall("m.body")
+            + ", m.origin, m.checksum, length(m.body)";
+
+    /** The first column after {@link #COLUMNS}. */
+    static final int NEXT_COLUMN = 11;
+
+    /** PostgreSQL sends a value as text of twice its size, so large ones take turns. */
+    private static final Object FETCHING = new Object();
+
+    private MessageRows() {}
+
+    static String ifSmall(String column) {
+        return "CASE WHEN length(%s) < %d THEN %1$s END".formatted(column, ReadMemory.LARGE_BYTES);
+    }
+
+    /** Returns the message of a row, or nothing if there is no room for it and so many further bytes. */
+    static Optional<StoredMessage> read(Handle sql, ResultSet row, Allotment allotment, long furtherBytes)
+            throws SQLException {
+        long id = row.getLong(1);
+        long length = row.getLong(10);
+        String topics = row.getString(5);
+        String headers = row.getString(6);
+        if (!allotment.admit(id, length, furtherBytes + lengthOf(topics) + lengthOf(headers))) {
+            return Optional.empty();
+        }
+        byte[] body = length < ReadMemory.LARGE_BYTES
+                ? row.getBytes(7)
+                : allotment.body(id, () -> fetch(sql, "SELECT body FROM messages WHERE id = ?", id));
+        return Optional.of(message(row, topics, headers, body));
+    }
+
+    static byte[] fetch(Handle sql, String query, long id) {
+        synchronized (FETCHING) {
+            return sql.select(query, id)
+                    .mapTo(byte[].class)
+                    .findOne()
+                    .orElseThrow(() -> Kind.UNAVAILABLE.because("retention took message " + id + " as it was read"));
+        }
+    }
+
+    private static int lengthOf(@Nullable String column) {
+        return column == null ? 0 : column.length();
+    }
+
+    private static StoredMessage message(ResultSet row, String topics, String headers, byte[] body)
+            throws SQLException {
+        long id = row.getLong(1);
+        long publishedAt = row.getLong(2);
+        String format = row.getString(3);
+        String charset = row.getString(4);
+        String origin = row.getString(8);
+        if (format == null) {
+            // A row that was wiped has no checksum either, and would pass for one from before there were any.
+            throw Damage.found("message " + id + " has been wiped");
+        }
+        Checksum checksum = Checksum.of(id).and(publishedAt).and(format);
+        checksum.and(charset).and(topics).and(headers).and(body).and(origin).verify(row, 9, "message", id);
+        return new StoredMessage(
+                id,
+                Instant.ofEpochMilli(publishedAt),
+                Format.valueOf(format),
+                new Payload(
+                        body,
+                        charset == null ? null : Charset.forName(charset),
+                        Labels.headers(headers),
+                        Labels.topics(topics)),
+                origin == null ? null : Origin.ofColumn(origin));
+    }
+}
