@@ -1,5 +1,6 @@
 package dev.tamis.engine.value;
 
+import dev.tamis.engine.condition.Checkpoints;
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.ValueTest.Phrase;
 import dev.tamis.engine.words.Letters;
@@ -32,7 +33,10 @@ public final class PhraseSearch {
 
     /** Looks only where the phrase would lie over a seam. */
     public static boolean holdsOverSeams(String text, String phrase, boolean open) {
-        long readsLeft = 2 * READS * Math.max(SHORT_TEXT, text.length());
+        // Each character of the phrase may have a seam before it.
+        long budget = 2 * READS * Math.max(SHORT_TEXT, text.length());
+        long checkpoint = READS * SHORT_TEXT;
+        long reads = 0;
         int after = 0;
         for (int seam = text.indexOf(Words.SEAM); seam >= 0; seam = text.indexOf(Words.SEAM, after)) {
             for (int start = Math.max(after, seam - phrase.length() + 1); start < seam; start++) {
@@ -40,9 +44,12 @@ public final class PhraseSearch {
                 if (end >= 0 && fits(text, start, end, phrase, open)) {
                     return true;
                 }
-                readsLeft -= (end < 0 ? ~end : end) - start;
-                if (readsLeft < 0) {
+                reads += (end < 0 ? ~end : end) - start;
+                if (reads > budget) {
                     throw EvaluationFailure.overBudget(READS + " steps a character for CONTAINS");
+                } else if (reads > checkpoint) {
+                    checkpoint = reads + READS * SHORT_TEXT;
+                    Checkpoints.pass();
                 }
             }
             after = seam + 1;

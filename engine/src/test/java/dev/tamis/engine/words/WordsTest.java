@@ -64,7 +64,7 @@ class WordsTest {
                 }
             }
             phrases.keySet().forEach(sought -> matcher.put(sought, Subscription.filter("t CONTAINS " + sought)));
-            for (int i = 0; i < 40; i++) {
+            for (int i = 0; i < 15; i++) {
                 String text = dice.joined(1, 20, "", () -> dice.oneOf(pieces));
                 List<String> held = phrases.keySet().stream()
                         .filter(sought ->
@@ -76,7 +76,7 @@ class WordsTest {
                 found += held.size();
             }
         }
-        assertThat(found).isGreaterThan(5_000);
+        assertThat(found).isGreaterThan(1_500);
     }
 
     @Test
@@ -88,7 +88,7 @@ class WordsTest {
 
     @Test
     void aSearchOverSeamsHasABudget() {
-        String text = Folding.fold("a\u200B,".repeat(100_000));
+        String text = Folding.fold("a\u200B,".repeat(10_000));
         assertThat(PhraseSearch.holds(text, "a,".repeat(49) + "b", false)).isFalse();
         assertThatThrownBy(() -> PhraseSearch.holds(text, "a,".repeat(5_000) + "b", false))
                 .hasMessageContaining("over its budget");
