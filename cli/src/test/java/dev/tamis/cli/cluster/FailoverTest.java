@@ -18,6 +18,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.jdbi.v3.core.Jdbi;
@@ -97,16 +99,32 @@ class FailoverTest {
     @Test
     void aNodeThatMissedTheLostCommitsKeepsNoTraceOfThemAndRepeatsNoId() throws IOException {
         String database = primary.newSchema();
-        Line line = keep(new Line(primary.port()));
-        Embedded aware = node(database);
-        Embedded unaware = node(via(database, line.port()));
+        List<Line> lines = List.of(keep(new Line(primary.port())), keep(new Line(primary.port())));
+        List<Embedded> nodes =
+                lines.stream().map(line -> node(via(database, line.port()))).toList();
+        JsonNode first = nodes.get(0)
+                .http
+                .await(
+                        "/v1/cluster",
+                        cluster -> cluster.get("nodes")
+                                .valueStream()
+                                .allMatch(node -> node.get("buckets").asInt() == Embedded.BUCKETS / 2))
+                .at("/nodes/0");
+        int dispatcher = first.get("dispatcher").asBoolean() ? 0 : 1;
+        Embedded aware = nodes.get(dispatcher);
+        Embedded unaware = nodes.get(1 - dispatcher);
+        Line line = lines.get(1 - dispatcher);
         subscribe(aware.http);
         aware.http.awaitMatching();
         Postgres lagging = keep(primary.copy());
         line.cut();
-        for (int n = 0; n < 30; n++) {
-            aware.http.subscribe("ann", "lost" + n, "{`filter`:`n >= " + n + "`}");
-        }
+        aware.http.call(
+                "POST /v1/subscriptions",
+                IntStream.range(0, 90)
+                        .mapToObj(n -> "{`subscriber`:`ann`,`id`:`lost%d`,`filter`:`n > %d`}".formatted(n, n + 1))
+                        .collect(Collectors.joining("\n")));
+        String unplaced = "SELECT 1 FROM revisions WHERE sort = 'SUBSCRIPTION' AND bucket IS NULL";
+        Children.await(() -> Servers.query(database, unplaced) == null, () -> "nothing is dispatched");
         String lost =
                 aware.http.call("POST /v1/messages", "{`for`:`ann`}").get("id").asText();
         aware.close();
