@@ -9,6 +9,8 @@ public record Comparison(Relation relation, Reading reading, Operand other) {
         TIME,
         NUMBER,
         BOOLEAN,
+        /** Text in an order with a date: see {@link TextReading#DATE}. */
+        DATE,
         TEXT,
         /**
          * Numbers if both read as numbers, times if both look like one, and otherwise text. For equality, two JSON

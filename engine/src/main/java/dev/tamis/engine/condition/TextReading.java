@@ -18,6 +18,8 @@ public enum TextReading implements TextForm {
     CASELESS_PROSE,
     /** What a reader sees of {@link #TEXT}, if that is HTML. */
     PROSE,
+    /** {@link #TEXT}, with a time spelled to start with its ISO date. A date whose day is in doubt is in no range. */
+    DATE,
     /** The one spelling of the IP address that {@link #TEXT} is, or else empty. */
     IP,
     /** The one spelling of the IP address in a string under {@link Origin#EVENT}, or else empty. */

@@ -140,7 +140,9 @@ final class FilterTrials {
                 .limit(VALUES_RANKED)
                 .forEach(node -> sightings.add(new Trial.Sighting(() -> new Seen(place(node), node.type, ""), 0)));
         trial.saw(sightings, nodes.size());
-        if (!values.isEmpty()) {
+        if (!values.isEmpty() && mentions.orders && tests.isEmpty()) {
+            trial.suspect(() -> TimeCauses.ofCompared(values, i -> place(valued.get(i))));
+        } else if (!values.isEmpty()) {
             trial.suspect(() -> wanted.causes(values, i -> place(valued.get(i)), Language.FILTER));
         } else if (!tests.isEmpty()) {
             trial.suspect(() -> causes.ofObjects(path, nodes));

@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
@@ -26,6 +27,9 @@ final class Mentions {
 
     /** Its calls of {@code inside}. */
     final List<Operand.Call> fences = new ArrayList<>();
+
+    /** Whether it puts one value in order with another that is no constant, or compares them as times. */
+    boolean orders;
 
     /** Whether it is a test such as {@code <>}, which fails for want of a value. */
     boolean negated;
@@ -59,6 +63,7 @@ final class Mentions {
             for (Comparison comparison : compared.comparisons()) {
                 add(comparison.other());
                 onTheRight.add(comparison.other());
+                orders |= comparison.relation() != Relation.EQUAL || comparison.reading() == Comparison.Reading.TIME;
             }
         }
     }

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a value is not compared as the time that it was meant to be. */
@@ -53,30 +54,32 @@ final class TimeCauses {
                                 : " in a known form, such as 2026-01-31T12:00:00Z."));
     }
 
-    /** Takes a value that is compared with another field, and returns null unless it nearly is a time. */
-    static @Nullable Cause ofCompared(Value value, String fact) {
-        return Times.flaw(value.text(TextReading.TEXT)) == null ? null : ofUnread(value, fact);
+    /** Takes values that are compared with another field, and returns a cause if one nearly is a time. */
+    static List<Cause> ofCompared(List<Value> values, IntFunction<String> place) {
+        for (int i = 0; i < values.size(); i++) {
+            String text = values.get(i).text(TextReading.TEXT);
+            if (Times.flaw(text) != null) {
+                return List.of(ofUnread(values.get(i), place.apply(i) + " is " + Wording.quoted(Wording.value(text))));
+            }
+        }
+        return List.of();
     }
 
     /** Takes a value that failed against a text in quotes, and returns null unless both look like times. */
-    static @Nullable Cause ofText(Value value, String literal, String fact) {
+    static @Nullable Cause ofText(Value value, String literal, boolean ordered, String fact) {
         String quoted = Wording.quoted(Wording.value(literal));
+        BigDecimal meant = Times.parse(literal);
+        BigDecimal time = value.time();
         String flaw = Times.flaw(literal);
-        if (value.time() == null) {
-            return flaw != null || Times.parse(literal) != null ? ofCompared(value, fact) : null;
+        if (time == null) {
+            return meant != null && Times.isAmbiguous(value.text(TextReading.TEXT)) ? ofUnread(value, fact) : null;
         } else if (flaw != null) {
             return Cause.Kind.WRONG_TYPE.because(
                     fact + ", and is compared as text, because " + quoted + " is not a time: " + flaw + ".");
         }
-        return Times.parse(literal) == null || isSpelledAlike(value.text(TextReading.TEXT), literal)
+        return ordered || meant == null || meant.compareTo(time) != 0
                 ? null
-                : Cause.Kind.WRONG_TYPE.because(
-                        fact + ", and is compared as text. To compare times, write TIMESTAMP " + quoted + ".");
-    }
-
-    /** Two ISO dates of different days are in the same order either way. */
-    private static boolean isSpelledAlike(String text, String literal) {
-        String date = "\\d{4}-\\d\\d-\\d\\d.*";
-        return text.matches(date) && literal.matches(date) && !text.regionMatches(0, literal, 0, 10);
+                : Cause.Kind.WRONG_TYPE.because(fact
+                        + ", the same time spelled differently. To compare times, write TIMESTAMP " + quoted + ".");
     }
 }

@@ -90,9 +90,6 @@ final class Wanted {
         Value value = values.get(nearest);
         String shown = excerpt(value.text(language == Language.FILTER ? TextReading.TEXT : TextReading.STRING));
         String fact = place.apply(nearest) + " is " + Wording.quoted(shown);
-        if (tests.isEmpty() && language == Language.FILTER) {
-            return Stream.ofNullable(TimeCauses.ofCompared(value, fact)).toList();
-        }
         return tests.stream()
                 .map(test -> cause(test, value, fact, language))
                 .filter(Objects::nonNull)
@@ -143,7 +140,7 @@ final class Wanted {
         String text = value.text(TextReading.TEXT);
         for (String literal : literals(test).toList()) {
             Cause ofTime = filter && (test instanceof ValueTest.TextIn || test instanceof ValueTest.TextRange)
-                    ? TimeCauses.ofText(value, literal, fact)
+                    ? TimeCauses.ofText(value, literal, test instanceof ValueTest.TextRange, fact)
                     : null;
             if (ofTime != null) {
                 return ofTime;

@@ -71,7 +71,7 @@ final class FilterCheck {
         } else if (condition instanceof Condition.Compared compared) {
             for (Comparison comparison : compared.comparisons()) {
                 // A bound in quotes is checked where it is repeated for the index.
-                boolean quoted = comparison.reading() == Reading.TEXT
+                boolean quoted = (comparison.reading() == Reading.TEXT || comparison.reading() == Reading.DATE)
                         && compared.comparisons().size() > 1
                         && comparison.other() instanceof Operand.Text;
                 Reading shared =
@@ -209,7 +209,7 @@ final class FilterCheck {
                 case NUMBER -> "a number";
                 case TIME -> "a time";
                 case BOOLEAN -> "true or false";
-                case VERBATIM, TEXT, INFERRED -> "text";
+                case VERBATIM, DATE, TEXT, INFERRED -> "text";
             };
             throw misfit(attribute, "it cannot be tested as " + as);
         }

@@ -22,6 +22,8 @@ public final class Comparands {
     private static final Comparator<Value> BY_NUMBER =
             Comparator.comparing(value -> Objects.requireNonNull(value.decimal()));
     private static final Comparator<Value> BY_TRUTH = Comparator.comparing(value -> value.text(TextReading.LOWER));
+    private static final Comparator<Value> BY_DATE =
+            Comparator.comparing(value -> value.text(TextReading.DATE), Texts.BY_CODE_POINT);
     private static final Comparator<Value> BY_TEXT =
             Comparator.comparing(value -> value.text(TextReading.TEXT), Texts.BY_CODE_POINT);
 
@@ -107,7 +109,8 @@ public final class Comparands {
         } else if (value.decimal() != null && !(isInferredEquality() && value.sort() == Value.Sort.TEXT)) {
             return Reading.NUMBER;
         }
-        boolean isTime = (relation != Relation.EQUAL && value.time() != null)
+        boolean isTime = (relation != Relation.EQUAL
+                        && (value.time() != null || Times.isAmbiguous(value.text(TextReading.TEXT))))
                 || Times.hasTimeOfDay(value.text(TextReading.TEXT));
         return isTime ? Reading.TIME : Reading.TEXT;
     }
@@ -123,6 +126,7 @@ public final class Comparands {
                 case TIME -> BY_TIME;
                 case NUMBER -> BY_NUMBER;
                 case BOOLEAN -> BY_TRUTH;
+                case DATE -> BY_DATE;
                 case VERBATIM, TEXT, INFERRED -> BY_TEXT;
             };
             sorted = new TreeSet<>(order);
@@ -150,6 +154,7 @@ public final class Comparands {
                 case TIME -> value.time() != null;
                 case NUMBER -> value.decimal() != null;
                 case BOOLEAN -> Set.of("true", "false").contains(value.text(TextReading.LOWER));
+                case DATE -> !Times.hasYearLast(value.text(TextReading.TEXT));
                 case VERBATIM, TEXT, INFERRED -> true;
             };
         }

@@ -1,5 +1,6 @@
 package dev.tamis.engine.value;
 
+import dev.tamis.engine.condition.Comparison.Reading;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -20,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class Times {
     private static final int MAX_LENGTH = 100;
     private static final Pattern ISO_START = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d");
-    private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1(?:\\d{4}|\\d\\d)(?:[ ,T].*)?");
+    private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+
+    /** With dots it needs a year of four digits, or it is more likely a version. */
+    private static final Pattern YEAR_LAST =
+            Pattern.compile("[0-3]?\\d(?:([-/])[0-3]?\\d\\1(?:\\d\\d)?|\\.[0-3]?\\d\\.(?:19|20))\\d\\d(?:[ ,T].*)?");
 
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*+\\.?,?\\h*)?";
     private static final String DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th)?";
@@ -64,12 +69,32 @@ public final class Times {
         return time == null ? null : millisOrNull(time);
     }
 
+    /** Returns how a value is read to be put in order with a text in quotes. */
+    public static Reading readingOfBound(String text) {
+        return hasTimeOfDay(text) ? Reading.TIME : parse(text) != null ? Reading.DATE : Reading.TEXT;
+    }
+
+    /** Returns whether the text is a time that could be read in several ways, and so is in no order with others. */
+    public static boolean isAmbiguous(String text) {
+        Matcher time = match(text);
+        return time == null ? hasYearLast(text) : Zones.isAmbiguous(time.group("zone"));
+    }
+
+    /** Spells a time so that it is in order with ISO dates, by the day that it names. Any other text stays as it is. */
+    static String byDate(String text) {
+        Matcher time = ISO_DATE.matcher(text).lookingAt() ? null : match(text);
+        try {
+            return time == null ? text : date(time) + (time.start("hour") < 0 ? "" : "T");
+        } catch (DateTimeException noSuchDay) {
+            return text;
+        }
+    }
+
     /** Returns why a text that looks like a time is not read as one. Of any other text it returns null. */
     public static @Nullable String flaw(String text) {
         Matcher time = match(text);
         if (time == null) {
-            return text.length() <= MAX_LENGTH
-                            && YEAR_LAST.matcher(Texts.trim(text)).matches()
+            return hasYearLast(text)
                     ? "a date in this form is ambiguous, since some put the day first and some the month"
                     : null;
         }
@@ -105,6 +130,12 @@ public final class Times {
         return null;
     }
 
+    /** Returns whether it is a date in digits that ends in its year. */
+    public static boolean hasYearLast(String text) {
+        return text.length() <= MAX_LENGTH
+                && YEAR_LAST.matcher(Texts.trim(text)).matches();
+    }
+
     /** Every form has, and most other texts are spared the patterns. */
     private static boolean hasTwoDigitsInARow(String text) {
         for (int i = 1; i < text.length(); i++) {
@@ -123,14 +154,18 @@ public final class Times {
         }
     }
 
-    private static BigDecimal millis(Matcher time) {
+    private static LocalDate date(Matcher time) {
         int year = year(time.group("year"));
         Month month = month(time.group("month"));
         int day = number(time, "day");
         if (day < 1 || day > month.length(Year.isLeap(year))) {
             throw new DateTimeException("the month has no day " + day);
         }
-        LocalDateTime local = LocalDate.of(year, month, day).atStartOfDay().plusSeconds(secondOfDay(time));
+        return LocalDate.of(year, month, day);
+    }
+
+    private static BigDecimal millis(Matcher time) {
+        LocalDateTime local = date(time).atStartOfDay().plusSeconds(secondOfDay(time));
         BigDecimal whole = BigDecimal.valueOf(local.toEpochSecond(Zones.offset(time.group("zone"), local)) * 1_000);
         String fraction = time.group("fraction");
         return fraction == null ? whole : whole.add(new BigDecimal("." + fraction).movePointRight(3));

@@ -122,6 +122,7 @@ public final class Value {
             case CASELESS -> recased(reading, Texts::caseless);
             case PROSE -> recased(reading, Html::text);
             case CASELESS_PROSE -> recased(reading, html -> Texts.caseless(Html.text(html)));
+            case DATE -> recased(reading, Times::byDate);
             case IP -> recased(reading, Addresses::inFilter);
             case ADDRESS -> recased(reading, Value::address);
         };
@@ -204,9 +205,7 @@ public final class Value {
         if (written == Reading.TEXT && relation != Relation.EQUAL && decimal() != null) {
             return Reading.NUMBER;
         }
-        return written == Reading.TEXT && relation != Relation.EQUAL && Times.hasTimeOfDay(text)
-                ? Reading.TIME
-                : written;
+        return written == Reading.TEXT && relation != Relation.EQUAL ? Times.readingOfBound(text) : written;
     }
 
     @Nullable

@@ -53,7 +53,9 @@ public final class ValueTests {
                 case ANYWHERE -> Occurrences.any(text, substring.part(), at -> true);
             };
         } else if (test instanceof TextRange range) {
-            return range.interval().contains(value.text(range.reading()), Texts.BY_CODE_POINT);
+            String text = value.text(range.reading());
+            return range.interval().contains(text, Texts.BY_CODE_POINT)
+                    && !(range.reading() == TextReading.DATE && Times.hasYearLast(text));
         } else if (test instanceof Like like) {
             return Texts.fits(value.text(like.reading()), like.pattern());
         } else if (test instanceof Regex regex) {

@@ -59,6 +59,10 @@ final class Zones {
         return named(Objects.requireNonNullElse(name, text), local);
     }
 
+    static boolean isAmbiguous(@Nullable String zone) {
+        return zone != null && AMBIGUOUS.contains(zone.toUpperCase(Locale.ROOT));
+    }
+
     private static ZoneOffset named(String name, LocalDateTime local) {
         String upper = name.toUpperCase(Locale.ROOT);
         String offset = abbreviated(upper);

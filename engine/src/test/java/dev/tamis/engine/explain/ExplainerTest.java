@@ -54,10 +54,11 @@ class ExplainerTest {
             price < 20; WRONG_TYPE; price is 'n/a', which is not a number
             sent > now(); WRONG_TYPE; not a time
             due > now(); WRONG_TYPE; some put the day first and some the month
-            due > made; WRONG_TYPE; some put the day first and some the month
+            due < made; WRONG_TYPE; some put the day first and some the month
             paid > now(); WRONG_TYPE; IST is ambiguous
             total > now(); WRONG_TYPE; use epoch()
-            made < '2026-03-01'; WRONG_TYPE; write TIMESTAMP '2026-03-01'
+            made = '2026-02-28 08:00'; WRONG_TYPE; write TIMESTAMP '2026-02-28 08:00'
+            due < '2026-03-01'; WRONG_TYPE; some put the day first and some the month
             made < '03/01/2026'; WRONG_TYPE; because '03/01/2026' is not a time
             total = '25'; WRONG_TYPE; Leave out the quotes
             status = 'open'; CASE_OR_BLANKS; only in letter case

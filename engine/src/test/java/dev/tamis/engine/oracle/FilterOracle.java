@@ -171,7 +171,9 @@ final class FilterOracle {
             boolean ordersDates = reading == Reading.NONE
                     && !operator.equals("=")
                     && Stream.of(value, otherValue)
-                            .allMatch(text -> Readings.time(text).isPresent() || Readings.hasTimeOfDay(text));
+                            .allMatch(text -> Readings.time(text).isPresent()
+                                    || Readings.hasTimeOfDay(text)
+                                    || Readings.isAmbiguous(text));
             boolean noNumbers = reading == Reading.NONE
                     && operator.equals("=")
                     && (subject instanceof Term.Call
@@ -210,7 +212,12 @@ final class FilterOracle {
                 && Readings.number(text.text()).isPresent()) {
             return Reading.NUMBER;
         } else if (term instanceof Term.Text text) {
-            return !operator.equals("=") && Readings.hasTimeOfDay(text.text()) ? Reading.TIME : Reading.TEXT;
+            if (operator.equals("=")) {
+                return Reading.TEXT;
+            }
+            return Readings.hasTimeOfDay(text.text())
+                    ? Reading.TIME
+                    : Readings.time(text.text()).isPresent() ? Reading.DATE : Reading.TEXT;
         } else if (term instanceof Term.Call call) {
             return switch (call.function()) {
                 case "lower", "upper", "prose" -> Reading.NONE;

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -29,6 +30,7 @@ final class Readings {
     enum Reading {
         NONE,
         TEXT,
+        DATE,
         BOOLEAN,
         NUMBER,
         TIME,
@@ -69,6 +71,7 @@ final class Readings {
         return switch (reading) {
             case TIME -> compare(time(left), time(right));
             case NUMBER -> compare(number(left), number(right));
+            case DATE -> byDate(left).flatMap(one -> byDate(right).flatMap(other -> compare(one, other, Reading.TEXT)));
             case BOOLEAN -> compare(bool(left), bool(right));
             case TEXT, VERBATIM ->
                 Optional.of(Arrays.compare(
@@ -87,6 +90,21 @@ final class Readings {
     static boolean hasTimeOfDay(String text) {
         return TIME_START.matcher(text).lookingAt()
                 || (time(text).isPresent() && CLOCK.matcher(text).find());
+    }
+
+    static boolean isAmbiguous(String text) {
+        return text.matches("(?i)\\d\\d/\\d\\d/\\d{4}( .*)?|[-\\d]{10} \\d\\d:\\d\\d IST");
+    }
+
+    private static Optional<String> byDate(String text) {
+        if (text.matches("(?s)\\d{4}-\\d\\d-\\d\\d.*")) {
+            return Optional.of(text);
+        }
+        return isAmbiguous(text)
+                ? Optional.empty()
+                : Optional.of(parse(text)
+                        .map(time -> time.toLocalDate() + (hasTimeOfDay(text) ? "T" : ""))
+                        .orElse(text));
     }
 
     static Optional<BigDecimal> number(String text) {
@@ -110,10 +128,10 @@ final class Readings {
     }
 
     static Optional<Instant> time(String text) {
-        return TIMES.computeIfAbsent(text, Readings::parseTime);
+        return TIMES.computeIfAbsent(text, key -> parse(key).map(ZonedDateTime::toInstant));
     }
 
-    private static Optional<Instant> parseTime(String text) {
+    private static Optional<ZonedDateTime> parse(String text) {
         for (DateTimeFormatter form : TIME_FORMS) {
             try {
                 TemporalAccessor read = form.parse(text.toUpperCase(Locale.ROOT)
@@ -121,8 +139,7 @@ final class Readings {
                         .replaceFirst(" CET$", " +0100"));
                 LocalTime clock = Objects.requireNonNullElse(read.query(TemporalQueries.localTime()), LocalTime.MIN);
                 ZoneId zone = Objects.requireNonNullElse(read.query(TemporalQueries.zone()), ZoneOffset.UTC);
-                return Optional.of(
-                        LocalDate.from(read).atTime(clock).atZone(zone).toInstant());
+                return Optional.of(LocalDate.from(read).atTime(clock).atZone(zone));
             } catch (DateTimeException e) {
                 // It may be in the next form.
             }

@@ -85,7 +85,7 @@ final class Tests {
         ValueTest to = high.isConstant() ? against(high, Relation.AT_MOST, upper.reading()) : null;
         if (from instanceof NumberRange a && to instanceof NumberRange b && a.reading() == b.reading()) {
             return passes(subject, new NumberRange(a.reading(), join(a.interval(), b.interval())));
-        } else if (from instanceof TextRange a && to instanceof TextRange b) {
+        } else if (from instanceof TextRange a && to instanceof TextRange b && a.reading() == b.reading()) {
             return passes(subject, new TextRange(a.reading(), join(a.interval(), b.interval())));
         }
         // The constant bounds follow from the last part, and are repeated for the index.
@@ -227,11 +227,11 @@ final class Tests {
             // A limit that comes from a form is text, and nobody means it to be ordered so.
             return Reading.NUMBER;
         }
-        boolean ordersTimes = side.reading() == Reading.TEXT
-                && relation != Relation.EQUAL
-                && side.operand() instanceof Operand.Text text
-                && Times.hasTimeOfDay(text.text());
-        return ordersTimes ? Reading.TIME : side.reading();
+        return side.reading() == Reading.TEXT
+                        && relation != Relation.EQUAL
+                        && side.operand() instanceof Operand.Text text
+                ? Times.readingOfBound(text.text())
+                : side.reading();
     }
 
     /** Returns the test against a constant, or null if there is none, as when the constant cannot be read that way. */
@@ -245,6 +245,10 @@ final class Tests {
             case TIME -> quantity(fromNow ? NumberReading.TIME_FROM_NOW : NumberReading.TIME, relation, value.time());
             case NUMBER -> quantity(NumberReading.DECIMAL, relation, value.decimal());
             case BOOLEAN -> truth(relation, value.text(TextReading.LOWER));
+            case DATE ->
+                Times.hasYearLast(value.text(TextReading.TEXT))
+                        ? null
+                        : new TextRange(TextReading.DATE, Interval.of(relation, value.text(TextReading.DATE)));
             case VERBATIM, TEXT ->
                 relation == Relation.EQUAL
                         ? new TextIn(TextReading.TEXT, Set.of(value.text(TextReading.TEXT)))
