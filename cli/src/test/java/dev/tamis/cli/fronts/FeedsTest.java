@@ -1,61 +1,22 @@
 package dev.tamis.cli.fronts;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.sun.net.httpserver.Headers;
-import com.sun.net.httpserver.HttpExchange;
 import dev.tamis.testing.Storage;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Feeds from a real server to an inbox. A feed is polled when a test puts the clock forward. */
-class FeedsTest {
-    private record Page(int status, byte[] body, String... headers) {}
-
-    private final Map<String, Page> pages = new ConcurrentHashMap<>();
-    private final Map<String, Headers> asked = new ConcurrentHashMap<>();
-    private final AtomicReference<Runnable> beforeNextAnswer = new AtomicReference<>();
-    private Site site;
-
-    @TempDir
-    Path folder;
-
-    @BeforeEach
-    void start() throws IOException {
-        site = new Site(folder);
-        List.of("/f", "/news.xml").forEach(path -> site.serve(path, this::answer));
-    }
-
-    @AfterEach
-    void stop() {
-        site.close();
-    }
-
+/** Feeds from a real server to an inbox. */
+class FeedsTest extends PolledFeedTest {
     @Test
     void theManualsExamplesRun() throws Exception {
         serve("/news.xml", rss("A <b>spring</b> tide", "Neap tide"));
@@ -197,61 +158,6 @@ class FeedsTest {
     }
 
     @Test
-    void followingPublishesTheLinkedDocumentAndTriesALateOneAgain() {
-        String entries = Stream.of("gale", "page", "late")
-                .map(
-                        "<entry><id>%1$s</id><title>%1$s</title><link href='/web'/><link type='application/cap+xml' href='f/%1$s'/></entry>"
-                                ::formatted)
-                .collect(Collectors.joining());
-        pages.put("/f", new Page(200, bytes("<feed>" + entries + "<entry><id>x</id></entry></feed>"), "ETag", "\"1\""));
-        pages.put(
-                "/f/gale",
-                new Page(
-                        200,
-                        "<alert>Tempête</alert>".getBytes(ISO_8859_1),
-                        "Content-Type",
-                        "text/xml; charset=ISO-8859-1"));
-        pages.put("/f/page", new Page(410, new byte[0]));
-
-        assertFailed(put("`backfill`:true,`follow`:true"), "/f/late: HTTP 404", 900);
-        assertFailed(poll(), "/f/late: HTTP 404", 900);
-        asked.clear();
-        serve("/f/late", "{\"alert\":1}");
-        JsonNode status = poll();
-
-        assertThat(asked).containsOnlyKeys("/f", "/f/late");
-        assertThat(asked.get("/f").getFirst("If-None-Match")).isNull();
-        assertThat(status.get("skipped").asInt()).isEqualTo(2);
-        assertThat(titles()).containsExactly("gale", "late");
-        assertThat(messages().get(0).get("body").asText()).isEqualTo("<alert>Tempête</alert>");
-    }
-
-    @Test
-    void aLinkThatGaveAStandInIsTriedAgainAlsoAfterItsItemHasLeft() {
-        String feed = "<feed>%s</feed>";
-        String entry = "<entry><id>%1$s</id><title>%1$s</title><link href='/f/%1$s'/></entry>";
-        serve("/f", feed.formatted(entry.formatted("never") + entry.formatted("gale")));
-        serve("/f/never", "<!DOCTYPE html><html>Back soon<br></html>");
-        serve("/f/gale", "<?xml version='1.0'?><html><body>Back soon</body></html>");
-        assertFailed(put("`backfill`:true,`follow`:true"), "a web page", 900);
-        for (String standIn : List.of("Back soon", "", "{\"alert\":")) {
-            serve("/f/gale", standIn);
-            poll();
-        }
-        serve("/f", feed.formatted(""));
-        site.restart(() -> serve("/f/gale", "<alert>gale</alert>"));
-        assertFailed(poll(), "/f/never", 900);
-        assertThat(titles()).containsExactly("gale");
-
-        site.pass(Duration.ofDays(1));
-        Site.until(() -> status().get("state").asText().equals("ok"));
-
-        assertThat(status().get("skipped").asInt()).isOne();
-        assertThat(status().get("lastSkip").asText()).contains("/f/never");
-        assertThat(titles()).containsExactly("gale");
-    }
-
-    @Test
     void aNewDateCountsOnceItHoldsStill() {
         String feed =
                 "<rss><channel><item><title>Soup</title>%1$s</item><item><title>Pie</title>%1$s</item></channel></rss>";
@@ -361,100 +267,5 @@ class FeedsTest {
         settled();
 
         assertThat(titles()).containsExactly("a", "a");
-    }
-
-    private void answer(HttpExchange exchange) throws IOException {
-        Runnable before = beforeNextAnswer.getAndSet(null);
-        if (before != null) {
-            before.run();
-        }
-        asked.put(exchange.getRequestURI().getPath(), exchange.getRequestHeaders());
-        Page page = pages.getOrDefault(exchange.getRequestURI().getPath(), new Page(404, new byte[0]));
-        for (int i = 0; i < page.headers().length; i += 2) {
-            exchange.getResponseHeaders().add(page.headers()[i], page.headers()[i + 1]);
-        }
-        try (exchange) {
-            exchange.sendResponseHeaders(page.status(), page.body().length == 0 ? -1 : page.body().length);
-            exchange.getResponseBody().write(page.body());
-        }
-    }
-
-    private void serve(String path, String body) {
-        pages.put(path, new Page(200, bytes(body)));
-    }
-
-    private String settings(String members) {
-        return "{`url`:`" + site.sink("/f") + "`" + (members.isEmpty() ? "" : "," + members) + "}";
-    }
-
-    /** Returns the status after the poll that follows. */
-    private JsonNode put(String members) {
-        site.call("PUT /v1/feeds/news", settings(members));
-        return settled();
-    }
-
-    private JsonNode settled() {
-        Site.until(() -> !status().get("state").asText().equals("new"));
-        return status();
-    }
-
-    /** Lets the time until the next poll pass, and returns the status after it. */
-    private JsonNode poll() {
-        JsonNode before = status();
-        site.pass(pause(before));
-        Site.until(() -> !status().get("polledAt").equals(before.get("polledAt")));
-        return status();
-    }
-
-    private JsonNode status() {
-        return site.call("GET /v1/feeds/news", "").get("status");
-    }
-
-    private List<JsonNode> messages() {
-        List<JsonNode> messages = new ArrayList<>();
-        site.call("GET /v1/messages?limit=1000", "").get("messages").forEach(messages::add);
-        return messages;
-    }
-
-    private List<String> titles() {
-        return messages().stream()
-                .map(message -> message.at("/headers/title").asText())
-                .toList();
-    }
-
-    private void assertRefused(String route, String body, int status, String cause) {
-        HttpResponse<String> answer = site.send(Site.ADMIN, route, bytes(body.replace('`', '"')));
-        assertThat(answer.body()).contains(cause);
-        assertThat(answer.statusCode()).isEqualTo(status);
-    }
-
-    private static void assertFailed(JsonNode status, String cause, int seconds) {
-        assertThat(status.get("state").asText()).isEqualTo("failing");
-        assertThat(status.get("error").asText()).contains(cause);
-        assertThat(pause(status)).hasSeconds(seconds);
-    }
-
-    private static Duration pause(JsonNode status) {
-        return Duration.between(
-                Instant.parse(status.get("polledAt").asText()),
-                Instant.parse(status.get("nextPollAt").asText()));
-    }
-
-    private static String rss(String... titles) {
-        return Stream.of(titles)
-                .map("<item><title>%1$s</title><guid>%1$s</guid></item>"::formatted)
-                .collect(Collectors.joining("", "<rss><channel>", "</channel></rss>"));
-    }
-
-    private static byte[] gzip(byte[] bytes) throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
-            gzip.write(bytes);
-        }
-        return packed.toByteArray();
-    }
-
-    private static byte[] bytes(String text) {
-        return text.getBytes(UTF_8);
     }
 }
