@@ -9,6 +9,7 @@ import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.engine.subscription.InvalidSubscription;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.engine.subscription.SubscriptionJson;
@@ -59,7 +60,10 @@ final class SubscriptionLoader {
         try (Progress progress = new Progress(screen, "Loading", files)) {
             engine.change(changes -> {
                 for (Definition definition : inline) {
-                    String fault = put(changes, definition.text(), Compiled.DEFAULT_SUBSCRIBER, definition, null);
+                    String fault = put(
+                            changes,
+                            new SubscriptionEntry(
+                                    Compiled.DEFAULT_SUBSCRIBER, definition.text(), definition, Delivery.INBOX));
                     if (fault != null) {
                         refuse("subscription '" + definition.text() + "': " + fault);
                     }
@@ -90,12 +94,7 @@ final class SubscriptionLoader {
             SubscriptionJson.readAll(stream, new SubscriptionJson.Receiver() {
                 @Override
                 public void accept(SubscriptionEntry entry, long line, long column) {
-                    String fault = put(
-                            changes,
-                            entry.name(),
-                            entry.subscriber(),
-                            entry.definition(),
-                            entry.confinement().scopeFilter());
+                    String fault = put(changes, entry);
                     if (fault == null && entry.hasExpired(started)) {
                         expired.add(new Name(entry.name()));
                     }
@@ -118,11 +117,14 @@ final class SubscriptionLoader {
     }
 
     /** Returns what is wrong with the subscription, or null. */
-    private @Nullable String put(
-            Changes<Name> changes, String name, String subscriber, Definition definition, @Nullable Definition scope) {
-        onRead.accept(name, subscriber, definition, scope);
+    private @Nullable String put(Changes<Name> changes, SubscriptionEntry entry) {
+        String name = entry.name();
+        String subscriber = entry.subscriber();
+        Definition scope = entry.confinement().scopeFilter();
+        onRead.accept(name, subscriber, entry.definition(), scope);
         try {
-            Compiled compiled = engine.admit(definition).forSubscriber(subscriber);
+            Compiled compiled = engine.compile(entry.definition(), engine.schema(), entry.standing())
+                    .forSubscriber(subscriber);
             if (compiled.readsContext() && engine.context(subscriber).isEmpty()) {
                 withoutContext++;
             }

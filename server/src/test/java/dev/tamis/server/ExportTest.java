@@ -62,6 +62,13 @@ class ExportTest extends ServedTest {
     }
 
     @Test
+    void anExportImportsWhatANewConditionCouldNotSay() {
+        String stored = "{`id`:`a`,`subscriber`:`ann`,`filter`:`inside(lat, lon, 5)`}";
+        served.call(IMPORT, stored.replace(",`", ", `")).refuses(400, "area");
+        served.call(IMPORT, stored).is(200);
+    }
+
+    @Test
     void pagesThatALongScopeCutsShortLoseNoLine() {
         served.call("PUT /v1/subscribers/ann", "{`scope`:`t = '" + "x".repeat(20_000) + "'`}")
                 .is(201);

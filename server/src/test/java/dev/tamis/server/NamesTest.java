@@ -19,6 +19,8 @@ class NamesTest {
                 served.callAs(null, "PUT /v1/publishers/" + escaped, "").refuses(400, "blank");
                 served.call("PUT /v1/subscribers/" + escaped + "/subscriptions/a", "{`filter`:`TRUE`}")
                         .refuses(400, "blank");
+                served.call("PUT /v1/feeds/" + escaped, "{`url`:`https://a.test/`}")
+                        .refuses(400, "blank");
                 served.call("POST /v1/subscriptions", "{`id`:`a`,`subscriber`:`" + name + "`,`filter`:`TRUE`}")
                         .refuses(400, "blank");
             }

@@ -6,6 +6,7 @@ import dev.tamis.broker.FeedPoller;
 import dev.tamis.broker.Feeds;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.publish.LocalMessages;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Workers;
@@ -52,8 +53,10 @@ public final class LocalFeeds implements Feeds, AutoCloseable {
                     if (fault != null) {
                         throw Kind.MALFORMED.because(fault);
                     }
-                    return poller().vet(feed.url());
+                    return reading.supply(() ->
+                            database.read(sql -> FeedTable.find(sql, name)).isEmpty() ? NewNames.require(name) : name);
                 })
+                .thenCompose(named -> poller().vet(feed.url()))
                 .thenCompose(vetted -> write(sql -> {
                     boolean created = FeedTable.find(sql, name).isEmpty();
                     if (created && FeedTable.count(sql) >= MOST) {

@@ -9,6 +9,7 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Relays;
 import dev.tamis.broker.account.Access;
+import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.link.LinkTable.Definition;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
@@ -116,6 +117,9 @@ public final class LocalLinks implements Links, AutoCloseable {
                     && link.target().subscriber().equals(target.subscriber())) {
                 throw Kind.CONFLICT.because("the link '" + link.name() + "' is already " + target);
             }
+        }
+        if (earlier == null) {
+            NewNames.require(name);
         }
         if (earlier == null && all.size() >= MOST_LINKS) {
             throw Kind.CONFLICT.because("a broker has at most " + MOST_LINKS + " links");

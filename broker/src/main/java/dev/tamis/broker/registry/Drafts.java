@@ -75,7 +75,7 @@ public final class Drafts {
         requireSubscriberName(entry.subscriber());
         requireName(entry.id(), Names.faultOfId(entry.id()));
         try {
-            engine.admit(entry.definition());
+            engine.compile(entry.definition(), engine.schema(), entry.standing());
         } catch (InvalidCondition e) {
             throw Refusal.of("", e);
         }

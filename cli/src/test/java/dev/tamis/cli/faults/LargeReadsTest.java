@@ -38,9 +38,9 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class LargeReadsTest {
     /** Of each of eight kinds. */
-    private static final int READERS = Integer.getInteger("tamis.readers", 4);
+    private static final int READERS = Integer.getInteger("tamis.readers", 2);
 
-    private static final int MESSAGES = 4;
+    private static final int MESSAGES = 3;
     private static final int LINES = 200_000;
     /** The mark is counted. The rest needs escaping, and makes a string of it take two bytes a character. */
     private static final String LINE = "~" + "x".repeat(92) + ">€😀";

@@ -190,7 +190,7 @@ class MailerTest {
 
     @Test
     void sendsADigestThatRetentionOvertakes() throws Exception {
-        subscribeAnn(new Digest.Interval(Duration.ofDays(30), 10));
+        subscribeAnn(new Digest.Interval(Duration.ofDays(7), 10));
         rig.publish("{`n`:1}");
         rig.lose("ann");
         rig.publish("{`n`:2}");

@@ -1,6 +1,7 @@
 package dev.tamis.engine.subscription;
 
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Standing;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,8 @@ public record SubscriptionEntry(
         Definition definition,
         Delivery delivery,
         @Nullable Instant expires,
-        Confinement confinement) {
+        Confinement confinement,
+        Standing standing) {
     public static final String DEFAULT_SUBSCRIBER = "default";
 
     public SubscriptionEntry(String subscriber, String id, Definition definition, Delivery delivery) {
@@ -20,7 +22,12 @@ public record SubscriptionEntry(
 
     public SubscriptionEntry(
             String subscriber, String id, Definition definition, Delivery delivery, @Nullable Instant expires) {
-        this(subscriber, id, definition, delivery, expires, Confinement.NONE);
+        this(subscriber, id, definition, delivery, expires, Confinement.NONE, Standing.NEW);
+    }
+
+    /** Returns it as found in an export, which may hold what an earlier release accepted. */
+    SubscriptionEntry exported() {
+        return new SubscriptionEntry(subscriber, id, definition, delivery, expires, confinement, Standing.STORED);
     }
 
     public boolean hasExpired(Instant now) {

@@ -77,7 +77,7 @@ public final class SubscriptionJson {
                 receiver.refuse(fault);
                 continue;
             }
-            receiver.accept(entry, piece.line(), piece.column());
+            receiver.accept(isExported(entry, piece) ? entry.exported() : entry, piece.line(), piece.column());
         }
     }
 
@@ -124,6 +124,12 @@ public final class SubscriptionJson {
         if (confinement.charged()) {
             json.writeBooleanField("charged", true);
         }
+    }
+
+    /** An export has no mark of its own, but each of its lines is exactly what {@link #write} gives. */
+    private static boolean isExported(SubscriptionEntry entry, Piece piece) {
+        String line = new String(piece.bytes(), StandardCharsets.UTF_8).strip();
+        return line.contains("\",\"subscriber\":\"") && line.equals(confine(write(entry), entry.confinement()));
     }
 
     private interface Fields {

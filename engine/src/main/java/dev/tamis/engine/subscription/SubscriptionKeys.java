@@ -2,6 +2,7 @@ package dev.tamis.engine.subscription;
 
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.Events.Scalar;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.variables.Parameters;
@@ -62,7 +63,7 @@ final class SubscriptionKeys {
                 Objects.requireNonNullElse(agreed("subscriber", givenSubscriber), SubscriptionEntry.DEFAULT_SUBSCRIBER);
         refuseIfAny(Names.faultOfId(id));
         refuseIfAny(Names.faultOfSubscriber(subscriber));
-        return new SubscriptionEntry(subscriber, id, definition(), delivery(), expires(), confinement());
+        return new SubscriptionEntry(subscriber, id, definition(), delivery(), expires(), confinement(), Standing.NEW);
     }
 
     /** Returns what a refusal can call this subscription, however little of it is right. */
