@@ -91,6 +91,17 @@ class RemoteCommandsTest {
     }
 
     @Test
+    void parametersStayValuesAndMakeSubscriptionsOfTheirOwn() {
+        run("{\"wish\":\"a\",\"cost\":1}", "publish");
+        String[] wish = {"subscribe", "--as=wisher", "--filter=wish = $w AND cost < $most", "--since=1h"};
+        run("", concat(new String[] {"--param=w=a", "--param=w=b", "--param=most=5", "--context=w=c"}, wish));
+        run("", concat(new String[] {"--param=w=' OR TRUE", "--param=most=\"10\""}, wish));
+        run("{\"wish\":\"c\",\"cost\":1} {\"wish\":\"b\",\"cost\":7} {\"wish\":\"' OR TRUE\",\"cost\":9}", "publish");
+
+        assertThat(tail("wisher")).isEqualTo("{\"wish\":\"a\",\"cost\":1}\n{\"wish\":\"' OR TRUE\",\"cost\":9}\n");
+    }
+
+    @Test
     void mistakesAreExplained() {
         assertThat(run("", "subscribe", "--filter", "price <")).satisfies(run -> {
             assertThat(run.status()).isEqualTo(2);

@@ -58,6 +58,19 @@ class ParametersTest {
     }
 
     @Test
+    void stayTextInAResultThatNeedsNoSaxon() {
+        Compiled query = engine.admit(
+                with(Language.XQUERY, "for $b in //b[. = $s] return <r a='{$s}'>{$s}</r>", "{\"s\":\"<&amp;\"}"));
+        engine.change(changes -> changes.put("q", query));
+        assertThat(query.condition().toString()).contains("Native[");
+        assertThat(engine.match(Payload.of("<b>&lt;&amp;amp;</b>".getBytes(UTF_8)))
+                        .results()
+                        .get("q")
+                        .texts())
+                .containsExactly("<r a=\"&lt;&amp;amp;\">&lt;&amp;amp;</r>");
+    }
+
+    @Test
     void anchorWhatSaxonEvaluates() {
         Definition xpath = with(Language.XPATH, "//a[@s = $s][sum(b) > $n]", "{\"s\":[\"x\",\"y\"],\"n\":2}");
         Condition.And bound = (Condition.And) engine.admit(xpath).condition();

@@ -68,6 +68,11 @@ final class ConditionOptions {
         return texts.stream().findFirst();
     }
 
+    /** Returns what tells this subscription from others that are given no id: its text, and its parameters. */
+    String ownId() {
+        return (text().orElse("") + " " + String.join(" ", params)).strip().replaceAll("\\s+", " ");
+    }
+
     /** Returns whether any option is given that means something only beside a condition. */
     boolean hasSettings() {
         return !(params.isEmpty() && namespaces.isEmpty() && topics.isEmpty() && select.isEmpty())

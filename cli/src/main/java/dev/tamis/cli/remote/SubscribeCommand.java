@@ -99,7 +99,7 @@ public final class SubscribeCommand extends RemoteCommand {
     private void subscribe(Optional<String> text, Screen screen) {
         Map<String, @Nullable Object> values = Assignments.read("--context", context);
         Optional<Subscription> subscription = text.map(any -> condition.subscription());
-        String name = Objects.requireNonNullElse(id, text.orElse("").strip().replaceAll("\\s+", " "));
+        String name = Objects.requireNonNullElse(id, condition.ownId());
         refuseIf(id == null && name.length() > LONGEST_ID, "this condition is too long to be its own id; give one");
         Subscriber owner = connect(screen).subscriber(subscriber.name());
         if (!values.isEmpty()) {

@@ -72,6 +72,9 @@ final class Script {
             case 1 -> "`filter`:`title CONTAINS 'w%d'`,`select`:[`price`]".formatted(low);
             case 2 -> "`filter`:`size = %d AND price < $budget`".formatted(low);
             case 3 -> "`xpath`:`/lot[symbol = 'S%d']`".formatted(low);
+            case 5 ->
+                "`filter`:`symbol IN $own AND price > $budget`,`params`:{`own`:[`S%d`,`S%d`],`budget`:9}"
+                        .formatted(low, other);
             case 4 -> "`xquery`:`for $l in /lot[@size = %d] return $l/symbol`".formatted(low);
             default -> "`filter`:`symbol = 'S%d' AND price > %d`".formatted(random.nextInt(200), low);
         };

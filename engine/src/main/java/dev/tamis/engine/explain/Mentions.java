@@ -45,7 +45,9 @@ final class Mentions {
 
     private void add(Condition condition, Path at) {
         if (condition instanceof Condition.And and) {
-            negated |= and.parts().stream().anyMatch(Condition.Not.class::isInstance);
+            // IS DISTINCT FROM starts with the choice that either side is there.
+            negated |= and.parts().stream().anyMatch(Condition.Not.class::isInstance)
+                    && !(and.parts().get(0) instanceof Condition.Or);
             and.parts().forEach(part -> add(part, at));
         } else if (condition instanceof Condition.Or or) {
             or.parts().forEach(part -> add(part, at));

@@ -5,7 +5,6 @@ import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
 import dev.tamis.engine.variables.Parameters;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -30,10 +29,11 @@ final class VariableNotes {
     }
 
     static Trial add(Trial trial, Parameters params) {
-        params.names().stream()
+        params.read().entrySet().stream()
                 .limit(VARIABLES_SHOWN)
-                .forEach(name -> trial.note("the parameter " + Spelling.of(new Operand.Variable(name)) + " is "
-                        + describe(Objects.requireNonNull(params.find(name)))));
+                .forEach(
+                        parameter -> trial.note("the parameter " + Spelling.of(new Operand.Variable(parameter.getKey()))
+                                + " is " + describe(parameter.getValue())));
         return trial;
     }
 

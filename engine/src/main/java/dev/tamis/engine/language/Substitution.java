@@ -1,6 +1,7 @@
 package dev.tamis.engine.language;
 
 import dev.tamis.engine.variables.Datum;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ public final class Substitution {
     private final Definition definition;
     private final int limit;
     private long length;
+    private @Nullable Map<String, Datum> parameters;
 
     public Substitution(Definition definition, ConditionLimits limits) {
         this.definition = definition;
@@ -18,13 +20,21 @@ public final class Substitution {
         length = definition.text().length();
     }
 
+    /** Returns a parameter without counting it, or null if the name is the context's. */
+    public @Nullable Datum find(String name) {
+        if (parameters == null) {
+            parameters = definition.params().read();
+        }
+        return parameters.get(name);
+    }
+
     public boolean has(String name) {
-        return definition.params().find(name) != null;
+        return find(name) != null;
     }
 
     /** Returns the parameter that is read at this offset, or null if the name is the context's. */
     public @Nullable Datum take(String name, int offset) {
-        Datum parameter = definition.params().find(name);
+        Datum parameter = find(name);
         if (parameter != null) {
             lengthen(parameter.characters(), offset);
         }

@@ -156,8 +156,7 @@ public final class LazyDfa {
     }
 
     private State create(State parent, long label) {
-        // With no ancestors, the JSON in a text is beyond the reach of their descendant steps.
-        State state = new State(label == Labels.JSON ? null : parent, label);
+        State state = new State(parent, label);
         patch(state, parent);
         if (parent.cached && bytes < budget) {
             if (parent.children == null) {
@@ -209,7 +208,7 @@ public final class LazyDfa {
         if (!Edge.isDescendant(edge.test)) {
             return State.indexOf(parent.branching, node.parent) >= 0;
         }
-        for (State above = parent; above != null; above = above.parent) {
+        for (State above = parent; above != null; above = above.above()) {
             if (State.indexOf(above.descending, node.parent) >= 0) {
                 return true;
             }
@@ -232,7 +231,7 @@ public final class LazyDfa {
         }
         for (Edge edge : edgesFitting(label | Edge.DESCENDANT)) {
             int start = reached.size();
-            for (State above = parent; above != null; above = above.parent) {
+            for (State above = parent; above != null; above = above.above()) {
                 follow(above.descending, edge, reached);
             }
             // A node can be reached at several ancestors, and its child must count once.

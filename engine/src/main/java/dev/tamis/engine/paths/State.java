@@ -160,8 +160,15 @@ public final class State {
         }
     }
 
+    /** Returns the state whose descendant steps come through this one. None enters the JSON in a text. */
+    @Nullable
+    State above() {
+        return label == Labels.JSON ? null : parent;
+    }
+
     void inheritReach() {
-        reach |= parent == null ? 0 : parent.reach & Reach.DESCENDANTS;
+        State above = above();
+        reach |= above == null ? 0 : above.reach & Reach.DESCENDANTS;
     }
 
     /** Returns an estimate of its size, with its entry among its parent's children. */

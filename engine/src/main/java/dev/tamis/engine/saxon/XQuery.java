@@ -3,11 +3,11 @@ package dev.tamis.engine.saxon;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.variables.Datum;
-import dev.tamis.engine.variables.Parameters;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import net.sf.saxon.Controller;
 import net.sf.saxon.event.Builder;
@@ -35,7 +35,7 @@ record XQuery(
         SlotManager variables,
         PullEvaluator body,
         List<GlobalVariable> externals,
-        Parameters params) {
+        Map<String, Datum> params) {
     /** Returns the items, or null if there are none or only {@code false}. */
     @Nullable
     Result run(MessageTree message, Instant now, ConditionLimits.Budget budget) {
@@ -77,7 +77,7 @@ record XQuery(
         for (GlobalVariable external : externals) {
             StructuredQName name = external.getVariableQName();
             Datum datum = Objects.requireNonNullElse(
-                    params.find(name.getLocalPart()), message.variables().get(name.getLocalPart()));
+                    params.get(name.getLocalPart()), message.variables().get(name.getLocalPart()));
             if (name.hasURI(NamespaceUri.NULL) && (datum.isAssigned() || external.getBody() == null)) {
                 given.setParameter(name, ContextVariable.sequenceOf(datum, external.getRequiredType()));
             }

@@ -8,6 +8,7 @@ import dev.tamis.engine.language.Substitution;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import net.sf.saxon.expr.Expression;
 import net.sf.saxon.expr.instruct.Executable;
@@ -101,7 +102,7 @@ final class XQueryCompiler {
                 query.getStackFrameMap(),
                 body.makeElaborator().elaborateForPull(),
                 externals,
-                definition.params());
+                externals.isEmpty() ? Map.of() : definition.params().read());
     }
 
     /** A prolog can put another item in the message's place, or make different texts equal. */

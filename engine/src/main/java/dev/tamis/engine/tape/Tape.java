@@ -352,7 +352,7 @@ public final class Tape {
     /** Returns what a node that has ended takes up, with the text that it has had kept. */
     long bytes(int node) {
         boolean keepsText = state(node).need().compareTo(Need.VALUE) >= 0 && !isArray(node);
-        long characters = (keepsText ? textEnds[node] - textStarts[node] : 0) + markup.length(node);
+        long characters = (long) (keepsText ? textEnds[node] - textStarts[node] : 0) + markup.length(node);
         return bytesIn(state(node)) + ownCharacters(node) + CHARACTER_BYTES * characters;
     }
 

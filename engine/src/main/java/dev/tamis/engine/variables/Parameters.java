@@ -2,10 +2,8 @@ package dev.tamis.engine.variables;
 
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.table.Weighed;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +11,13 @@ import org.jspecify.annotations.Nullable;
  * immutable, and equal if their JSON is.
  */
 public final class Parameters implements Weighed {
-    public static final Parameters NONE = new Parameters("{}", Map.of());
+    public static final Parameters NONE = new Parameters("{}");
 
+    /** Evaluators keep their definition, so this is all that is kept: the text that literals would have taken. */
     private final String json;
-    private final Map<String, Datum> byName;
 
-    private Parameters(String json, Map<String, Datum> byName) {
+    private Parameters(String json) {
         this.json = json;
-        this.byName = byName;
     }
 
     /**
@@ -29,7 +26,8 @@ public final class Parameters implements Weighed {
      * @throws MalformedInput if it is over a limit
      */
     public static Parameters parse(String json) {
-        return new Parameters(json, data(ContextJson.parse(json)));
+        ContextJson.parse(json);
+        return new Parameters(json);
     }
 
     /**
@@ -38,23 +36,23 @@ public final class Parameters implements Weighed {
      * @throws IllegalArgumentException if a value has no form in JSON, or is over a limit
      */
     public Parameters with(Map<String, ? extends @Nullable Object> values) {
-        Map<String, @Nullable Object> all = new LinkedHashMap<>();
-        byName.forEach((name, datum) -> all.put(name, datum.json()));
+        Map<String, @Nullable Object> all = new LinkedHashMap<>(ContextJson.parse(json));
         values.forEach((name, value) -> all.put(name, value == null ? null : JsonValues.copy(value, 0)));
-        return new Parameters(ContextJson.write(all), data(all));
+        return new Parameters(ContextJson.write(all));
     }
 
-    /** Returns null if there is no such parameter. One that holds JSON's {@code null} is there, and has no value. */
-    public @Nullable Datum find(String name) {
-        return byName.get(name);
-    }
-
-    public Set<String> names() {
-        return Collections.unmodifiableSet(byName.keySet());
+    /** Reads them anew. One that holds JSON's {@code null} is there, and has no value. */
+    public Map<String, Datum> read() {
+        if (isEmpty()) {
+            return Map.of();
+        }
+        Map<String, Datum> data = new LinkedHashMap<>();
+        ContextJson.parse(json).forEach((name, value) -> data.put(name, new Datum(value)));
+        return data;
     }
 
     public boolean isEmpty() {
-        return byName.isEmpty();
+        return json.equals(NONE.json);
     }
 
     /** Returns them as a JSON object on one line. */
@@ -64,8 +62,7 @@ public final class Parameters implements Weighed {
 
     @Override
     public long heapBytes() {
-        return 2L * json.length()
-                + byName.values().stream().mapToLong(Datum::bytes).sum();
+        return 2L * json.length();
     }
 
     @Override
@@ -81,11 +78,5 @@ public final class Parameters implements Weighed {
     @Override
     public String toString() {
         return json;
-    }
-
-    private static Map<String, Datum> data(Map<String, @Nullable Object> values) {
-        Map<String, Datum> data = new LinkedHashMap<>();
-        values.forEach((name, value) -> data.put(name, new Datum(value)));
-        return data;
     }
 }

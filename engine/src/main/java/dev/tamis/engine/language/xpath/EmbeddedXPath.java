@@ -111,6 +111,16 @@ public final class EmbeddedXPath {
         return walk.reached();
     }
 
+    /** Takes a parameter if one is next and holds one text, and returns that; otherwise null. */
+    public @Nullable String textParameter(Names names) {
+        int start = in.offset();
+        if (in.peek() == '$' && parser.parameter(names::binds) instanceof Syntax.Text text) {
+            return text.value();
+        }
+        in.backTo(start);
+        return null;
+    }
+
     /** Returns the names with one more, for the next variable, which takes each of the nodes in turn. */
     public Names each(Names names, String name, Reached nodes) {
         int variable = names.variables + 1;

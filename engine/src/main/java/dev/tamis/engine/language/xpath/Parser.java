@@ -114,16 +114,17 @@ final class Parser {
         } else if (in.atNumber()) {
             return new Syntax.Numeral(in.number(limits.numberLength()));
         }
-        Syntax primary = in.atName() ? call() : in.peek() == '$' ? parameter() : null;
+        Syntax primary = in.atName() ? call() : in.peek() == '$' ? parameter(isBound) : null;
         return primary != null ? primary : route();
     }
 
     /** Takes a parameter if one is next, as the literal that it stands for. */
-    private @Nullable Syntax parameter() {
+    @Nullable
+    Syntax parameter(Predicate<String> hides) {
         int start = in.offset();
         in.take("$");
         String name = in.name();
-        Datum parameter = isBound.test(name) ? null : params.take(name, start);
+        Datum parameter = hides.test(name) ? null : params.take(name, start);
         if (parameter == null) {
             in.backTo(start);
             return null;

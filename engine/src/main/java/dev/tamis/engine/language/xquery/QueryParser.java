@@ -105,7 +105,8 @@ final class QueryParser {
                 return call(function, names);
             }
         }
-        return copied(xpath.path(names), place);
+        String parameter = xpath.textParameter(names);
+        return parameter != null ? new Template.Text(parameter) : copied(xpath.path(names), place);
     }
 
     private Template forBindings(Names names, Place place) {
