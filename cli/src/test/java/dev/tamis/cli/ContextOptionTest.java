@@ -29,7 +29,7 @@ class ContextOptionTest {
                 .results()
                 .map(found -> found.group(1))
                 .toList();
-        assertThat(examples).hasSize(4);
+        assertThat(examples).hasSize(5);
         for (String example : examples) {
             for (MatchResult file : FILE.matcher(example).results().toList()) {
                 Files.writeString(folder.resolve(file.group(1)), file.group(2));

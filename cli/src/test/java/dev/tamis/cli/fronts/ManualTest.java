@@ -152,8 +152,9 @@ class ManualTest {
                 .map(example -> "{ java.util.concurrent.Callable<?> example = () -> { if (true) {\n" + example
                         + "} return null; }; }")
                 .collect(Collectors.joining("\n"));
-        String text = "import %s.*; import java.net.URI; import java.util.Map; class %s { %s %s }"
-                .formatted(api, name, fields, members);
+        String text =
+                "import %s.*; import java.net.URI; import java.util.List; import java.util.Map; class %s { %s %s }"
+                        .formatted(api, name, fields, members);
         return Files.writeString(folder.resolve(name + ".java"), text).toString();
     }
 

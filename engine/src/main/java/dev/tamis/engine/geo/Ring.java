@@ -1,12 +1,14 @@
 package dev.tamis.engine.geo;
 
 import com.carrotsearch.hppc.DoubleArrayList;
+import dev.tamis.engine.table.Footprint;
+import dev.tamis.engine.table.Weighed;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** A closed line whose edges are straight in degrees. Its longitudes are unrolled, and so may pass 180. Immutable. */
-public final class Ring {
+public final class Ring implements Weighed {
     /** A point this near an edge, a tenth of a micrometre, is on it: most decimals have no exact double. */
     private static final double ON_EDGE = 1e-12;
 
@@ -71,6 +73,11 @@ public final class Ring {
             side = found.compareTo(side) < 0 ? found : side;
         }
         return side;
+    }
+
+    @Override
+    public long heapBytes() {
+        return Footprint.of(corners) + Footprint.of(box);
     }
 
     @Override
