@@ -94,16 +94,16 @@ record RegexCost(long characters, long operators, long joints, long tableBytes, 
     }
 
     long bytes(int width) {
-        return PROGRAM_BYTES * width + INSTRUCTION_BYTES * instructions(width) + tableBytes;
+        return (long) PROGRAM_BYTES * width + INSTRUCTION_BYTES * instructions(width) + tableBytes;
     }
 
     private static Size repeated(Size once, String repeat) {
         if (!repeat.startsWith("{")) {
             return once.plus(new Size(0, 1, 1));
         }
-        String[] bounds = repeat.substring(1, repeat.indexOf('}')).split(",");
+        String[] bounds = repeat.substring(1, repeat.indexOf('}')).split(",", -1);
         int least = count(bounds[0]);
-        int most = Math.max(1, count(bounds[bounds.length - 1]));
+        int most = Math.max(1, bounds[bounds.length - 1].isEmpty() ? least : count(bounds[bounds.length - 1]));
         return once.times(most).plus(new Size(0, 0, Math.max(0, most - least) + 1));
     }
 

@@ -23,7 +23,7 @@ enum Spellings {
 
     /** Filled as characters turn up. Strings are immutable, so a race only repeats work. */
     @SuppressWarnings("ImmutableEnumChecker")
-    private final @Nullable String[] @Nullable [] known = new String[1 << Character.SIZE - BLOCK_BITS][];
+    private final @Nullable String[] @Nullable [] known = new String[1 << (Character.SIZE - BLOCK_BITS)][];
 
     String of(int c) {
         if (!Character.isBmpCodePoint(c)) {

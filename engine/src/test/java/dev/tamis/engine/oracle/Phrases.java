@@ -167,6 +167,8 @@ public final class Phrases {
     }
 
     private static boolean joinsWord(int c) {
-        return Character.isLetterOrDigit(c) && c != 'ー' && !WITHOUT_SPACES.contains(UnicodeScript.of(c));
+        return Character.toString(c).matches("[\\p{L}\\p{Nd}\\p{M}]")
+                && c != 'ー'
+                && !WITHOUT_SPACES.contains(UnicodeScript.of(c));
     }
 }

@@ -44,7 +44,7 @@ final class Readings {
 
     /** Only the forms that the generators write. */
     private static final List<DateTimeFormatter> TIME_FORMS = Stream.concat(
-                    Stream.of(DateTimeFormatter.RFC_1123_DATE_TIME),
+                    Stream.of(DateTimeFormatter.ISO_DATE_TIME, DateTimeFormatter.RFC_1123_DATE_TIME),
                     Stream.of(
                                     "uuuu-MM-dd['T'HH:mm[:ss[.SSSSSSSSS][.SSS][.S]][XXX][X]['['VV']']]",
                                     "uuuu-MM-dd HH:mm[:ss][XXX][ xx 'UTC'][ VV]",

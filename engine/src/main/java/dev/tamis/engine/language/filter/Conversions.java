@@ -83,7 +83,7 @@ final class Conversions {
                 : null;
     }
 
-    /** {@code CONTAINS} looks through {@code text} and {@code prose} into their argument. Returns null for any other test. */
+    /** {@code CONTAINS} looks through {@code text()} and {@code prose()} into their argument. Returns null for any other test. */
     static @Nullable Condition searchWithin(Side subject, ValueTest test) {
         if (!(subject.operand() instanceof Operand.Call call)
                 || !(test.searchesWords() || test == ValueTest.Holds.WORDS)) {
