@@ -103,13 +103,13 @@ final class WriteBehind implements AutoCloseable {
         return committer
                 .submit((long) ENTRY_BYTES * contexts.size(), transaction -> {
                     ContextLog.append(transaction, number, contexts);
-                    return DONE;
+                    return true;
                 })
-                .exceptionally(failure -> {
+                .thenAccept(logged -> {})
+                .exceptionallyCompose(failure -> {
                     saving.wake();
                     return saved;
-                })
-                .thenCompose(kept -> kept);
+                });
     }
 
     /** Returns whether the next round is due at once. */
