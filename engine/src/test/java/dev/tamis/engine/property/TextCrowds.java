@@ -133,7 +133,12 @@ final class TextCrowds {
 
         @Override
         Filter.Check check() {
-            return patterns.phrase();
+            Filter.Contains whole = patterns.phrase();
+            return switch (dice.below(6)) {
+                case 0 -> new Filter.Prefix(new Term.Text(whole.phrase()));
+                case 1 -> new Filter.Stems(new Term.Text(whole.phrase()), new Term.Text("en"));
+                default -> whole;
+            };
         }
 
         @Override
