@@ -1,6 +1,8 @@
 package dev.tamis.broker;
 
 import dev.tamis.engine.Figures;
+import dev.tamis.engine.condition.Failure;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -11,7 +13,22 @@ public interface Administration {
      *
      * @param index as last seen: while a large change is being applied, it is from before that change
      */
-    record Measures(long messages, long matches, long commits, int queuedWrites, int subscribers, Figures index) {}
+    record Measures(
+            long messages,
+            long matches,
+            long commits,
+            int queuedWrites,
+            int subscribers,
+            Figures index,
+            Health health) {}
+
+    /**
+     * What stands between subscriptions and their messages.
+     *
+     * @param failures the pairs of a message and a subscription that had no answer, since the start
+     * @param memory the bytes that subscribers, subscriptions and contexts take, of the budget
+     */
+    record Health(Map<Failure.Kind, Long> failures, int suspended, long unloaded, long memory, long memoryBudget) {}
 
     CompletableFuture<Measures> measure(Caller caller);
 

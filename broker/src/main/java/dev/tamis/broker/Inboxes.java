@@ -36,7 +36,7 @@ public interface Inboxes {
      * Notifications, oldest first.
      *
      * @param position where to go on from: the inbox has nothing else up to this cursor
-     * @param gap whether retention or a link lost notifications between the start and this page. It is said again
+     * @param gap whether notifications were lost between the start and this page, or skipped up to its end. It is said again
      *     to whoever starts there again, so move past an empty page only after passing the news on.
      */
     record Page(List<Notification> notifications, long position, boolean gap) {

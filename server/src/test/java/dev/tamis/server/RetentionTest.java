@@ -98,26 +98,6 @@ class RetentionTest extends ClockedTest {
                 .containsExactly("[\"a\",\"b\"]", "[\"b\"]", "[\"renewed\"]");
     }
 
-    @Test
-    void aSuspendedSubscriptionExpiresToo() {
-        String route = "/v1/subscribers/ann/subscriptions/";
-        String runaway = "{`xquery`:`declare function local:f($n) { 1 + local:f($n) }; local:f(/a)`,`expires`:`%s`}";
-        served.call("PUT " + route + "a", runaway.formatted("2026-03-02")).is(201);
-        served.call("PUT " + route + "b", runaway.formatted("2026-03-03")).is(201);
-        for (int i = 0; i < 5; i++) {
-            served.publish("<a/>").is(201);
-        }
-        served.call("PUT /v1/subscribers/ann").is(200); // Changes take turns, so this waits for the suspensions.
-        assertThat(served.call("GET " + route + "a").body()).contains("\"suspended\":true");
-
-        pass(Duration.ofDays(1));
-        await("GET " + route + "a", 404);
-        restart();
-        assertThat(served.call("GET " + route + "b").body()).contains("\"suspended\":true");
-        pass(Duration.ofDays(1));
-        await("GET " + route + "b", 404);
-    }
-
     private JsonNode page(String subscriber) {
         return served.call("GET /v1/subscribers/" + subscriber + "/notifications")
                 .is(200)

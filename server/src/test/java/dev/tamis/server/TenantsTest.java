@@ -237,30 +237,6 @@ class TenantsTest extends ServedTest {
         served.callAs(slow, "POST /v1/messages", message).is(201);
     }
 
-    @Test
-    void conditionsThatHoldMessagesUpArePaidForAndThenSuspended() {
-        String slow = "{`xpath`:`/a[sum(for $i in 1 to xs:integer(@n) return $i mod %d) < 0]`}";
-        ann("`work`:1,`changes`:10000");
-        put("slow", slow.formatted(7)).is(201);
-        put("quick", "{`xpath`:`/a`}").is(201);
-        served.call("PUT " + ANN + "/subscriptions/granted", slow.formatted(9)).is(201);
-        served.call("PUT " + ANN, "{`quotas`:{`changes`:1}}").is(200);
-        JsonNode status;
-        int turns = 100_000;
-        do {
-            turns += 20_000; // However fast the machine, they become slow.
-            assertThat(served.publish("<a n='" + turns + "'/>").text("matches")).isEqualTo("1");
-            status = served.call("GET " + ANN + "/subscriptions/slow").json().path("status");
-        } while (!status.path("suspended").asBoolean());
-
-        assertThat(status.get("lastCause").asText()).contains("quota 'work' is used up");
-        assertThat(served.call("GET " + ANN + "/subscriptions/granted").json().has("status"))
-                .isFalse();
-        assertThat(served.call("GET " + ANN + "/subscriptions/quick").json().has("status"))
-                .isFalse();
-        put("slow", slow.formatted(7)).refuses(429, "quota 'changes'");
-    }
-
     private void ann(String quotas) {
         token = served.call("PUT " + ANN, "{`quotas`:{" + quotas + "}}").is(201).text("token");
     }

@@ -3,6 +3,7 @@ package dev.tamis.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TransformTest extends ServedTest {
@@ -76,33 +77,30 @@ class TransformTest extends ServedTest {
     }
 
     @Test
-    void repeatedOverrunsSuspendASubscriptionUntilItIsPutAgain() {
+    void messagesThatPassALimitAreToldAsAGapAndSuspendNothing() {
         put("ann", "loop", RUNAWAY, 201);
+        put("cy", "fails", "{`xpath`:`error((), 'over its budget of steps')`}", 201);
         served.subscribe("bob", "all", "TRUE");
-        for (int i = 0; i < 5; i++) {
-            assertThat(String.valueOf(status("ann", "loop"))).doesNotContain("\"suspended\":true");
+        for (int i = 0; i < 7; i++) {
             assertThat(served.publish("<a/>").text("matches")).isEqualTo("1");
         }
-        // Changes take turns, so this one also waits for the suspension. It compiles the subscriptions anew.
-        served.call("PUT /v1/subscribers/ann", "{`scope`:`TRUE`}").is(200);
-        served.publish("<a/>").is(201);
-        restart();
-        served.publish("<a/>").is(201);
 
         JsonNode status = status("ann", "loop");
-        assertThat(status.get("suspended").asBoolean()).isTrue();
-        assertThat(status.get("failures").asInt()).isEqualTo(5);
+        assertThat(status.get("suspended").asBoolean()).isFalse();
+        assertThat(status.get("failures").asInt()).isEqualTo(7);
         assertThat(status.get("lastCause").asText()).contains("budget of stack");
-        assertThat(served.call("GET /v1/subscribers/ann/subscriptions").body()).contains("\"suspended\":true");
+        assertThat(served.call("GET /metrics").body())
+                .contains("failures_total{kind=\"limit\"} 7", "failures_total{kind=\"error\"} 7");
+        restart();
+        assertThat(Stream.of("ann", "bob", "cy").filter(name -> hasGap(name, "")))
+                .containsExactly("ann");
+        assertThat(hasGap("ann", "?after=7")).isFalse();
+    }
 
-        put(
-                "ann",
-                "loop",
-                served.call("GET /v1/subscribers/ann/subscriptions/loop").body(),
-                200);
-        assertThat(status("ann", "loop")).isNull();
-        served.publish("<a/>").is(201);
-        assertThat(status("ann", "loop").get("failures").asInt()).isEqualTo(1);
+    private boolean hasGap(String subscriber, String query) {
+        return served.call("GET /v1/subscribers/" + subscriber + "/notifications" + query)
+                .json()
+                .has("gap");
     }
 
     private void put(String subscriber, String id, String body, int status) {

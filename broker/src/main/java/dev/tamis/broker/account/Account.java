@@ -1,6 +1,7 @@
 package dev.tamis.broker.account;
 
 import dev.tamis.broker.Subscribers.Profile;
+import dev.tamis.engine.table.Footprint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Account(
         int id, String name, @Nullable String tokenHash, Profile profile, long madeAfterEntry, long lastSubscription) {
+    /** With a token's hash, and its places in the tables. */
+    private static final int OVERHEAD_BYTES = 350;
+
+    /** Returns about how much memory it takes. */
+    public long bytes() {
+        return OVERHEAD_BYTES + 2L * name.length() + Footprint.of(profile.scope());
+    }
+
     public Account withTokenHash(@Nullable String other) {
         return new Account(id, name, other, profile, madeAfterEntry, lastSubscription);
     }

@@ -37,6 +37,7 @@ public final class Accounts {
     private final Map<String, Account> byTokenHash = new ConcurrentHashMap<>();
     private final Map<Integer, Account> byId = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
+    private final AtomicLong bytes = new AtomicLong();
     private final Revocations revocations = new Revocations();
     private final Database database;
     private final LongSupplier logHead;
@@ -58,6 +59,11 @@ public final class Accounts {
 
     public Collection<Account> all() {
         return Collections.unmodifiableCollection(byName.values());
+    }
+
+    /** Returns about how much memory they take. */
+    public long bytes() {
+        return bytes.get();
     }
 
     Revocations revocations() {
@@ -159,6 +165,7 @@ public final class Accounts {
     public void delete(Transaction transaction, Account account) {
         transaction.defer("DELETE FROM positions WHERE subscriber_id = ?", account.id());
         transaction.defer("DELETE FROM losses WHERE subscriber_id = ?", account.id());
+        transaction.defer("DELETE FROM skips WHERE subscriber_id = ?", account.id());
         transaction.defer("DELETE FROM subscriptions WHERE subscriber_id = ?", account.id());
         transaction.defer("DELETE FROM subscribers WHERE id = ?", account.id());
         transaction.afterCommit(() -> forget(account));
@@ -201,11 +208,16 @@ public final class Accounts {
 
     private void forget(Account account) {
         byName.remove(account.name());
-        Optional.ofNullable(byId.remove(account.id())).ifPresent(this::forgetToken);
+        Account held = byId.remove(account.id());
+        if (held != null) {
+            bytes.addAndGet(-held.bytes());
+            forgetToken(held);
+        }
     }
 
     private void remember(Account account) {
-        byId.put(account.id(), account);
+        Account replaced = byId.put(account.id(), account);
+        bytes.addAndGet(account.bytes() - (replaced == null ? 0 : replaced.bytes()));
         Account earlier = byName.put(account.name(), account);
         if (account.tokenHash() != null) {
             byTokenHash.put(account.tokenHash(), account);

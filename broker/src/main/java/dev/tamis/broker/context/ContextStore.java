@@ -1,5 +1,6 @@
 package dev.tamis.broker.context;
 
+import dev.tamis.engine.context.Contexts;
 import dev.tamis.engine.variables.Context;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,6 +12,11 @@ public interface ContextStore {
     record Update(int subscriber, UnaryOperator<Context> change) {}
 
     Context of(int subscriber);
+
+    /** Returns how much more memory one context takes than another. */
+    static long growth(Context before, Context after) {
+        return after.hasSizeOf(before) ? 0 : Contexts.bytesOf(after) - Contexts.bytesOf(before);
+    }
 
     /** Applies the updates in order and in one step, or none of them. It skips subscribers that have been deleted. */
     CompletableFuture<Void> apply(List<Update> updates, boolean sync);

@@ -1,10 +1,13 @@
 package dev.tamis.broker.context;
 
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.Revision;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.engine.context.Contexts;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.ContextJson;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,13 +21,16 @@ public final class JournalContexts implements ContextStore {
     private static final int UPDATE_BYTES = 256;
 
     private final Database database;
+    private final Memory memory;
 
-    public JournalContexts(Database database) {
+    public JournalContexts(Database database, Memory memory) {
+        this.memory = memory;
         this.database = database;
         // The database may have been a lone broker's until that was killed.
         ContextLog.recover(
                 database,
-                (transaction, left) -> left.forEach((subscriber, json) -> save(transaction, subscriber, json)));
+                (transaction, left) -> left.forEach((subscriber, json) ->
+                        save(transaction, subscriber, Context.EMPTY.patched(ContextJson.parse(json)))));
     }
 
     @Override
@@ -51,22 +57,34 @@ public final class JournalContexts implements ContextStore {
                 .join();
     }
 
-    private static Optional<Refusal> write(Transaction transaction, List<Update> updates) {
+    private Optional<Refusal> write(Transaction transaction, List<Update> updates) {
         Map<Integer, Context> contexts = ContextColumn.read(
                 transaction.sql(),
                 updates.stream().map(Update::subscriber).distinct().toList());
+        Map<Integer, Context> before = Map.copyOf(contexts);
         try {
             updates.forEach(update -> contexts.computeIfPresent(
                     update.subscriber(), (id, earlier) -> update.change().apply(earlier)));
+            memory.requireRoom(before.entrySet().stream()
+                    .mapToLong(was ->
+                            ContextStore.growth(was.getValue(), contexts.getOrDefault(was.getKey(), Context.EMPTY)))
+                    .sum());
         } catch (Refusal e) {
             return Optional.of(e);
         }
-        contexts.forEach((subscriber, context) -> save(transaction, subscriber, context.json()));
+        contexts.forEach((subscriber, context) -> save(transaction, subscriber, context));
         return Optional.empty();
     }
 
-    private static void save(Transaction transaction, int subscriber, String json) {
+    private static void save(Transaction transaction, int subscriber, Context context) {
+        String json = context.json();
         ContextColumn.write(transaction, subscriber, json);
-        new Revision(Revision.Sort.CONTEXT, subscriber, json.equals("{}") ? null : json, null).append(transaction);
+        new Revision(
+                        Revision.Sort.CONTEXT,
+                        subscriber,
+                        context.isEmpty() ? null : json,
+                        null,
+                        Contexts.bytesOf(context))
+                .append(transaction);
     }
 }

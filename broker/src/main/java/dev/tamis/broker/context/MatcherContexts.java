@@ -2,6 +2,7 @@ package dev.tamis.broker.context;
 
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.store.Database;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.variables.Context;
@@ -14,10 +15,12 @@ import java.util.concurrent.CompletableFuture;
 public final class MatcherContexts implements ContextStore, AutoCloseable {
     private final Engine<Long> engine;
     private final Accounts accounts;
+    private final Memory memory;
     private final WriteBehind unsaved;
 
     /** Fills the matcher. Do that before it gets its subscriptions, so that each is filed only once. */
-    public MatcherContexts(Engine<Long> engine, Accounts accounts, Database database) {
+    public MatcherContexts(Engine<Long> engine, Accounts accounts, Database database, Memory memory) {
+        this.memory = memory;
         this.engine = engine;
         this.accounts = accounts;
         ContextLog.recover(
@@ -43,6 +46,9 @@ public final class MatcherContexts implements ContextStore, AutoCloseable {
                         (id, earlier) -> update.change().apply(earlier == null ? of(id) : earlier));
             }
         }
+        memory.requireRoom(changed.entrySet().stream()
+                .mapToLong(change -> ContextStore.growth(of(change.getKey()), change.getValue()))
+                .sum());
         setInMatcher(changed);
         return unsaved.add(changed, sync);
     }

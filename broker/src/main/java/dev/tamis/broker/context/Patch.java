@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A JSON merge patch that has been read from a request. */
 record Patch(Map<String, @Nullable Object> members) {
     private static final int MOST_IN_A_BATCH = 100_000;
+    private static final long MOST_VALUES = Runtime.getRuntime().maxMemory() / 512;
 
     /** Binds the administrator too. It is some 600,000 values. */
     private static final long CONTEXT_BYTES = 64 << 20;
@@ -32,6 +33,7 @@ record Patch(Map<String, @Nullable Object> members) {
     private static final MessageCheck SYNTAX = new MessageCheck(LIMITS);
 
     static Patch read(byte[] body) {
+        requireRoom(body);
         try {
             return new Patch(object(new Piece(body, null, 1, 1), true));
         } catch (MalformedInput fault) {
@@ -41,6 +43,7 @@ record Patch(Map<String, @Nullable Object> members) {
 
     /** Gives each patch of a batch with its subscriber's name. Every refusal, the receiver's too, tells the place. */
     static void readAll(byte[] body, BiConsumer<String, Patch> receiver) {
+        requireRoom(body);
         try {
             MessageSplitter lines = MessageSplitter.of(body, null, LIMITS);
             int count = 0;
@@ -71,6 +74,18 @@ record Patch(Map<String, @Nullable Object> members) {
     /** Returns a length that the JSON of every context has at least, once it is patched. */
     long leastCharacters() {
         return leastCharacters(members);
+    }
+
+    /** Counts the values before they are read, by the commas and brackets between them: each is an object of some size. */
+    private static void requireRoom(byte[] body) {
+        long values = 0;
+        for (int i = 0; i < body.length && body.length > MOST_VALUES; i++) {
+            values += body[i] == ',' || body[i] == '[' || body[i] == '{' ? 1 : 0;
+        }
+        if (values > MOST_VALUES) {
+            throw Kind.TOO_LARGE.because("an update has at most " + MOST_VALUES
+                    + " values in this heap; send it in parts, or raise -Xmx in JAVA_OPTS");
+        }
     }
 
     private static long leastCharacters(@Nullable Object json) {

@@ -96,7 +96,7 @@ final class Dispatcher implements AutoCloseable {
         this.clock = clock;
         // Asking the clock, rather than setting timers, keeps a time of day right when the clock is set or the machine
         // sleeps.
-        thread.scheduleWithFixedDelay(() -> post(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(() -> take(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Gives an outlet a turn as soon as possible, because something about it has changed. */
@@ -165,17 +165,20 @@ final class Dispatcher implements AutoCloseable {
         thread.shutdownNow();
     }
 
-    /** Runs a step on the thread, then starts whatever turns it has made possible. */
+    /** Runs a step, then starts whatever turns it has made possible. An executor would hide a failure, and stop ticking. */
+    private void take(Runnable step) {
+        try {
+            step.run();
+            startTurns();
+        } catch (RuntimeException | Error e) {
+            LOG.error("Dispatching failed", e);
+        }
+    }
+
+    /** Has the thread take a step. */
     private void post(Runnable step) {
         try {
-            thread.execute(() -> {
-                try {
-                    step.run();
-                    startTurns();
-                } catch (RuntimeException e) {
-                    LOG.error("Dispatching failed", e);
-                }
-            });
+            thread.execute(() -> take(step));
         } catch (RejectedExecutionException e) {
             LOG.debug("Dispatching has stopped", e);
         }

@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 public final class SinkTable {
     private static final String IN_FORCE = """
             EXISTS (SELECT 1 FROM subscriptions s WHERE s.subscriber_id = sinks.subscriber_id AND s.name = sinks.name
-                AND s.retired_at IS NULL AND s.suspension IS NULL AND s.delivery = %d)""".formatted(Keys.code(Delivery.SOAP));
+                AND s.retired_at IS NULL AND s.delivery = %d)""".formatted(Keys.code(Delivery.SOAP));
     private static final String ONE = " WHERE subscriber_id = ? AND name = ?";
 
     /** Names a sink. */

@@ -10,6 +10,7 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.context.ContextStore;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Meters;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Settings;
@@ -38,6 +39,7 @@ public final class LocalExplanations implements Explanations {
     private final Log log;
     private final Workers workers;
     private final Meters meters;
+    private final Holdings holdings;
     private final Explainer explainer;
     private final Clock clock;
 
@@ -48,7 +50,9 @@ public final class LocalExplanations implements Explanations {
             Log log,
             Workers workers,
             Meters meters,
+            Holdings holdings,
             Settings engine) {
+        this.holdings = holdings;
         this.access = access;
         this.subscriptions = subscriptions;
         this.contexts = contexts;
@@ -64,7 +68,10 @@ public final class LocalExplanations implements Explanations {
             Caller caller, @Nullable String subscriber, Asked subscription, Against message) {
         String owner = subscriber == null && caller instanceof Caller.Subscriber holder ? holder.name() : subscriber;
         if (subscription instanceof Asked.Given given) {
-            return meters.work(caller, workers, () -> answer(caller, owner, admitted(given.definition()), message));
+            return meters.work(caller, workers, () -> {
+                holdings.requireTriable(caller, access.actingFor(caller, owner, "explain"), given.definition());
+                return answer(caller, owner, admitted(given.definition()), message);
+            });
         }
         String holder = owner == null ? SubscriptionEntry.DEFAULT_SUBSCRIBER : owner;
         return subscriptions

@@ -14,6 +14,7 @@ import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.context.ContextStore;
 import dev.tamis.broker.log.Archive;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Meters;
 import dev.tamis.broker.registry.SubscriptionTable;
 import dev.tamis.broker.registry.SubscriptionTable.Versions;
@@ -21,6 +22,7 @@ import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.InFlight;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Settings;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.subscription.SubscriptionEntry;
@@ -33,6 +35,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -43,6 +46,10 @@ import org.jspecify.annotations.Nullable;
 public final class LocalHistory implements History, AutoCloseable {
     private static final int WAITING_PREVIEWS = 32;
     private static final int REPLAYS = 64;
+
+    /** A replay that waits looks this often whether its quota has been raised. */
+    private static final long LONGEST_PAUSE_MILLIS = 1_000;
+
     private static final long REPLAY_ENTRIES = 1_000_000;
 
     /**
@@ -57,9 +64,10 @@ public final class LocalHistory implements History, AutoCloseable {
             Accounts accounts,
             Access access,
             SubscriptionTable table,
+            Holdings holdings,
             ContextStore contexts,
             InFlight publishing,
-            BiConsumer<Long, String> failures,
+            BiConsumer<Long, Failure> failures,
             Settings engine) {}
 
     private final Parts parts;
@@ -105,12 +113,14 @@ public final class LocalHistory implements History, AutoCloseable {
         String owner = subscriber == null && caller instanceof Caller.Subscriber holder ? holder.name() : subscriber;
         return meters.work(caller, previewing, () -> {
             Optional<Account> account = access.actingFor(caller, owner, "preview");
+            parts.holdings().requireTriable(caller, account, condition);
             Sieve sieve = new Sieve(
                     parts.engine(),
                     Map.of(0L, condition),
                     Standing.NEW,
                     account.map(access::scopeOf).orElse(null),
-                    account.map(Account::id).map(parts.contexts()::of).orElse(Context.EMPTY));
+                    account.map(Account::id).map(parts.contexts()::of).orElse(Context.EMPTY),
+                    caller);
             long head = log.lastId();
             return new Preview(sieve, window.limit(), PreviewBudget.DEFAULT)
                     .run(log.archive(), window.allotment(), startOf(window, head), head);
@@ -191,7 +201,7 @@ public final class LocalHistory implements History, AutoCloseable {
             Caller caller, String subscriber, Function<Account, List<Versions>> targets, long start) {
         Supplier<Optional<Replay>> planning = () -> parts.accounts()
                 .named(subscriber)
-                .map(owner -> new Replay(parts, owner.id(), targets.apply(owner), start, log.head()));
+                .map(owner -> new Replay(parts, caller, owner.id(), targets.apply(owner), start, log.head()));
         return replaying.supply(() -> meters.step(caller, planning)).thenCompose(planned -> {
             CompletableFuture<Void> done = new CompletableFuture<>();
             planned.ifPresentOrElse(replay -> goOn(caller, replay, done), () -> done.complete(null));
@@ -199,16 +209,25 @@ public final class LocalHistory implements History, AutoCloseable {
         });
     }
 
-    /** Each step joins the back of the queue, so a short replay does not wait for a long one. */
+    /**
+     * Each step joins the back of the queue, so a short replay does not wait for a long one. One whose quota is spent
+     * waits outside the queue: it cannot be refused any more, since its change has been made.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in `done`.
     private void goOn(Caller caller, Replay replay, CompletableFuture<Void> done) {
-        replaying.supply(() -> meters.step(caller, replay::step)).whenComplete((more, failure) -> {
+        Supplier<Optional<Duration>> step = () -> {
+            Duration debt = meters.debt(caller);
+            return !debt.isZero() || meters.step(caller, replay::step) ? Optional.of(debt) : Optional.empty();
+        };
+        replaying.supply(step).whenComplete((pause, failure) -> {
             if (failure != null) {
                 done.completeExceptionally(failure);
-            } else if (more) {
-                goOn(caller, replay, done);
-            } else {
+            } else if (pause.isEmpty()) {
                 done.complete(null);
+            } else {
+                long millis = Math.min(pause.get().toMillis(), LONGEST_PAUSE_MILLIS);
+                CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
+                        .execute(() -> goOn(caller, replay, done));
             }
         });
     }

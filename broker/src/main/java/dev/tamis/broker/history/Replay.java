@@ -1,5 +1,6 @@
 package dev.tamis.broker.history;
 
+import dev.tamis.broker.Caller;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.log.Archive;
@@ -15,6 +16,7 @@ import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.engine.subscription.SubscriptionJson;
 import dev.tamis.engine.variables.Context;
+import java.lang.ref.SoftReference;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,6 +46,7 @@ final class Replay {
     private record Hit(Payload message, Outcome<Long> outcome) {}
 
     private final LocalHistory.Parts parts;
+    private final Caller caller;
     private final int subscriber;
     private final Context context;
     private final Map<Long, SubscriptionEntry> subscriptions = new HashMap<>();
@@ -53,11 +56,15 @@ final class Replay {
 
     private final long through;
     private long position;
-    private @Nullable Sieve sieve;
+
+    /** Many replays may be waiting for their quotas, and this can be made again. */
+    private SoftReference<@Nullable Sieve> kept = new SoftReference<>(null);
+
     private @Nullable String scope;
 
-    Replay(LocalHistory.Parts parts, int subscriber, List<Versions> targets, long after, long through) {
+    Replay(LocalHistory.Parts parts, Caller caller, int subscriber, List<Versions> targets, long after, long through) {
         this.parts = parts;
+        this.caller = caller;
         this.subscriber = subscriber;
         this.context = parts.contexts().of(subscriber);
         this.position = after;
@@ -87,7 +94,7 @@ final class Replay {
             StoredMessage message = left.next();
             position = message.id();
             Outcome<Long> outcome = current.test(message).orElse(null);
-            if (outcome != null && (outcome.size() > 0 || !outcome.errors().isEmpty())) {
+            if (outcome != null && (outcome.size() > 0 || !outcome.failures().isEmpty())) {
                 hits.put(message.id(), new Hit(message.payload(), outcome));
                 bytes += (long) Long.BYTES * outcome.size()
                         + outcome.results().values().stream()
@@ -105,7 +112,7 @@ final class Replay {
         return left.hasNext() || run.more();
     }
 
-    /** Returns the keys of the subscriptions that have since been replaced, deleted or suspended, or have expired. */
+    /** Returns the keys of the subscriptions that have since been replaced, deleted or left out, or have expired. */
     private Set<Long> ended() {
         LongSummaryStatistics numbers =
                 subscriptions.keySet().stream().mapToLong(Keys::numberOf).summaryStatistics();
@@ -126,7 +133,7 @@ final class Replay {
             Set<Long> leftOut = new HashSet<>(ended);
             notified.getOrDefault(message, Set.of()).forEach(key -> leftOut.add(successors.getOrDefault(key, key)));
             Matched matched = Outcomes.toKeep(hit.message(), hit.outcome(), leftOut, parts.failures());
-            if (matched.matchCount() > 0) {
+            if (matched.matchCount() > 0 || !matched.skipped().isEmpty()) {
                 news.put(message, matched);
             }
         });
@@ -140,10 +147,12 @@ final class Replay {
 
     /** The administrator may change the scope while a replay runs. */
     private Sieve sieveFor(@Nullable String currentScope) {
+        Sieve sieve = kept.get();
         if (sieve == null || !Objects.equals(scope, currentScope)) {
             Map<Long, Definition> conditions = new HashMap<>();
             subscriptions.forEach((key, subscription) -> conditions.put(key, subscription.definition()));
-            sieve = new Sieve(parts.engine(), conditions, Standing.STORED, currentScope, context);
+            sieve = new Sieve(parts.engine(), conditions, Standing.STORED, currentScope, context, caller);
+            kept = new SoftReference<>(sieve);
             scope = currentScope;
         }
         return sieve;

@@ -1,7 +1,9 @@
 package dev.tamis.broker.history;
 
+import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.quota.Allowance;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
@@ -11,7 +13,10 @@ import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.verify.Supervisor;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sieve {
     private final Engine<Long> matcher;
+    private final boolean rationed;
     private Instant now = Instant.EPOCH;
 
     Sieve(
@@ -32,7 +38,9 @@ final class Sieve {
             Map<Long, Definition> conditions,
             Standing standing,
             @Nullable String scope,
-            Context context) {
+            Context context,
+            Caller caller) {
+        rationed = !(caller instanceof Caller.Administrator);
         InstantSource time = () -> now;
         matcher = new Engine<>(settings.withClock(time.withZone(ZoneOffset.UTC)).withUpkeep(Runnable::run));
         matcher.setContexts(Map.of(Compiled.DEFAULT_SUBSCRIBER, context));
@@ -51,9 +59,40 @@ final class Sieve {
     Optional<Outcome<Long>> test(StoredMessage message) {
         now = message.publishedAt();
         try {
-            return Optional.of(matcher.match(message.payload()));
+            return Optional.of(matcher.match(message.payload(), rationed ? new Ration(message.payload()) : null));
         } catch (MalformedInput e) {
             return Optional.empty();
+        }
+    }
+
+    /** Previews and replays take turns on one thread, and between two messages, so a tenant's turn at one must end. */
+    private static final class Ration implements Supervisor<Long> {
+        private static final Duration BEYOND_ALLOWANCE = Duration.ofSeconds(1);
+
+        private long left;
+
+        Ration(Payload message) {
+            left = Allowance.nanosFor(message) + BEYOND_ALLOWANCE.toNanos();
+        }
+
+        @Override
+        public long freeNanos() {
+            return 0;
+        }
+
+        @Override
+        public void charge(Long key, long nanos) {
+            left -= nanos;
+        }
+
+        @Override
+        public boolean objects() {
+            return left < 0;
+        }
+
+        @Override
+        public @Nullable String objection(Long key) {
+            return objects() ? "over its budget of time for one past message" : null;
         }
     }
 }

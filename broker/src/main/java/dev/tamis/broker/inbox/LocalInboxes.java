@@ -104,12 +104,13 @@ public final class LocalInboxes implements Inboxes {
                         }
                     }
                     long acknowledged = positions.get(account, inbox.delivery());
+                    long from = Math.max(acknowledged, account.madeAfterEntry());
                     return new Newest(
                             notifications,
                             left > 0,
                             log.skipLost(id, acknowledged) > acknowledged
-                                    || log.gaps().after(Math.max(acknowledged, account.madeAfterEntry()))
-                                            <= log.head());
+                                    || log.gaps().after(from) <= log.head()
+                                    || log.skips().lastBetween(id, from, Long.MAX_VALUE) > from);
                 }));
     }
 
@@ -174,8 +175,7 @@ public final class LocalInboxes implements Inboxes {
             long after = query.after().isPresent()
                     ? issued(query.after().getAsLong())
                     : positions.get(account, inbox.delivery());
-            CompletableFuture<Void> settled =
-                    query.patience().isZero() && inbox.delivery() == Delivery.INBOX ? log.settledOrLate() : SETTLED;
+            CompletableFuture<Void> settled = isSinglePull() ? log.settledOrLate() : SETTLED;
             boolean complete = settled.isDone();
             Page page = look(account, after, false);
             if (!complete && page.notifications().size() < query.limit()) {
@@ -244,12 +244,17 @@ public final class LocalInboxes implements Inboxes {
             if (access.require(caller, inbox.subscriber(), Right.READ).id() != account.id()) {
                 throw Kind.NOT_FOUND.because("subscriber '" + inbox.subscriber() + "' was deleted");
             }
+            long position = notifications.isEmpty()
+                    ? Math.max(after, found.head())
+                    : notifications.get(notifications.size() - 1).cursor();
+            // A subscription that is not loaded skips the entry to come. Readers that loop are told once that is there.
+            long through = notifications.isEmpty() && isSinglePull() ? Long.MAX_VALUE : position;
             return new Page(
-                    notifications,
-                    notifications.isEmpty()
-                            ? Math.max(after, found.head())
-                            : notifications.get(notifications.size() - 1).cursor(),
-                    gap || passesGap);
+                    notifications, position, gap || passesGap || log.skips().lastBetween(id, from, through) > from);
+        }
+
+        private boolean isSinglePull() {
+            return query.patience().isZero() && inbox.delivery() == Delivery.INBOX;
         }
 
         private int idOf(Account account) {

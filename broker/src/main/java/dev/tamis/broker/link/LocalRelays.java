@@ -85,7 +85,9 @@ record LocalRelays(LinkParts parts, Access access, Inboxes inboxes) implements R
         List<Origin> gaps =
                 new ArrayList<>(parts.log().gaps().between(Math.max(after, account.madeAfterEntry()), through));
         gaps.removeIf(gap -> gap.hasPassed(reader));
-        long lost = parts.log().skipLost(inbox(account), after);
+        long lost = Math.max(
+                parts.log().skipLost(inbox(account), after),
+                parts.log().skips().lastBetween(inbox(account), after, through));
         if (lost > after) {
             gaps.add(new Origin(parts.brokerId(), lost + "." + account.id(), Instant.EPOCH, parts.brokerId()));
         }

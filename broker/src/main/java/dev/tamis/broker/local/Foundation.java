@@ -13,15 +13,20 @@ import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.publish.Intake;
 import dev.tamis.broker.publish.Receipts;
+import dev.tamis.broker.quota.Memory;
+import dev.tamis.broker.quota.Suspensions;
 import dev.tamis.broker.registry.Expirations;
 import dev.tamis.broker.registry.Expirer;
 import dev.tamis.broker.registry.Failures;
 import dev.tamis.broker.registry.Registrar;
 import dev.tamis.broker.registry.SubscriptionTable;
+import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.broker.schema.CurrentSchema;
 import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.InFlight;
+import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Threads;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Engine;
@@ -29,6 +34,10 @@ import dev.tamis.engine.Settings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 
 /**
  * The parts of a broker on which its features are built, and with which a cluster does the matching.
@@ -49,7 +58,10 @@ public record Foundation(
         SubscriptionTable table,
         Expirations expirations,
         Registrar registrar,
+        Unloaded unloaded,
+        Suspensions suspensions,
         Failures failures,
+        Memory memory,
         Threads threads) {
     /** Each matcher queues at most one step. */
     private static final int WAITING_UPKEEP = 1_024;
@@ -76,14 +88,18 @@ public record Foundation(
         Receipts receipts = new Receipts(database.committer(), clock);
         closers.push(receipts::close);
         Accounts accounts = new Accounts(database, log::head);
-        ContextStore contexts = openContexts(database, engine, accounts, closers);
-        SubscriptionTable table = new SubscriptionTable(database);
         Expirations expirations = new Expirations(clock);
-        Registrar registrar = new Registrar(engine, expirations, database, accounts, table, tenancy);
+        Memory memory = new Memory(
+                Objects.requireNonNullElse(tenancy.memory(), Memory.DEFAULT_BUDGET),
+                held(database, engine),
+                () -> accounts.bytes() + expirations.bytes());
+        ContextStore contexts = openContexts(database, engine, accounts, memory, closers);
+        SubscriptionTable table = new SubscriptionTable(database);
+        Registrar registrar = new Registrar(engine, expirations, database, accounts, table, tenancy, memory);
         closers.push(registrar::close);
         database.finishChecks();
         closers.push(new Expirer(registrar, table, expirations, clock)::close);
-        Failures failures = new Failures(registrar, table, database.peers(), clock);
+        Suspensions suspensions = new Suspensions(database, clock);
         Threads threads = Threads.start();
         closers.push(threads::close);
         return new Foundation(
@@ -99,16 +115,29 @@ public record Foundation(
                 table,
                 expirations,
                 registrar,
-                failures,
+                new Unloaded(registrar, table, accounts, log.skips(), clock),
+                suspensions,
+                new Failures(suspensions, database.peers(), clock),
+                memory,
                 threads);
     }
 
-    private static ContextStore openContexts(
-            Database database, Engine<Long> engine, Accounts accounts, Deque<Runnable> closers) {
-        if (database.peers().exist()) {
-            return new JournalContexts(database);
+    private static Supplier<Memory.Held> held(Database database, Engine<Long> engine) {
+        Peers peers = database.peers();
+        if (!peers.exist()) {
+            return () -> new Memory.Held(engine.subscriptionBytes(), engine.contextBytes(), 1);
         }
-        MatcherContexts contexts = new MatcherContexts(engine, accounts, database);
+        AtomicReference<ToLongFunction<Counter>> counters = new AtomicReference<>(database.read(Counter::readAll));
+        peers.follow(counters::set);
+        return () -> Memory.Held.inCluster(Objects.requireNonNull(counters.get()), peers.nodes());
+    }
+
+    private static ContextStore openContexts(
+            Database database, Engine<Long> engine, Accounts accounts, Memory memory, Deque<Runnable> closers) {
+        if (database.peers().exist()) {
+            return new JournalContexts(database, memory);
+        }
+        MatcherContexts contexts = new MatcherContexts(engine, accounts, database, memory);
         closers.push(contexts::close);
         return contexts;
     }

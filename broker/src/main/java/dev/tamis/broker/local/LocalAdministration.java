@@ -2,39 +2,39 @@ package dev.tamis.broker.local;
 
 import dev.tamis.broker.Administration;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.account.Accounts;
+import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.SharedToken;
 import dev.tamis.broker.account.Tokens;
-import dev.tamis.broker.log.Log;
-import dev.tamis.broker.store.Committer;
+import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Figures;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jdbi.v3.core.JdbiException;
 
 /** Measures the broker's parts, and replaces the administrator's token. */
 final class LocalAdministration implements Administration, AutoCloseable {
     private static final int PATIENCE_MILLISECONDS = 500;
+
+    /** Longer than any one condition may take, and than a cluster takes to replace a node. */
+    private static final Duration STUCK = Duration.ofSeconds(15);
 
     /** Counting the index takes the matcher's write lock, which an import can hold for minutes. */
     private final Workers measuring = new Workers("measuring", 1, 4);
 
     private final Workers rotating = new Workers("rotating", 1, 4);
     private final Supplier<Figures> index;
-    private final Log log;
-    private final Committer committer;
-    private final Accounts accounts;
+    private final Foundation base;
     private final SharedToken administrator;
     private volatile Figures lastSeen;
+    private volatile long unloaded;
 
-    LocalAdministration(
-            Supplier<Figures> index, Log log, Committer committer, Accounts accounts, SharedToken administrator) {
+    LocalAdministration(Supplier<Figures> index, Foundation base, SharedToken administrator) {
         this.index = index;
-        this.log = log;
-        this.committer = committer;
-        this.accounts = accounts;
+        this.base = base;
         this.administrator = administrator;
         lastSeen = index.get();
     }
@@ -43,15 +43,42 @@ final class LocalAdministration implements Administration, AutoCloseable {
     public CompletableFuture<Measures> measure(Caller caller) {
         return CompletableFuture.runAsync(() -> caller.requireAdministrator("read the metrics"), Runnable::run)
                 .thenCompose(allowed -> measuring
-                        .run(() -> lastSeen = index.get())
+                        .run(() -> {
+                            lastSeen = index.get();
+                            unloaded = base.table().countUnloaded();
+                        })
                         .orTimeout(PATIENCE_MILLISECONDS, TimeUnit.MILLISECONDS)
                         .handle((counted, busy) -> new Measures(
-                                log.appendedMessages(),
-                                log.appendedMatches(),
-                                committer.commits(),
-                                committer.queuedWrites(),
-                                accounts.all().size(),
-                                lastSeen)));
+                                base.log().appendedMessages(),
+                                base.log().appendedMatches(),
+                                base.database().committer().commits(),
+                                base.database().committer().queuedWrites(),
+                                base.accounts().all().size(),
+                                lastSeen,
+                                new Health(
+                                        base.failures().totals(),
+                                        base.suspensions().count(),
+                                        unloaded,
+                                        base.memory().used(),
+                                        base.memory().budget()))));
+    }
+
+    /** Fails unless a message that is published now can be expected to reach its subscribers. */
+    CompletableFuture<Void> ready() {
+        return base.threads().reading().run(() -> {
+            if (base.database().committer().halted().isDone()) {
+                throw Kind.UNAVAILABLE.because("the broker has halted");
+            }
+            try {
+                base.database().scan(Counter.COMMIT::read);
+            } catch (JdbiException e) {
+                throw Kind.UNAVAILABLE.because("the database does not answer");
+            }
+            if (base.threads().matching().stalledFor().compareTo(STUCK) > 0
+                    || base.log().stalledFor().compareTo(STUCK) > 0) {
+                throw Kind.UNAVAILABLE.because("no message has been matched for " + STUCK.toSeconds() + " seconds");
+            }
+        });
     }
 
     @Override

@@ -17,7 +17,6 @@ import dev.tamis.broker.Overview;
 import dev.tamis.broker.Publishers;
 import dev.tamis.broker.ReadKeys;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Relays;
 import dev.tamis.broker.Schemas;
 import dev.tamis.broker.Sinks;
@@ -67,7 +66,6 @@ import dev.tamis.broker.registry.SubscriptionTable;
 import dev.tamis.broker.schema.CurrentSchema;
 import dev.tamis.broker.schema.LocalSchemas;
 import dev.tamis.broker.store.Committer;
-import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.Ownership;
@@ -166,7 +164,7 @@ public final class LocalBroker implements Broker {
 
         KeyTable keys = new KeyTable(database, clock);
         access = new Access(accounts, keys, options.administratorToken(), tenancy);
-        Holdings holdings = new Holdings(database, tenancy);
+        Holdings holdings = new Holdings(database, engine, tenancy);
         Meters meters = new Meters(access, tenancy, clock);
         contexts = new LocalContexts(base.contexts(), access, meters, tenancy);
         closers.push(contexts::close);
@@ -179,13 +177,12 @@ public final class LocalBroker implements Broker {
         publishers = new LocalPublishers(publisherTable, patterns, schema, registrations, registrar, committer);
         Resolver resolver = new Resolver(engine, registrar, accounts, table);
         schemas = new LocalSchemas(schema, access, registrar, resolver, publisherTable, patterns, threads.reading());
-        MeteredMatcher matcher = new MeteredMatcher(engine, accounts, holdings, meters, failures::report);
-        closers.push(matcher::close);
+        MeteredMatcher matcher = new MeteredMatcher(accounts, holdings, meters, base.suspensions());
         Intake intake = intake(base, matcher, publisherTable, patterns);
         messages = new LocalMessages(intake, log, base.receipts(), committer, threads, clock);
         nodeMatcher = new NodeMatcher(engine, matcher);
-        administration = new LocalAdministration(
-                () -> nodeMatcher.engine().figures(), log, committer, accounts, new SharedToken(database, access));
+        administration =
+                new LocalAdministration(() -> nodeMatcher.engine().figures(), base, new SharedToken(database, access));
         closers.push(administration::close);
         inboxes = new LocalInboxes(access, log, table, database, threads.reading());
         deliveries = new LocalDeliveries(
@@ -193,13 +190,13 @@ public final class LocalBroker implements Broker {
         closers.push(deliveries::close);
         subscribers = new LocalSubscribers(
                 registrar, accounts, access, table, deliveries.addressBook(), registrations, base.contexts()::forget);
-        Drafts drafts = new Drafts(engine, deliveries.addressBook());
+        Drafts drafts = new Drafts(engine, deliveries.addressBook(), base.memory());
         subscriptions = new LocalSubscriptions(
                 registrar, accounts, access, table, drafts, failures, holdings, meters, threads, clock);
         sinks = new LocalSinks(subscriptions, table, access, deliveries.sinkPost(), threads.reading(), clock);
         explanations = new LocalExplanations(
-                access, subscriptions, base.contexts(), log, threads.explaining(), meters, settings);
-        history = openHistory(base, meters);
+                access, subscriptions, base.contexts(), log, threads.explaining(), meters, holdings, settings);
+        history = openHistory(base, meters, holdings);
         readKeys = new LocalReadKeys(keys, access, clock);
         closers.push(readKeys::close);
         links = base.openLinks(intake, messages.publishing(), options.retention(), closers);
@@ -209,13 +206,14 @@ public final class LocalBroker implements Broker {
         overview = openOverview(schema, base);
     }
 
-    private LocalHistory openHistory(Foundation base, Meters meters) {
+    private LocalHistory openHistory(Foundation base, Meters meters, Holdings holdings) {
         var parts = new LocalHistory.Parts(
                 base.log(),
                 database,
                 base.accounts(),
                 access,
                 base.table(),
+                holdings,
                 base.contexts(),
                 messages.publishing(),
                 base.failures()::report,
@@ -271,6 +269,7 @@ public final class LocalBroker implements Broker {
                     database, options.engine(), options.segments(), options.retention(), tenancy, closers);
             LocalBroker broker = new LocalBroker(options, base, closers);
             database.startMirrors();
+            base.unloaded().settleAfterStart();
             broker.cluster = cluster.apply(base, broker.nodeMatcher);
             broker.cluster.ifPresent(joined -> closers.push(joined::close));
             return broker;
@@ -396,16 +395,7 @@ public final class LocalBroker implements Broker {
 
     @Override
     public CompletableFuture<Void> ready() {
-        return threads.reading().run(() -> {
-            if (halted().isDone()) {
-                throw Kind.UNAVAILABLE.because("the broker has halted");
-            }
-            try {
-                database.scan(Counter.COMMIT::read);
-            } catch (JdbiException e) {
-                throw Kind.UNAVAILABLE.because("the database does not answer");
-            }
-        });
+        return administration.ready();
     }
 
     @Override
@@ -423,7 +413,11 @@ public final class LocalBroker implements Broker {
     private static Intake intake(
             Foundation base, MeteredMatcher matcher, PublisherTable publishers, PatternRules patterns) {
         ReadLimits limits = base.settings().messages();
-        Batches batches = new Batches(matcher::match, limits, base.failures()::report, base.expirations()::expired);
+        Batches batches = new Batches(
+                message -> matcher.match(base.engine(), message),
+                limits,
+                base.failures()::report,
+                base.expirations()::expired);
         ByteRates rates =
                 new ByteRates(base.tenancy().publisherRate(), base.settings().clock());
         return new Intake(batches, publishers, patterns, base.schema(), new MessageCheck(limits), rates);

@@ -32,6 +32,16 @@ public final class Archive {
         }
     }
 
+    /**
+     * A message, perhaps without its body.
+     *
+     * @param unreadBytes the length of the body if that was left out, and otherwise 0
+     */
+    public record Head(StoredMessage message, long unreadBytes) {}
+
+    /** The heads of messages in order, and whether any follow them. */
+    public record Heads(List<Head> heads, boolean more) {}
+
     /** Some messages, and their matches. */
     public record Volume(long messages, long matches) {
         public Volume plus(Volume other) {
@@ -78,6 +88,26 @@ public final class Archive {
         return run;
     }
 
+    /** As {@link #read}, but leaves each body of over so many bytes in the database. */
+    public Heads readHeads(long after, long through, int limit, long mostBytes) {
+        long from = Math.max(after, losses.horizon());
+        Heads found = database.read(sql -> sql.select(query(false, "ASC"), from, through, limit + 1)
+                .setFetchSize(MessageRows.AT_ONCE)
+                .map((row, context) -> MessageRows.readHead(sql, row, mostBytes))
+                .withIterator(rows -> {
+                    List<Head> heads = new ArrayList<>();
+                    for (long bytes = 0; heads.size() < limit && bytes < PAGE_BYTES && rows.hasNext(); ) {
+                        Head head = rows.next();
+                        heads.add(head);
+                        bytes += head.message().size() + head.unreadBytes();
+                    }
+                    return new Heads(heads, rows.hasNext());
+                }));
+        int count = found.heads().size();
+        requireAll(from, found.more() ? found.heads().get(count - 1).message().id() : through, count);
+        return found;
+    }
+
     /** Returns the last messages through an id, newest first, within the same limits. */
     public List<StoredMessage> readBack(long through, int limit, boolean onlyUnmatched) {
         long from = losses.horizon();
@@ -115,11 +145,14 @@ public final class Archive {
         return sql.select(count, after, through).mapTo(long.class).one() < others && Counter.DROPPED.read(sql) <= after;
     }
 
-    private Run read(long after, long through, int limit, boolean onlyUnmatched, String order) {
-        String query = "SELECT " + MessageRows.COLUMNS + " FROM messages m WHERE m.id > ? AND m.id <= ?"
+    private static String query(boolean onlyUnmatched, String order) {
+        return "SELECT " + MessageRows.COLUMNS + " FROM messages m WHERE m.id > ? AND m.id <= ?"
                 + (onlyUnmatched ? " AND m.matches = 0" : "") + " ORDER BY m.id " + order + " LIMIT ?";
+    }
+
+    private Run read(long after, long through, int limit, boolean onlyUnmatched, String order) {
         Allotment allotment = allotments.get();
-        return database.read(sql -> sql.select(query, after, through, limit + 1)
+        return database.read(sql -> sql.select(query(onlyUnmatched, order), after, through, limit + 1)
                 .setFetchSize(MessageRows.AT_ONCE)
                 .map((row, context) -> MessageRows.read(sql, row, allotment, 0))
                 .withIterator(found -> {

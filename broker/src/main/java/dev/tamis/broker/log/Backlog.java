@@ -1,5 +1,6 @@
 package dev.tamis.broker.log;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -11,6 +12,9 @@ final class Backlog {
     private volatile long last;
     private long settled;
 
+    /** When it last shrank or was empty, by {@link System#nanoTime}. */
+    private long movedAt = System.nanoTime();
+
     /** Returns the last id that is known to have been given out. */
     long last() {
         return last;
@@ -19,6 +23,7 @@ final class Backlog {
     void update(long lastGiven, long lastSettled) {
         List<CompletableFuture<Void>> done;
         synchronized (this) {
+            movedAt = settled >= last || lastSettled > settled ? System.nanoTime() : movedAt;
             last = Math.max(last, lastGiven);
             settled = Math.max(settled, lastSettled);
             var reached = waiting.headMap(settled, true);
@@ -26,6 +31,10 @@ final class Backlog {
             reached.clear();
         }
         done.forEach(wait -> wait.complete(null));
+    }
+
+    synchronized Duration stalledFor() {
+        return Duration.ofNanos(settled >= last ? 0 : System.nanoTime() - movedAt);
     }
 
     /** Completes when the present backlog is gone. */

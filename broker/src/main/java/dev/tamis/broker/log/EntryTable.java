@@ -76,8 +76,9 @@ final class EntryTable {
                         .column());
     }
 
-    void insertEntry(Transaction transaction, long id, long message, Instant now, Matched content) {
-        long bytes = content.weight() - (id == message ? 0 : StoredMessage.sizeOf(content.payload()));
+    /** Takes the length of the body, if the content is without that. */
+    void insertEntry(Transaction transaction, long id, long message, Instant now, Matched content, long unreadBytes) {
+        long bytes = unreadBytes + content.weight() - (id == message ? 0 : StoredMessage.sizeOf(content.payload()));
         transaction.set(Counter.APPENDED_BYTES, transaction.get(Counter.APPENDED_BYTES) + bytes);
         byte[] results = content.results().column();
         transaction.defer(
@@ -96,7 +97,7 @@ final class EntryTable {
                         .and(now.toEpochMilli())
                         .column(),
                 Checksum.of(id).and(content.matches().bytes()).column());
-        if (id == message && content.matchCount() > 0) {
+        if (id == message && content.matchCount() > 0 && unreadBytes == 0) {
             Instant stored = now.truncatedTo(ChronoUnit.MILLIS);
             var published = new StoredMessage(id, stored, content.format(), content.payload(), content.origin());
             transaction.afterCommit(

@@ -65,6 +65,7 @@ public final class Log implements AutoCloseable {
     private final PostingTable postings;
     private final Losses losses;
     private final Gaps gaps;
+    private final Skips skips;
     private final Leaps leaps;
     private final Database database;
     private final Peers peers;
@@ -79,6 +80,7 @@ public final class Log implements AutoCloseable {
         entries = new EntryTable(database);
         losses = new Losses(database);
         gaps = new Gaps(database);
+        skips = new Skips(database);
         leaps = database.leaps();
         postings = new PostingTable(database);
         peers = database.peers();
@@ -122,6 +124,11 @@ public final class Log implements AutoCloseable {
         return settled().completeOnTimeout(null, READERS_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     }
 
+    /** Returns for how long a cluster has had messages to match, and has matched none. */
+    public Duration stalledFor() {
+        return backlog.stalledFor();
+    }
+
     /** Throws if the log should take nothing more for now. Call it before queueing an append. */
     public void requireRoom() {
         if (tail.fullSegments() >= BACKLOG_SEGMENTS) {
@@ -156,8 +163,11 @@ public final class Log implements AutoCloseable {
     }
 
     /** Gives a cluster's message its entry. Readers see it once {@link Counter#SETTLED} has reached it. */
-    public void settle(Transaction transaction, StoredMessage message, Matched content) {
-        entries.insertEntry(transaction, message.id(), message.id(), message.publishedAt(), content);
+    public void settle(Transaction transaction, Archive.Head head, Matched content) {
+        StoredMessage message = head.message();
+        skips.add(transaction, message.id(), content.skipped());
+        entries.insertEntry(
+                transaction, message.id(), message.id(), message.publishedAt(), content, head.unreadBytes());
         if (content.matchCount() > 0) {
             transaction.defer("UPDATE messages SET matches = ? WHERE id = ?", content.matchCount(), message.id());
             transaction.afterCommit(() -> appendedMatches.add(content.matchCount()));
@@ -178,7 +188,10 @@ public final class Log implements AutoCloseable {
         messages.forEach((message, content) -> {
             if (message > transaction.get(Counter.DROPPED)) {
                 appendEntry(transaction, message, now, content);
-                transaction.defer("UPDATE messages SET matches = 1 WHERE id = ? AND matches = 0", message);
+                transaction.defer(
+                        "UPDATE messages SET matches = ? WHERE id = ? AND matches = 0",
+                        Math.min(1, content.matchCount()),
+                        message);
             }
         });
     }
@@ -195,6 +208,10 @@ public final class Log implements AutoCloseable {
     public void appendOwnGap(Transaction transaction, Instant now, String broker) {
         String id = Long.toString(transaction.get(Counter.ENTRY) + 1);
         appendGap(transaction, now, new Origin(broker, id, now, broker));
+    }
+
+    public Skips skips() {
+        return skips;
     }
 
     public Gaps gaps() {
@@ -298,7 +315,8 @@ public final class Log implements AutoCloseable {
     private void appendEntry(Transaction transaction, long message, Instant now, Matched content) {
         MatchList matches = content.matches();
         long entry = nextId(transaction);
-        entries.insertEntry(transaction, entry, message, now, content);
+        skips.add(transaction, entry, content.skipped());
+        entries.insertEntry(transaction, entry, message, now, content, 0);
         if (!peers.exist()) {
             transaction.afterCommit(() -> add(matches, entry));
         }

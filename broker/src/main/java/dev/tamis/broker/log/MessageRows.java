@@ -53,6 +53,19 @@ final class MessageRows {
         return Optional.of(message(row, topics, headers, body));
     }
 
+    /** Returns the message of a row, with an empty body in place of one of over so many bytes. */
+    static Archive.Head readHead(Handle sql, ResultSet row, long mostBytes) throws SQLException {
+        long length = row.getLong(10);
+        if (length <= mostBytes) {
+            return new Archive.Head(read(sql, row, Allotment.uncounted(), 0).orElseThrow(), 0);
+        }
+        Payload empty =
+                new Payload(new byte[0], null, Labels.headers(row.getString(6)), Labels.topics(row.getString(5)));
+        Instant publishedAt = Instant.ofEpochMilli(row.getLong(2));
+        return new Archive.Head(
+                new StoredMessage(row.getLong(1), publishedAt, Format.valueOf(row.getString(3)), empty), length);
+    }
+
     static byte[] fetch(Handle sql, String query, long id) {
         synchronized (FETCHING) {
             return sql.select(query, id)

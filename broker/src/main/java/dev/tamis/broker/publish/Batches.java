@@ -4,6 +4,7 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.log.Matched;
 import dev.tamis.engine.Outcome;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageSplitter;
 import dev.tamis.engine.read.Payload;
@@ -27,7 +28,7 @@ public final class Batches {
 
     private final Function<Payload, Outcome<Long>> matcher;
     private final ReadLimits limits;
-    private final BiConsumer<Long, String> failures;
+    private final BiConsumer<Long, Failure> failures;
     private final Supplier<Set<Long>> expired;
 
     /** There is a matching thread for each core, and the heap need not grow with the cores. */
@@ -37,7 +38,7 @@ public final class Batches {
     public Batches(
             Function<Payload, Outcome<Long>> matcher,
             ReadLimits limits,
-            BiConsumer<Long, String> failures,
+            BiConsumer<Long, Failure> failures,
             Supplier<Set<Long>> expired) {
         this.expired = expired;
         this.matcher = matcher;

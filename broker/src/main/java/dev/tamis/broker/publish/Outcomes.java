@@ -1,11 +1,13 @@
 package dev.tamis.broker.publish;
 
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.MatchList;
 import dev.tamis.broker.log.Matched;
 import dev.tamis.broker.log.ResultList;
 import dev.tamis.broker.log.Share;
 import dev.tamis.engine.Outcome;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.read.Payload;
 import java.nio.ByteBuffer;
@@ -28,17 +30,36 @@ import java.util.stream.LongStream;
 public final class Outcomes {
     private static final int RESULT_BYTES = 16 << 20;
 
-    private static final String NO_ROOM = String.format(
-            Locale.ROOT,
-            "its result is too large to store: all the results for one message take at most %,d bytes",
-            RESULT_BYTES);
+    private static final Failure NO_ROOM = new Failure(
+            Failure.Kind.LIMIT,
+            String.format(
+                    Locale.ROOT,
+                    "its result is too large to store: all the results for one message take at most %,d bytes",
+                    RESULT_BYTES));
 
     private Outcomes() {}
 
-    /** Returns the message as it goes into the log, and tells of each subscription that failed, with the cause. */
+    /** Returns the message as it goes into the log, and tells of each subscription that failed, but for those to ignore. */
     public static Matched toKeep(
-            Payload payload, Outcome<Long> outcome, Set<Long> expired, BiConsumer<Long, String> failures) {
-        outcome.errors().forEach(failures);
+            Payload payload, Outcome<Long> outcome, Set<Long> ignored, BiConsumer<Long, Failure> failures) {
+        if (outcome.failures().isEmpty() && outcome.results().isEmpty()) {
+            return pack(payload, outcome, ignored, failures);
+        }
+        Set<Integer> skipped = new HashSet<>();
+        BiConsumer<Long, Failure> noting = (key, failure) -> {
+            if (!ignored.contains(key)) {
+                failures.accept(key, failure);
+                if (failure.mayHideMatch()) {
+                    skipped.add(Keys.inboxOf(key));
+                }
+            }
+        };
+        outcome.failures().forEach(noting);
+        return pack(payload, outcome, ignored, noting).skipping(skipped);
+    }
+
+    private static Matched pack(
+            Payload payload, Outcome<Long> outcome, Set<Long> expired, BiConsumer<Long, Failure> failures) {
         long[] keys = new long[outcome.size()];
         int[] filled = {0};
         outcome.forEach(key -> keys[filled[0]++] = key);
@@ -55,10 +76,13 @@ public final class Outcomes {
     }
 
     /** Puts together what a cluster's nodes made of one message, within the same limit on its results. */
-    public static Matched merge(StoredMessage message, List<Share> shares, BiConsumer<Long, String> failures) {
+    public static Matched merge(StoredMessage message, List<Share> shares, BiConsumer<Long, Failure> failures) {
+        Set<Integer> skipped = new HashSet<>();
+        shares.forEach(share -> skipped.addAll(share.skipped()));
         if (shares.size() == 1) {
             Share only = shares.get(0);
-            return new Matched(message.payload(), message.format(), only.matchCount(), only.matches(), only.results());
+            return new Matched(message.payload(), message.format(), only.matchCount(), only.matches(), only.results())
+                    .skipping(skipped);
         }
         Map<ByteBuffer, List<Long>> sharers = new HashMap<>();
         for (Share share : shares) {
@@ -84,17 +108,19 @@ public final class Outcomes {
                 });
         leftOut.forEach(key -> failures.accept(key, NO_ROOM));
 
+        leftOut.forEach(key -> skipped.add(Keys.inboxOf(key)));
         LongStream.Builder keys = LongStream.builder();
         shares.forEach(share -> share.matches().forEachKey(keys));
         long[] kept = keys.build()
                 .filter(key -> leftOut.isEmpty() || !leftOut.contains(key))
                 .toArray();
         return new Matched(
-                message.payload(),
-                message.format(),
-                kept.length,
-                MatchList.of(kept),
-                sharers.isEmpty() ? ResultList.NONE : packed.build());
+                        message.payload(),
+                        message.format(),
+                        kept.length,
+                        MatchList.of(kept),
+                        sharers.isEmpty() ? ResultList.NONE : packed.build())
+                .skipping(skipped);
     }
 
     /** The smallest go first, so that nobody's large result costs others their ordinary ones. */

@@ -37,6 +37,12 @@ public final class Bucket {
         used += amount;
     }
 
+    /** Refills first, or the idle time before would pay this off. Returns what has been used. */
+    synchronized double charge(double amount, long perPeriod) {
+        used = used(perPeriod) + amount;
+        return used;
+    }
+
     synchronized double used(long perPeriod) {
         long now = clock.millis();
         used = Math.max(0, used - (double) Math.max(0, now - updated) * perPeriod / periodMillis);

@@ -7,9 +7,10 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /** What one subscription counts for. Its scope plays no part, since that can change. */
-public record Charge(int characters, boolean unindexed, boolean evaluated) {
+public record Charge(int characters, boolean unindexed, boolean evaluated, int memory) {
     public static Charge of(Compiled subscription, String json) {
-        return new Charge(json.length(), subscription.isUnindexed(), isEvaluated(subscription.condition()));
+        return new Charge(json.length(), subscription.isUnindexed(), isEvaluated(subscription.condition()), (int)
+                Math.min(Integer.MAX_VALUE, subscription.bytes()));
     }
 
     Map<Quota, Integer> amounts() {
@@ -21,7 +22,9 @@ public record Charge(int characters, boolean unindexed, boolean evaluated) {
                 Quota.EVALUATED,
                 evaluated ? 1 : 0,
                 Quota.CHARACTERS,
-                characters));
+                characters,
+                Quota.MEMORY,
+                memory));
     }
 
     /** A prefilter is no excuse, since its author can choose one that every message passes. */

@@ -1,13 +1,20 @@
 package dev.tamis.broker.quota;
 
+import dev.tamis.broker.Caller;
 import dev.tamis.broker.Quota;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.engine.Engine;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.language.Standing;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -16,11 +23,36 @@ import java.util.Set;
  */
 public final class Holdings {
     private final Database database;
+    private final Engine<Long> engine;
     private final Tenancy tenancy;
 
-    public Holdings(Database database, Tenancy tenancy) {
+    public Holdings(Database database, Engine<Long> engine, Tenancy tenancy) {
+        this.engine = engine;
         this.database = database;
         this.tenancy = tenancy;
+    }
+
+    /** Keeps a tenant whose quota is 0 out of Saxon altogether. Call it before compiling, which may run Saxon already. */
+    public void requireEvaluable(Account account, Definition condition) {
+        if (tenancy.amount(Quota.EVALUATED, account.profile()) == 0 && engine.isEvaluated(condition)) {
+            throw Kind.CONFLICT.because(Quota.EVALUATED.passedBy(account.name(), 0));
+        }
+    }
+
+    /** Throws if the caller could never register the condition, and so may not preview or explain it either. */
+    public void requireTriable(Caller caller, Optional<Account> owner, Definition condition) {
+        if (caller instanceof Caller.Administrator || owner.isEmpty()) {
+            return;
+        }
+        requireEvaluable(owner.get(), condition);
+        int amount = tenancy.amount(Quota.MEMORY, owner.get().profile());
+        try {
+            if (engine.compile(condition, engine.schema(), Standing.NEW).bytes() > amount) {
+                throw Kind.CONFLICT.because(Quota.MEMORY.passedBy(owner.get().name(), amount));
+            }
+        } catch (InvalidCondition e) {
+            throw Refusal.of("", e);
+        }
     }
 
     /** Throws unless there is room for the charge, in place of what the id has now. It needs the registrar's turn. */
@@ -39,11 +71,13 @@ public final class Holdings {
         transaction.flush();
         charges.forEach((key, charge) -> transaction.defer(
                 """
-                UPDATE subscriptions SET charged_characters = ?, charged_unindexed = ?, charged_evaluated = ?
+                UPDATE subscriptions SET charged_characters = ?, charged_unindexed = ?, charged_evaluated = ?,
+                    charged_memory = ?
                 WHERE subscriber_id = ? AND number = ?""",
                 charge.characters(),
                 charge.unindexed() ? 1 : 0,
                 charge.evaluated() ? 1 : 0,
+                charge.memory(),
                 Keys.subscriberOf(key),
                 Keys.numberOf(key)));
     }
@@ -72,14 +106,21 @@ public final class Holdings {
 
     private Map<Quota, Long> sum(Account account, String exceptId) {
         return database.read(sql -> sql.select("""
-                        SELECT count(*), sum(charged_unindexed), sum(charged_evaluated), sum(charged_characters)
+                        SELECT count(*), sum(charged_unindexed), sum(charged_evaluated), sum(charged_characters),
+                    sum(charged_memory)
                         FROM subscriptions
                         WHERE subscriber_id = ? AND name <> ? AND retired_at IS NULL AND charged_characters IS NOT NULL""", account.id(), exceptId)
                 .map((row, context) -> Map.of(
-                        Quota.SUBSCRIPTIONS, row.getLong(1),
-                        Quota.UNINDEXED, row.getLong(2),
-                        Quota.EVALUATED, row.getLong(3),
-                        Quota.CHARACTERS, row.getLong(4)))
+                        Quota.SUBSCRIPTIONS,
+                        row.getLong(1),
+                        Quota.UNINDEXED,
+                        row.getLong(2),
+                        Quota.EVALUATED,
+                        row.getLong(3),
+                        Quota.CHARACTERS,
+                        row.getLong(4),
+                        Quota.MEMORY,
+                        row.getLong(5)))
                 .one());
     }
 }

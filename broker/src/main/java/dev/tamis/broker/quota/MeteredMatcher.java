@@ -1,128 +1,198 @@
 package dev.tamis.broker.quota;
 
+import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.LongArrayList;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.tamis.broker.Quota;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.log.Keys;
-import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
-import dev.tamis.engine.Profile;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.verify.Supervisor;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Matches messages, and makes a tenant pay if its conditions hold one up. Every condition is still evaluated in full: a
- * tenant that cannot pay has its costliest subscriptions counted as over budget, which ends in a suspension that it sees.
- *
- * <p>Timing each condition of each message would slow everyone. So only whole matches are timed, and a slow one is run
- * again under a stopwatch, on another thread. That also spares a tenant what was slow only once, such as loading classes.
+ * Matches messages, and charges each tenant for the processor time that its conditions take beyond the {@link
+ * Allowance}. One that cannot pay has its costliest subscriptions suspended, even in the middle of a message, until it
+ * can. What the administrator registered is free.
  */
-public final class MeteredMatcher implements AutoCloseable {
-    /** What one subscriber's conditions may take for nothing, for each {@link #ALLOWANCE_BYTES} of a message. */
-    private static final Duration ALLOWANCE = Duration.ofMillis(10);
+public final class MeteredMatcher {
+    /** The cause of a failure that is due to a suspension. */
+    public static final String SUSPENDED =
+            "suspended for a while: its subscriber's conditions take too long, and its quota '" + Quota.WORK.key()
+                    + "' is used up";
 
-    private static final int ALLOWANCE_BYTES = 64 << 10;
+    private static final int REMEMBERED_NUMBERS = 1_000_000;
 
-    /** A second run that finds nobody to charge is followed by a rest this many times as long. */
-    private static final int REST = 20;
-
-    private static final String CAUSE =
-            ("over its budget of time for matching, and its subscriber's quota '" + Quota.WORK.key() + "' is used up");
-
-    private final Engine<Long> engine;
     private final Accounts accounts;
-    private final Holdings holdings;
     private final Meters meters;
-    private final BiConsumer<Long, String> failures;
+    private final Suspensions suspensions;
 
-    private final Workers metering = new Workers("metering", 1, 1);
-    private final AtomicBoolean busy = new AtomicBoolean();
+    /** An account changes with each subscription that it gains, which makes a new entry here. */
+    private final LoadingCache<Account, Set<Long>> chargedNumbers;
 
-    /** By {@link System#nanoTime}. */
-    private volatile long restsUntil = System.nanoTime();
-
-    public MeteredMatcher(
-            Engine<Long> engine,
-            Accounts accounts,
-            Holdings holdings,
-            Meters meters,
-            BiConsumer<Long, String> failures) {
-        this.engine = engine;
+    public MeteredMatcher(Accounts accounts, Holdings holdings, Meters meters, Suspensions suspensions) {
         this.accounts = accounts;
-        this.holdings = holdings;
         this.meters = meters;
-        this.failures = failures;
+        this.suspensions = suspensions;
+        chargedNumbers = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(Math.min(REMEMBERED_NUMBERS, Runtime.getRuntime().maxMemory() / 4_096))
+                .weigher((Account account, Set<Long> numbers) -> 4 + numbers.size())
+                .expireAfterWrite(Duration.ofSeconds(10))
+                .build(holdings::chargedNumbers);
     }
 
-    public Outcome<Long> match(Payload message) {
-        return match(engine, message);
+    public Outcome<Long> match(Engine<Long> engine, Payload message) {
+        return engine.match(message, new Metering(Allowance.nanosFor(message)));
     }
 
-    /** Matches on another engine, such as a cluster's node has, and charges the same meters. */
-    @SuppressWarnings("FutureReturnValueIgnored") // If the second run fails, nobody is charged.
-    public Outcome<Long> match(Engine<Long> holder, Payload message) {
-        long allowance = ALLOWANCE.toNanos() * (1 + message.bytes().length / ALLOWANCE_BYTES);
-        long start = System.nanoTime();
-        Outcome<Long> outcome = holder.match(message);
-        long end = System.nanoTime();
-        if (end - start > allowance && end - restsUntil > 0 && busy.compareAndSet(false, true)) {
-            metering.run(() -> profile(holder, message, allowance)).whenComplete((done, failure) -> busy.set(false));
+    /** While the database does not answer, nobody is charged. */
+    private Set<Long> ownNumbers(Account account) {
+        try {
+            return chargedNumbers.get(account);
+        } catch (Refusal | JdbiException e) {
+            return Set.of();
         }
-        return outcome;
     }
 
-    @Override
-    public void close() {
-        metering.close();
-    }
+    /** The time spent on one message. */
+    private final class Metering implements Supervisor<Long> {
+        private final long allowance;
 
-    private void profile(Engine<Long> holder, Payload message, long allowance) {
-        long start = System.nanoTime();
-        long processorStart = Meters.processorNanos();
-        Profile<Long> profile = holder.profile(message);
-        long running = Meters.processorNanos() - processorStart;
-        // The profile is by the clock, so it is scaled down by the share of time in which this thread had to wait.
-        double share = Math.min(1, (double) running / (System.nanoTime() - start));
-        Map<Integer, Map<Long, Long>> bySubscriber = new HashMap<>();
-        if (running > allowance) {
-            profile.nanos()
-                    .forEach((key, nanos) -> bySubscriber
-                            .computeIfAbsent(Keys.subscriberOf(key), first -> new HashMap<>())
-                            .put(key, (long) (share * nanos)));
+        /** Most messages are never charged for, and have none. */
+        private @Nullable Ledger ledger;
+
+        Metering(long allowance) {
+            this.allowance = allowance;
         }
-        boolean charged = false;
-        for (Map.Entry<Integer, Map<Long, Long>> costs : bySubscriber.entrySet()) {
-            if (costs.getValue().values().stream().mapToLong(Long::longValue).sum() > allowance) {
-                charged |= accounts.withId(costs.getKey())
-                        .map(account -> charge(account, costs.getValue(), allowance))
-                        .orElse(false);
+
+        @Override
+        public long freeNanos() {
+            return allowance;
+        }
+
+        @Override
+        public void charge(Long key, long nanos) {
+            if (ledger == null) {
+                ledger = new Ledger(allowance);
+            }
+            ledger.add(key, nanos);
+        }
+
+        @Override
+        public boolean objects() {
+            return suspensions.mayExist();
+        }
+
+        @Override
+        public @Nullable String objection(Long key) {
+            return suspensions.endOf(key) == null ? null : SUSPENDED;
+        }
+    }
+
+    /** Asks whose a subscription is only once its subscriber is past the allowance, since that may take a query. */
+    private final class Ledger {
+        private final long allowance;
+        private final LongArrayList keys = new LongArrayList();
+        private final LongArrayList costs = new LongArrayList();
+        private final IntLongHashMap bySubscriber = new IntLongHashMap();
+        private final Map<Integer, Optional<Bill>> bills = new HashMap<>();
+
+        Ledger(long allowance) {
+            this.allowance = allowance;
+        }
+
+        void add(long key, long nanos) {
+            int subscriber = Keys.subscriberOf(key);
+            if (bySubscriber.addTo(subscriber, nanos) <= allowance) {
+                keys.add(key);
+                costs.add(nanos);
+                return;
+            }
+            bills.computeIfAbsent(subscriber, this::open).ifPresent(bill -> {
+                bill.add(key, nanos);
+                bill.settle();
+            });
+        }
+
+        private Optional<Bill> open(int subscriber) {
+            return accounts.withId(subscriber)
+                    .map(account -> new Bill(account, ownNumbers(account), allowance))
+                    .filter(bill -> !bill.own.isEmpty())
+                    .map(bill -> {
+                        for (int i = 0; i < keys.size(); i++) {
+                            if (Keys.subscriberOf(keys.get(i)) == subscriber) {
+                                bill.add(keys.get(i), costs.get(i));
+                            }
+                        }
+                        return bill;
+                    });
+        }
+    }
+
+    /** What one tenant's own subscriptions have taken on one message. */
+    private final class Bill {
+        private final Account account;
+        private final Set<Long> own;
+        private final long allowance;
+
+        /** Of those that are not suspended. */
+        private final Map<Long, Long> nanosByKey = new HashMap<>();
+
+        private long unpaid;
+
+        Bill(Account account, Set<Long> own, long allowance) {
+            this.account = account;
+            this.own = own;
+            this.allowance = allowance;
+            unpaid = -allowance;
+        }
+
+        void add(long key, long nanos) {
+            if (own.contains(Keys.numberOf(key))) {
+                nanosByKey.merge(key, nanos, Long::sum);
+                unpaid += nanos;
             }
         }
-        restsUntil = System.nanoTime() + (charged ? 0 : REST * running);
-    }
 
-    /** Returns whether it had anything to pay. What the administrator registered for it is free. */
-    private boolean charge(Account account, Map<Long, Long> nanosByKey, long allowance) {
-        Set<Long> own = holdings.chargedNumbers(account);
-        List<Map.Entry<Long, Long>> costliestFirst = nanosByKey.entrySet().stream()
-                .filter(cost -> own.contains(Keys.numberOf(cost.getKey())))
-                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-                .toList();
-        long excess = costliestFirst.stream().mapToLong(Map.Entry::getValue).sum() - allowance;
-        if (excess > 0 && !meters.payForMatching(account, excess)) {
-            long left = excess;
-            for (int i = 0; left > 0; left -= costliestFirst.get(i++).getValue()) {
-                failures.accept(costliestFirst.get(i).getKey(), CAUSE);
+        void settle() {
+            if (unpaid > 0) {
+                Duration suspension = meters.payForMatching(account, unpaid);
+                unpaid = 0;
+                if (!suspension.isZero()) {
+                    suspendCostliest(suspension);
+                }
             }
         }
-        return excess > 0;
+
+        /** Leaves those that together keep within the allowance. */
+        private void suspendCostliest(Duration length) {
+            long left = nanosByKey.values().stream().mapToLong(Long::longValue).sum();
+            List<Long> costliest = new ArrayList<>();
+            while (left > allowance) {
+                Long key = Collections.max(nanosByKey.entrySet(), Map.Entry.comparingByValue())
+                        .getKey();
+                left -= Objects.requireNonNull(nanosByKey.remove(key));
+                costliest.add(key);
+            }
+            if (!costliest.isEmpty()) {
+                suspensions.suspend(costliest, length);
+            }
+        }
     }
 }

@@ -11,8 +11,7 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.store.Workers;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
+import dev.tamis.engine.condition.ProcessorTime;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +24,12 @@ public final class Meters {
     private static final Duration PERIOD = Duration.ofMinutes(1);
     private static final int REMEMBERED = 100_000;
     private static final int QUEUED_WORK = 8;
-    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
+    /** How far matching may overdraw the quota. A broker that has just started takes that much to warm up to a tenant. */
+    private static final int OVERDRAFT_MILLIS = 2_000;
+
+    private static final Duration SHORTEST_SUSPENSION = Duration.ofSeconds(10);
+    private static final Duration LONGEST_SUSPENSION = Duration.ofMinutes(10);
 
     private final Access access;
     private final Tenancy tenancy;
@@ -79,20 +83,33 @@ public final class Meters {
                 meter(access.require(caller, holder.name(), Right.RECEIVE)).bucket(Quota.WORK), step);
     }
 
-    /**
-     * Charges for time that its conditions have taken on a message, and returns whether its work had room. If not, its
-     * changes pay, so that it cannot undo a suspension by putting the same subscription again.
-     */
-    boolean payForMatching(Account account, long nanos) {
-        Meter meter = meter(account);
-        boolean paid = meter.bucket(Quota.WORK)
-                .take(nanos / 1e6, tenancy.amount(Quota.WORK, account.profile()))
-                .isZero();
-        if (!paid) {
-            used(account, Quota.CHANGES); // Refills it first, or the idle time before would pay the debt off.
-            meter.bucket(Quota.CHANGES).charge(nanos / 1e6);
+    /** Returns how long work of many steps must wait before its next. */
+    public Duration debt(Caller caller) {
+        if (!(caller instanceof Caller.Subscriber holder)) {
+            return Duration.ZERO;
         }
-        return paid;
+        Account account = access.require(caller, holder.name(), Right.RECEIVE);
+        int amount = tenancy.amount(Quota.WORK, account.profile());
+        if (amount == 0) {
+            throw Refusal.tooMany(Quota.WORK.passedBy(account.name(), amount), PERIOD);
+        }
+        return meter(account).bucket(Quota.WORK).take(0, amount);
+    }
+
+    /**
+     * Charges for time that its conditions have taken on a message, and returns for how long the costliest are to be
+     * suspended, if at all. Its changes then pay too, so that it gains nothing by putting them again.
+     */
+    Duration payForMatching(Account account, long nanos) {
+        Meter meter = meter(account);
+        int amount = tenancy.amount(Quota.WORK, account.profile());
+        double debt = meter.bucket(Quota.WORK).charge(nanos / 1e6, amount) - amount - OVERDRAFT_MILLIS;
+        if (debt <= 0) {
+            return Duration.ZERO;
+        }
+        meter.bucket(Quota.CHANGES).charge(nanos / 1e6, tenancy.amount(Quota.CHANGES, account.profile()));
+        double millis = Math.min(LONGEST_SUSPENSION.toMillis(), PERIOD.toMillis() * debt / amount);
+        return Duration.ofMillis(Math.max(SHORTEST_SUSPENSION.toMillis(), (long) millis));
     }
 
     long used(Account account, Quota quota) {
@@ -110,21 +127,16 @@ public final class Meters {
     }
 
     private static <T> T charged(Bucket bucket, Supplier<T> work) {
-        long start = processorNanos();
+        long start = ProcessorTime.nanos();
         try {
             return work.get();
         } finally {
-            bucket.charge((processorNanos() - start) / 1e6);
+            bucket.charge((ProcessorTime.nanos() - start) / 1e6);
         }
     }
 
     private Meter meter(Account account) {
         return meters.get(account.id(), id -> new Meter(clock));
-    }
-
-    /** Processor time, so that nobody pays for a machine that others keep busy. */
-    static long processorNanos() {
-        return THREADS.isCurrentThreadCpuTimeSupported() ? THREADS.getCurrentThreadCpuTime() : System.nanoTime();
     }
 
     private static final class Meter {

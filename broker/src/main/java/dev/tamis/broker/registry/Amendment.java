@@ -36,6 +36,7 @@ final class Amendment {
 
     private final Map<Long, Charge> charges = new LinkedHashMap<>();
     private boolean createsAny;
+    private long newAccountBytes;
 
     Amendment(Accounts accounts, SubscriptionTable table, Confinements confinements) {
         this.confinements = confinements;
@@ -43,9 +44,10 @@ final class Amendment {
         this.table = table;
     }
 
-    /** Adds all the drafts of one subscriber, which have distinct ids. One that is stored already, and not suspended, stays. */
+    /** Adds all the drafts of one subscriber, which have distinct ids. One that is stored already, and loaded, stays. */
     void add(String subscriber, Collection<Draft> drafts) {
         Account owner = accounts.named(subscriber).orElseGet(() -> accounts.create(subscriber));
+        newAccountBytes += accounts.withId(owner.id()).isEmpty() ? owner.bytes() : 0;
         long number = owner.lastSubscription();
         Map<String, Row> stored = number == 0
                 ? Map.of()
@@ -88,11 +90,13 @@ final class Amendment {
         return createsAny;
     }
 
-    Effect effect() {
+    /** Takes the bytes that the drafts hold meanwhile. */
+    Effect effect(long passing) {
         return new Effect(
                 owners,
                 retired,
-                Stream.concat(rescoped.stream(), added.stream()).toList());
+                Stream.concat(rescoped.stream(), added.stream()).toList(),
+                new Registrar.Weight(!createsAny, newAccountBytes, passing));
     }
 
     void write(Transaction transaction, Instant now) {

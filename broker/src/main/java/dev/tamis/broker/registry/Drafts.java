@@ -6,6 +6,7 @@ import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Standing;
@@ -52,8 +53,10 @@ public final class Drafts {
 
     private final Engine<Long> engine;
     private final AddressBook addressBook;
+    private final Memory memory;
 
-    public Drafts(Engine<Long> engine, AddressBook addressBook) {
+    public Drafts(Engine<Long> engine, AddressBook addressBook, Memory memory) {
+        this.memory = memory;
         this.engine = engine;
         this.addressBook = addressBook;
     }
@@ -88,8 +91,11 @@ public final class Drafts {
         return Charge.of(engine.compile(entry.definition()), draft.json());
     }
 
-    /** Returns a file's subscriptions by subscriber and id, or refuses it, naming the first bad ones. */
-    Map<String, Map<String, Draft>> read(Path file) {
+    /** A file's subscriptions by subscriber and id, and about how much memory they take until they are registered. */
+    record Imported(Map<String, Map<String, Draft>> bySubscriber, long bytes) {}
+
+    /** Reads a file, or refuses it, naming the first bad subscriptions. */
+    Imported read(Path file) {
         Import drafts = new Import();
         try (InputStream source = open(file)) {
             SubscriptionJson.readAll(source, LINE_LIMITS, drafts);
@@ -152,7 +158,7 @@ public final class Drafts {
     private final class Import implements SubscriptionJson.Receiver {
         private final Map<String, Map<String, Draft>> bySubscriber = new LinkedHashMap<>();
         private final List<String> faults = new ArrayList<>();
-        private final long budget = HEAP_BYTES / 2;
+
         /** Lines repeat these, so each is checked and held once. */
         private final Map<Confinement, Profile> profiles = new HashMap<>();
 
@@ -173,9 +179,11 @@ public final class Drafts {
                 note(Kind.MALFORMED, line, column, entry.name(), "the id is used twice");
             }
             bytes += OVERHEAD_BYTES + draft.json().length();
-            if (bytes > budget) {
-                throw Kind.TOO_LARGE.because("by line " + line + " the import needs over half of the broker's heap;"
-                        + " send it in parts, or raise -Xmx in JAVA_OPTS");
+            bytes += own.size() == 1 ? OVERHEAD_BYTES : 0;
+            try {
+                memory.requireRoomForImport(bytes);
+            } catch (Refusal e) {
+                throw e.kind().because("by line " + line + " " + e.detail());
             }
         }
 
@@ -185,11 +193,11 @@ public final class Drafts {
             note(kind, fault.line(), fault.column(), fault.name(), fault.reason());
         }
 
-        Map<String, Map<String, Draft>> finish() {
+        Imported finish() {
             if (!faults.isEmpty()) {
                 throw refusal();
             }
-            return bySubscriber;
+            return new Imported(bySubscriber, bytes);
         }
 
         private Draft confine(Draft draft, SubscriptionEntry entry) {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * the {@link #expired} set, and its matches are thrown away.
  */
 public final class Expirations {
+    static final int BYTES_FOR_A_KEY = 160;
+
     private record Due(Instant time, long key) {}
 
     private final Clock clock;
@@ -34,6 +36,7 @@ public final class Expirations {
     private volatile Set<Long> expired = ConcurrentHashMap.newKeySet();
 
     private volatile @Nullable Instant next;
+    private volatile int count;
 
     public Expirations(Clock clock) {
         this.clock = clock;
@@ -52,6 +55,11 @@ public final class Expirations {
     synchronized List<Long> toDelete(int most) {
         advance();
         return undeleted.stream().limit(most).toList();
+    }
+
+    /** Returns about how much memory it takes. */
+    public long bytes() {
+        return (long) BYTES_FOR_A_KEY * count;
     }
 
     /** Call it before a match can see these keys. */
@@ -88,6 +96,7 @@ public final class Expirations {
     }
 
     private void findNext() {
+        count = byKey.size();
         next = coming.isEmpty() ? null : coming.first().time();
     }
 }

@@ -4,45 +4,39 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.quota.MeteredMatcher;
+import dev.tamis.broker.quota.Suspensions;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.engine.condition.Failure;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the messages for which each subscription had no answer, and suspends one that keeps going over budget.
+ * Counts the messages for which each subscription had no answer.
  *
- * <p>Counts are in memory, so that a failure costs no write; a suspension is on disk. Both belong to a key, so a
- * subscription that is replaced starts afresh. A scope is tested first, so no cause comes from a message outside it.
+ * <p>Counts are in memory, so that a failure costs no write. They belong to a key, so a subscription that is replaced
+ * starts afresh. A scope is tested first, so no cause comes from a message outside it.
  */
 public final class Failures {
     private static final String MIRROR = "failures";
-    private static final int OVERRUNS = 5;
-    private static final Duration WINDOW = Duration.ofMinutes(10);
     private static final int REMEMBERED = 50_000;
 
-    /** @param overruns the times of the latest overruns that lie within the window */
-    private record Tally(long count, String cause, Instant time, List<Instant> overruns) {
-        Tally then(String nextCause, Instant now) {
-            List<Instant> recent = nextCause.startsWith("over its budget of ")
-                    ? Stream.concat(Stream.of(now), overruns.stream())
-                            .filter(overrun -> overrun.plus(WINDOW).isAfter(now))
-                            .limit(OVERRUNS)
-                            .toList()
-                    : overruns;
-            return new Tally(count + 1, nextCause, now, recent);
-        }
-
-        String json(boolean suspended) {
+    private record Tally(long count, String cause, Instant time) {
+        String json(boolean suspended, @Nullable Instant until) {
             return Json.text(json -> {
                 json.writeStartObject();
                 json.writeBooleanField("suspended", suspended);
+                if (until != null) {
+                    json.writeStringField("suspendedUntil", MessageJson.time(until));
+                }
                 json.writeNumberField("failures", count);
                 json.writeStringField("lastCause", cause);
                 json.writeStringField("lastFailedAt", MessageJson.time(time));
@@ -51,21 +45,18 @@ public final class Failures {
         }
     }
 
-    private static final Tally NONE = new Tally(0, "", Instant.EPOCH, List.of());
-
-    private final Registrar registrar;
-    private final SubscriptionTable table;
+    private final Suspensions suspensions;
     private final Clock clock;
-    private final Set<Long> suspending = ConcurrentHashMap.newKeySet();
+    private final Map<Failure.Kind, LongAdder> totals = new EnumMap<>(Failure.Kind.class);
     private final Cache<Long, Tally> tallies = Caffeine.newBuilder()
             .executor(Runnable::run)
-            .maximumSize(REMEMBERED)
+            .maximumSize(Math.min(REMEMBERED, Runtime.getRuntime().maxMemory() / 32_768))
             .build();
 
-    public Failures(Registrar registrar, SubscriptionTable table, Peers peers, Clock clock) {
-        this.registrar = registrar;
-        this.table = table;
+    public Failures(Suspensions suspensions, Peers peers, Clock clock) {
+        this.suspensions = suspensions;
         this.clock = clock;
+        Arrays.stream(Failure.Kind.values()).forEach(kind -> totals.put(kind, new LongAdder()));
         peers.mirror(
                 MIRROR,
                 failures -> failures.forEach(failure -> {
@@ -75,32 +66,47 @@ public final class Failures {
     }
 
     /** Has the other nodes of a cluster count a failure, which this one {@link #report reports}. */
-    public static void announce(Transaction transaction, long message, long key, String cause) {
-        transaction.announce(MIRROR, message + " " + key + " " + cause.replace('\0', ' '));
+    public static void announce(Transaction transaction, long message, long key, Failure failure) {
+        transaction.announce(MIRROR, message + " " + key + " " + failure.cause().replace('\0', ' '));
     }
 
-    /** Notes a failure. It never waits: a suspension takes its turn among other changes. */
-    @SuppressWarnings("FutureReturnValueIgnored") // If suspending fails, the next overrun tries again.
-    public void report(long key, String cause) {
-        Tally tally = count(key, cause);
-        if (tally.overruns().size() == OVERRUNS && cause.startsWith("over its budget of ") && suspending.add(key)) {
-            registrar
-                    .run(() -> registrar.suspend(key, transaction -> table.suspend(transaction, key, tally.json(true))))
-                    .whenComplete((done, failure) -> suspending.remove(key));
-        }
+    public void report(long key, Failure failure) {
+        Objects.requireNonNull(totals.get(failure.kind())).increment();
+        count(key, failure.cause());
     }
 
-    /** Returns a subscription as its owner sees it: with a {@code status} if it has ever failed. */
+    /** Returns how many failures of each kind have been reported here. */
+    public Map<Failure.Kind, Long> totals() {
+        Map<Failure.Kind, Long> sums = new EnumMap<>(Failure.Kind.class);
+        totals.forEach((kind, total) -> sums.put(kind, total.sum()));
+        return sums;
+    }
+
+    static String statusOfUnloaded(String cause, Instant now) {
+        return new Tally(1, cause, now).json(true, null);
+    }
+
+    /** Returns a subscription as its owner sees it: with a {@code status} if it has ever failed, or is suspended. */
     String describe(Row row) {
-        Tally tally = tallies.getIfPresent(row.key());
-        String status = row.suspension() != null || tally == null ? row.suspension() : tally.json(false);
+        String status = row.suspension() != null ? row.suspension() : status(row.key());
         return status == null
                 ? row.json()
                 : row.json().substring(0, row.json().length() - 1) + ",\"status\":" + status + "}";
     }
 
-    private Tally count(long key, String cause) {
-        return tallies.asMap()
-                .compute(key, (same, earlier) -> (earlier == null ? NONE : earlier).then(cause, clock.instant()));
+    private @Nullable String status(long key) {
+        Tally tally = tallies.getIfPresent(key);
+        Instant until = suspensions.endOf(key);
+        if (tally == null && until != null) {
+            tally = new Tally(0, MeteredMatcher.SUSPENDED, clock.instant());
+        }
+        return tally == null ? null : tally.json(until != null, until);
+    }
+
+    private void count(long key, String cause) {
+        tallies.asMap()
+                .compute(
+                        key,
+                        (same, earlier) -> new Tally(earlier == null ? 1 : earlier.count + 1, cause, clock.instant()));
     }
 }

@@ -5,6 +5,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.engine.Changes;
 import dev.tamis.engine.Compiled;
@@ -33,6 +34,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /**
  * Compiles stored subscriptions into a batch of changes, on the other cores while the calling thread reads and files.
@@ -45,26 +48,68 @@ final class Loader {
     /** The rows that one thread reads together, since setting up a reader costs more than reading a row. */
     private static final int SHARE = 256;
 
+    /** A share also ends at so many characters, which bounds the memory of what is compiled ahead. */
+    private static final int SHARE_CHARACTERS = 32 << 10;
+
+    /** What becomes of subscriptions that do not compile or do not fit. */
+    interface Policy {
+        /** Returns whether the matcher has room for what it holds by now, and so many more bytes. */
+        boolean hasRoom(long more);
+
+        void leaveOut(Row row, Refusal cause);
+
+        /** Refuses the whole change. */
+        static Policy refusing(Changes<Long> changes, LongConsumer admission) {
+            long before = changes.bytes();
+            return new Policy() {
+                @Override
+                public boolean hasRoom(long more) {
+                    admission.accept(changes.bytes() - before + more);
+                    return true;
+                }
+
+                @Override
+                public void leaveOut(Row row, Refusal cause) {
+                    throw cause;
+                }
+            };
+        }
+    }
+
+    /** A row that has been through the compiler. */
+    private sealed interface Attempt {}
+
+    private record Ready(Row row, Compiled compiled, long bytes) implements Attempt {}
+
+    private record Refused(Row row, Refusal cause) implements Attempt {}
+
     private final Engine<Long> engine;
     private final Schema schema;
     private final Changes<Long> changes;
-    private final Map<Integer, Compiled> scopes = new HashMap<>();
+    private final Policy policy;
+    private final Map<Integer, Supplier<Compiled>> scopes = new HashMap<>();
     private final Queue<Share> pending = new ArrayDeque<>();
     private final List<Row> gathered = new ArrayList<>();
     private final Map<Long, Instant> expiring = new ConcurrentHashMap<>();
+    private long gatheredCharacters;
 
     /** Takes the accounts of at least those subscribers whose subscriptions will be added. */
-    Loader(Engine<Long> engine, Schema schema, Changes<Long> changes, Collection<Account> owners, Tenancy tenancy) {
+    Loader(
+            Engine<Long> engine,
+            Schema schema,
+            Changes<Long> changes,
+            Collection<Account> owners,
+            Tenancy tenancy,
+            Policy policy) {
         this.engine = engine;
         this.schema = schema;
         this.changes = changes;
-        Map<String, Compiled> distinct = new HashMap<>();
+        this.policy = policy;
+        Map<String, Supplier<Compiled>> distinct = new HashMap<>();
         for (Account owner : owners) {
             String scope = tenancy.scopeOf(owner.profile());
             if (scope != null) {
-                scopes.put(
-                        owner.id(),
-                        distinct.computeIfAbsent(scope, text -> compileScope(engine, schema, text, Standing.STORED)));
+                scopes.put(owner.id(), distinct.computeIfAbsent(scope, this::scope));
             }
         }
     }
@@ -88,13 +133,15 @@ final class Loader {
 
     void add(Row row) {
         if (row.suspension() != null) {
-            noteExpiry(row, SubscriptionJson.read(row.json().getBytes(StandardCharsets.UTF_8), null, null));
+            noteExpiryIfReadable(row);
             return;
         }
         gathered.add(row);
-        if (gathered.size() == SHARE) {
+        gatheredCharacters += row.json().length();
+        if (gathered.size() == SHARE || gatheredCharacters >= SHARE_CHARACTERS) {
             ForkJoinPool.commonPool().execute(enqueue()::compileUnlessTaken);
-            if (pending.size() > AHEAD) {
+            // A row may be far longer than a share, and what it compiles to, far larger still.
+            while (pending.size() > (row.json().length() > SHARE_CHARACTERS ? 0 : AHEAD)) {
                 fileOldest();
             }
         }
@@ -109,9 +156,22 @@ final class Loader {
         }
     }
 
+    /** A scope that does not compile fails each subscription within it. */
+    private Supplier<Compiled> scope(String text) {
+        try {
+            Compiled compiled = compileScope(engine, schema, text, Standing.STORED);
+            return () -> compiled;
+        } catch (Refusal refusal) {
+            return () -> {
+                throw refusal;
+            };
+        }
+    }
+
     private Share enqueue() {
         Share share = new Share(List.copyOf(gathered));
         gathered.clear();
+        gatheredCharacters = 0;
         pending.add(share);
         return share;
     }
@@ -122,21 +182,51 @@ final class Loader {
         for (Iterator<Share> next = pending.iterator(); next.hasNext() && !oldest.compiled.isDone(); ) {
             next.next().compileUnlessTaken();
         }
-        changes.putAll(
-                oldest.rows.stream().map(Row::key).toList(), pending.remove().result());
+        List<Long> keys = new ArrayList<>();
+        List<Compiled> fitting = new ArrayList<>();
+        long bytes = 0;
+        for (Attempt attempt : pending.remove().result()) {
+            if (attempt instanceof Refused refused) {
+                policy.leaveOut(refused.row(), refused.cause());
+            } else if (attempt instanceof Ready ready && policy.hasRoom(bytes + ready.bytes())) {
+                bytes += ready.bytes();
+                keys.add(ready.row().key());
+                fitting.add(ready.compiled());
+            } else if (attempt instanceof Ready ready) {
+                policy.leaveOut(ready.row(), Kind.CONFLICT.because(Unloaded.NO_ROOM));
+            }
+        }
+        changes.putAll(keys, fitting);
+        policy.hasRoom(0);
     }
 
-    private List<Compiled> compile(List<Row> rows) {
-        List<Compiled> compiled = new ArrayList<>(rows.size());
+    private List<Attempt> compile(List<Row> rows) {
+        List<Attempt> attempts = new ArrayList<>(rows.size());
         Function<String, SubscriptionEntry> reader = SubscriptionJson.reader();
         for (Row row : rows) {
             try {
-                compiled.add(compile(row, reader.apply(row.json())));
+                Compiled compiled = compile(row, reader.apply(row.json()));
+                attempts.add(new Ready(
+                        row, compiled, Memory.toFile(compiled, row.json().length())));
             } catch (InvalidSubscription fault) {
-                throw Kind.MALFORMED.because("subscription '" + row.id() + "': " + fault.reason());
+                attempts.add(
+                        new Refused(row, Kind.MALFORMED.because("subscription '" + row.id() + "': " + fault.reason())));
+                reader = SubscriptionJson.reader();
+            } catch (Refusal refusal) {
+                attempts.add(new Refused(row, refusal));
+            } catch (OutOfMemoryError | StackOverflowError e) {
+                attempts.add(new Refused(row, Kind.CONFLICT.because(Unloaded.NO_ROOM)));
             }
         }
-        return compiled;
+        return attempts;
+    }
+
+    private void noteExpiryIfReadable(Row row) {
+        try {
+            noteExpiry(row, SubscriptionJson.read(row.json().getBytes(StandardCharsets.UTF_8), null, null));
+        } catch (InvalidSubscription unreadable) {
+            // That is why it is not loaded. It expires once it can be.
+        }
     }
 
     private void noteExpiry(Row row, SubscriptionEntry entry) {
@@ -150,8 +240,8 @@ final class Loader {
         try {
             Compiled condition = engine.compile(entry.definition(), schema)
                     .forSubscriber(Keys.contextName(Keys.subscriberOf(row.key())));
-            Compiled scope = scopes.get(Keys.subscriberOf(row.key()));
-            return (scope == null ? condition : condition.within(scope)).screened();
+            Supplier<Compiled> scope = scopes.get(Keys.subscriberOf(row.key()));
+            return (scope == null ? condition : condition.within(scope.get())).screened();
         } catch (InvalidCondition e) {
             throw Refusal.of("subscription '" + entry.name() + "': ", e);
         }
@@ -160,7 +250,7 @@ final class Loader {
     private final class Share {
         private final List<Row> rows;
         private final AtomicBoolean taken = new AtomicBoolean();
-        private final CompletableFuture<List<Compiled>> compiled = new CompletableFuture<>();
+        private final CompletableFuture<List<Attempt>> compiled = new CompletableFuture<>();
 
         Share(List<Row> rows) {
             this.rows = rows;
@@ -176,7 +266,7 @@ final class Loader {
             }
         }
 
-        List<Compiled> result() {
+        List<Attempt> result() {
             try {
                 return compiled.join();
             } catch (CompletionException e) {

@@ -131,6 +131,7 @@ public final class LocalSubscribers implements Subscribers {
         Drafts.requireSubscriberName(name);
         String token = Tokens.generate();
         Account account = accounts.create(name).withProfile(profile).withTokenHash(Tokens.hash(token));
+        registrar.memory().requireRoom(account.bytes());
         return commit(caller, Effect.NONE, account, token, addressing.apply(account));
     }
 

@@ -98,7 +98,7 @@ public final class LocalSubscriptions implements Subscriptions {
                 .thenCompose(draft -> registrar.supply(() -> {
                     access.find(caller, draft.subscriber(), Right.MANAGE);
                     return new Saved(
-                            draft.json(), register(Map.of(draft.subscriber(), Map.of(draft.id(), draft)), rider));
+                            draft.json(), register(Map.of(draft.subscriber(), Map.of(draft.id(), draft)), 0, rider));
                 }));
     }
 
@@ -137,9 +137,11 @@ public final class LocalSubscriptions implements Subscriptions {
         // The importing thread waits for the registrar, so that only one import is in memory at a time.
         return threads.importing().supply(() -> {
             caller.requireAdministrator("import subscriptions");
-            Map<String, Map<String, Draft>> bySubscriber = drafts.read(file);
-            registrar.run(() -> register(bySubscriber, Rider.NONE)).join();
-            return bySubscriber.values().stream().mapToInt(Map::size).sum();
+            Drafts.Imported all = drafts.read(file);
+            registrar
+                    .run(() -> register(all.bySubscriber(), all.bytes(), Rider.NONE))
+                    .join();
+            return all.bySubscriber().values().stream().mapToInt(Map::size).sum();
         });
     }
 
@@ -187,25 +189,29 @@ public final class LocalSubscriptions implements Subscriptions {
         record Checked(Draft draft, Charge charge) {}
         String name = subscription.subscriber();
         return threads.compiling()
-                .supply(() -> meters.change(access.require(caller, name, Right.MANAGE), () -> {
-                    Draft draft = check.apply(subscription);
-                    return new Checked(draft, drafts.charge(subscription, draft));
-                }))
+                .supply(() -> {
+                    Account owner = access.require(caller, name, Right.MANAGE);
+                    return meters.change(owner, () -> {
+                        holdings.requireEvaluable(owner, subscription.definition());
+                        Draft draft = check.apply(subscription);
+                        return new Checked(draft, drafts.charge(subscription, draft));
+                    });
+                })
                 .thenCompose(checked -> registrar.supply(() -> {
                     Account owner = access.require(caller, name, Right.MANAGE);
                     Draft draft = checked.draft().confined(Profile.DEFAULT, checked.charge());
                     Consumer<Transaction> further = rider.admit();
                     holdings.requireRoom(owner, draft.id(), checked.charge());
-                    return new Saved(draft.json(), register(Map.of(name, Map.of(draft.id(), draft)), () -> further));
+                    return new Saved(draft.json(), register(Map.of(name, Map.of(draft.id(), draft)), 0, () -> further));
                 }));
     }
 
     /** Returns whether some id is new to its subscriber. */
-    private boolean register(Map<String, Map<String, Draft>> bySubscriber, Rider rider) {
+    private boolean register(Map<String, Map<String, Draft>> bySubscriber, long passingBytes, Rider rider) {
         Consumer<Transaction> further = rider.admit();
         Amendment amendment = new Amendment(accounts, table, confinements);
         bySubscriber.forEach((subscriber, byId) -> amendment.add(subscriber, byId.values()));
-        registrar.commit(amendment.effect(), transaction -> {
+        registrar.commit(amendment.effect(passingBytes), transaction -> {
             amendment.write(transaction, clock.instant());
             further.accept(transaction);
         });

@@ -1,10 +1,10 @@
 package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
@@ -15,10 +15,13 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.schema.Schema;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -29,16 +32,27 @@ public final class Registrar implements AutoCloseable {
     private static final int WAITING_CHANGES = 4_096;
 
     /** What a commit means for the matcher. A row whose key is registered already is compiled anew. */
-    record Effect(Collection<Account> owners, List<Long> removed, List<Row> loaded) {
+    record Effect(Collection<Account> owners, List<Long> removed, List<Row> loaded, Weight weight) {
+        Effect(Collection<Account> owners, List<Long> removed, List<Row> loaded) {
+            this(owners, removed, loaded, Weight.REPLACING);
+        }
+
         static final Effect NONE = new Effect(List.of(), List.of(), List.of());
+    }
+
+    /** The arguments of a change's {@linkplain Memory#admission admission}. */
+    record Weight(boolean replaces, long besides, long passing) {
+        static final Weight REPLACING = new Weight(true, 0, 0);
     }
 
     private final Engine<Long> engine;
     private final Committer committer;
     private final Peers peers;
-    private final SubscriptionTable table;
+
     private final Tenancy tenancy;
     private final Expirations expirations;
+    private final Memory memory;
+    private Map<Long, String> leftOut = new HashMap<>();
     private final Workers thread = new Workers("registering", 1, WAITING_CHANGES);
 
     public Registrar(
@@ -47,29 +61,36 @@ public final class Registrar implements AutoCloseable {
             Database database,
             Accounts accounts,
             SubscriptionTable table,
-            Tenancy tenancy) {
+            Tenancy tenancy,
+            Memory memory) {
+        this.memory = memory;
         this.engine = engine;
         this.expirations = expirations;
         this.committer = database.committer();
         this.peers = database.peers();
-        this.table = table;
+
         this.tenancy = tenancy;
         if (peers.exist()) {
             return;
         }
-        try {
-            engine.change(changes -> {
-                Loader loader = new Loader(engine, engine.schema(), changes, accounts.all(), tenancy);
-                table.forEach(loader::add);
-                loader.flush();
-                expirations.add(loader.expiring());
-            });
-        } catch (Refusal e) {
-            if (e.kind() == Refusal.Kind.UNAVAILABLE) {
-                throw e;
-            }
-            throw new StartFailure("a stored condition no longer compiles; was a limit lowered? " + e.detail(), e);
-        }
+        Memory.Loading loading = memory.loading();
+        engine.change(changes -> {
+            Loader.Policy lenient = new Loader.Policy() {
+                @Override
+                public boolean hasRoom(long more) {
+                    return loading.hasRoom(changes.bytes() + engine.contextBytes(), more);
+                }
+
+                @Override
+                public void leaveOut(Row row, Refusal cause) {
+                    leftOut.put(row.key(), cause.detail());
+                }
+            };
+            Loader loader = new Loader(engine, engine.schema(), changes, accounts.all(), tenancy, lenient);
+            table.forEach(loader::add);
+            loader.flush();
+            expirations.add(loader.expiring());
+        });
     }
 
     /** Runs a change when it is its turn. */
@@ -93,21 +114,36 @@ public final class Registrar implements AutoCloseable {
         expirations.remove(effect.removed());
     }
 
-    /** Takes a subscription out of the matcher only. It stays stored, so it still has to expire. */
-    void suspend(long key, Consumer<Transaction> write) {
-        if (peers.exist()) {
-            table.inForce(key)
-                    .ifPresent(row -> committer.commit(write.andThen(
-                            new Revision(Revision.Sort.SUBSCRIPTION, key, row.json(), Revision.NOWHERE)::append)));
-            return;
-        }
-        commit(new Effect(List.of(), List.of(key), List.of()), engine.schema(), write, () -> {});
+    /** Takes subscriptions out of the matchers only. They stay stored, so they still have to expire. */
+    void unload(List<Long> keys, Consumer<Transaction> write) {
+        commit(new Effect(List.of(), keys, List.of()), engine.schema(), write, () -> {});
+    }
+
+    /** Returns the cause for each subscription that the start left out, and forgets them. */
+    Map<Long, String> takeLeftOut() {
+        Map<Long, String> taken = leftOut;
+        leftOut = Map.of();
+        return taken;
+    }
+
+    Memory memory() {
+        return memory;
+    }
+
+    boolean isFull() {
+        return memory.used() >= memory.budget();
+    }
+
+    boolean isClosed() {
+        return thread.isClosed();
     }
 
     /** Compiles under the given schema, and runs {@code switchOver} between the commit and the end of the batch. */
     void commit(Effect effect, Schema schema, Consumer<Transaction> write, Runnable switchOver) {
+        Weight weight = effect.weight();
+        LongConsumer admission = memory.admission(weight.replaces(), weight.besides(), weight.passing());
         if (peers.exist()) {
-            Revisions revisions = new Revisions(effect, engine, schema, tenancy);
+            Revisions revisions = new Revisions(effect, engine, schema, tenancy, admission);
             committer.commit(write.andThen(revisions::append));
             switchOver.run();
             return;
@@ -116,7 +152,8 @@ public final class Registrar implements AutoCloseable {
         try {
             engine.change(changes -> {
                 effect.removed().forEach(changes::remove);
-                Loader loader = new Loader(engine, schema, changes, effect.owners(), tenancy);
+                Loader loader = new Loader(
+                        engine, schema, changes, effect.owners(), tenancy, Loader.Policy.refusing(changes, admission));
                 effect.loaded().forEach(loader::add);
                 loader.flush();
                 committer.commit(write);

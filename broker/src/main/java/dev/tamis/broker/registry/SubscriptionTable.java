@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -28,11 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class SubscriptionTable {
     private static final String SELECT =
             "SELECT subscriber_id, delivery, number, name, json, suspension, name_checksum, json_checksum FROM subscriptions ";
+    private static final String UNLOADED = "suspension IS NOT NULL AND retired_at IS NULL";
     private static final int NAMES_IN_A_QUERY = 500;
     private static final int PAGE_CHARACTERS = 1 << 20;
     private static final int CACHED_IDS = 100_000;
 
-    /** A subscription under its {@link Keys key}, with its status if it is suspended. */
+    /** A subscription under its {@link Keys key}, with its status if it is not loaded. */
     record Row(long key, String id, String json, @Nullable String suspension) {}
 
     /** Rows in order, and whether there are further ones. */
@@ -81,7 +81,7 @@ public final class SubscriptionTable {
         return versionsWhere("subscriber_id = ?", subscriber);
     }
 
-    /** Returns the numbers, within a range, of the subscriber's subscriptions that are in force and not suspended. */
+    /** Returns the numbers, within a range, of the subscriber's subscriptions that are in force and loaded. */
     public Set<Long> activeNumbers(int subscriber, long first, long last) {
         return database.read(sql -> sql.select(
                         "SELECT number FROM subscriptions WHERE subscriber_id = ? AND number BETWEEN ? AND ?"
@@ -93,13 +93,19 @@ public final class SubscriptionTable {
                 .set());
     }
 
-    Optional<Row> inForce(long key) {
-        return database.read(sql -> sql.select(
-                        SELECT + "WHERE subscriber_id = ? AND number = ? AND retired_at IS NULL",
-                        Keys.subscriberOf(key),
-                        Keys.numberOf(key))
-                .map(SubscriptionTable::row)
-                .findOne());
+    /** Returns how many subscriptions in force are not loaded. */
+    public long countUnloaded() {
+        return database.read(sql -> sql.select("SELECT count(*) FROM subscriptions WHERE " + UNLOADED)
+                .mapTo(long.class)
+                .one());
+    }
+
+    /** Returns the first of those after a key, in the order of subscribers and numbers. */
+    List<Row> unloaded(long after, int limit) {
+        String query = SELECT + "WHERE " + UNLOADED
+                + " AND (subscriber_id, number) > (?, ?) ORDER BY subscriber_id, number LIMIT ?";
+        return take(query, limit, Keys.subscriberOf(after), Keys.numberOf(after))
+                .rows();
     }
 
     /** Returns those of the subscriber's subscriptions in force that have one of the ids. */
@@ -167,7 +173,8 @@ public final class SubscriptionTable {
                 Keys.numberOf(key));
     }
 
-    void suspend(Transaction transaction, long key, String status) {
+    /** Sets the status of a subscription that is not loaded, or with null, says that it is. */
+    void mark(Transaction transaction, long key, @Nullable String status) {
         transaction.defer(
                 "UPDATE subscriptions SET suspension = ? WHERE subscriber_id = ? AND number = ?",
                 status,
@@ -191,6 +198,10 @@ public final class SubscriptionTable {
     /** Returns the first rows in force that pass a test in SQL, in the order of subscribers and ids. */
     Rows page(String where, int limit, Object... arguments) {
         String query = SELECT + "WHERE retired_at IS NULL AND " + where + " ORDER BY subscriber_id, name LIMIT ?";
+        return take(query, limit, arguments);
+    }
+
+    private Rows take(String query, int limit, Object... arguments) {
         return database.read(sql -> sql.select(query, arguments)
                 .bind(arguments.length, limit + 1)
                 .map(SubscriptionTable::row)

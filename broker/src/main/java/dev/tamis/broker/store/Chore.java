@@ -45,7 +45,7 @@ public final class Chore implements AutoCloseable {
                 if (round.getAsBoolean()) {
                     continue;
                 }
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 LOG.warn("A round of {} failed, and will be repeated: {}", job, e.toString());
             }
             try {

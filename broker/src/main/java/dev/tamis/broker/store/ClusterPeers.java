@@ -95,6 +95,11 @@ final class ClusterPeers implements Peers, AutoCloseable {
     }
 
     @Override
+    public int nodes() {
+        return ownership.nodes();
+    }
+
+    @Override
     public void onHandover(Runnable listener) {
         ownership.onHandover(listener);
     }
@@ -121,7 +126,7 @@ final class ClusterPeers implements Peers, AutoCloseable {
             served.forEach(request -> request.complete(null));
         } catch (JdbiException | Refusal e) {
             refuse(served, "the database does not answer");
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             committer.halt(e);
             refuse(served, "the broker has halted");
         }

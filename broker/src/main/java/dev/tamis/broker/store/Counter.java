@@ -48,7 +48,11 @@ public enum Counter {
     /** The last entry through which all messages have their matches. */
     SETTLED,
     /** The last revision that every matcher is known to have applied. */
-    SETTLED_REVISION;
+    SETTLED_REVISION,
+    /** The memory that the journal's subscriptions take in the matchers. Like the next, it also shrinks. */
+    SUBSCRIPTION_BYTES,
+    /** The memory that the journal's contexts take in each matcher. */
+    CONTEXT_BYTES;
 
     public long read(Handle sql) {
         return sql.select("SELECT value FROM counters WHERE name = ?", name())

@@ -38,6 +38,11 @@ public interface Peers extends Ownership {
         }
 
         @Override
+        public int nodes() {
+            return 1;
+        }
+
+        @Override
         public void onHandover(Runnable listener) {}
     };
 

@@ -2,6 +2,7 @@ package dev.tamis.broker.store;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -17,15 +18,24 @@ public final class Workers implements AutoCloseable {
     private final String job;
     private final ThreadPoolExecutor pool;
 
+    /** When a thread last took up work, by {@link System#nanoTime}. */
+    private volatile long lastStart;
+
     /** Takes the job as a gerund, such as "matching": it names the threads, and what is busy in a refusal. */
     public Workers(String job, int threads, int queueLength) {
         this.job = job;
-        pool = new ThreadPoolExecutor(
-                threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queueLength), task -> {
-                    Thread thread = new Thread(task, "tamis-" + job);
-                    thread.setDaemon(true);
-                    return thread;
-                });
+        pool =
+                new ThreadPoolExecutor(
+                        threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queueLength), task -> {
+                            Thread thread = new Thread(task, "tamis-" + job);
+                            thread.setDaemon(true);
+                            return thread;
+                        }) {
+                    @Override
+                    protected void beforeExecute(Thread thread, Runnable work) {
+                        lastStart = System.nanoTime();
+                    }
+                };
     }
 
     public <T> CompletableFuture<T> supply(Supplier<T> work) {
@@ -42,6 +52,15 @@ public final class Workers implements AutoCloseable {
         } catch (RejectedExecutionException e) {
             return CompletableFuture.failedFuture(refusal());
         }
+    }
+
+    /** Returns for how long every thread has been at the same work, so that no other could start. */
+    public Duration stalledFor() {
+        return Duration.ofNanos(pool.getActiveCount() < pool.getCorePoolSize() ? 0 : System.nanoTime() - lastStart);
+    }
+
+    public boolean isClosed() {
+        return pool.isShutdown();
     }
 
     /** Returns these threads for work that nobody waits for. A full queue throws {@link RejectedExecutionException}. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.context.ContextStore.Update;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Engine;
@@ -40,7 +41,11 @@ class MatcherContextsTest {
                 .mapToObj(n -> accounts.create("s" + n))
                 .toList();
         database.committer().commit(transaction -> accounts.save(transaction, all));
-        contexts = new MatcherContexts(new Engine<>(Settings.DEFAULT), accounts, database);
+        contexts = new MatcherContexts(
+                new Engine<>(Settings.DEFAULT),
+                accounts,
+                database,
+                new Memory(Long.MAX_VALUE, () -> new Memory.Held(0, 0, 1), () -> 0));
     }
 
     @AfterEach
@@ -90,7 +95,11 @@ class MatcherContextsTest {
             ContextLog.append(transaction, 1, Map.of(1, numbered(1), 2, numbered(1)));
             ContextLog.append(transaction, 2, Map.of(1, Context.EMPTY.patched(Map.of("n", 2, "text", "a\r\nb"))));
         });
-        contexts = new MatcherContexts(new Engine<>(Settings.DEFAULT), accounts, database);
+        contexts = new MatcherContexts(
+                new Engine<>(Settings.DEFAULT),
+                accounts,
+                database,
+                new Memory(Long.MAX_VALUE, () -> new Memory.Held(0, 0, 1), () -> 0));
 
         assertThat(List.of(contexts.of(1).number("n"), saved(1), saved(2))).containsExactly(2.0, 2.0, 1.0);
         assertThat(logRows()).isZero();

@@ -1,7 +1,6 @@
 package dev.tamis.cluster.dispatch;
 
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.cluster.journal.Journal;
@@ -94,9 +93,7 @@ public final class Dispatcher implements AutoCloseable {
             LOG.warn("Dispatching is held up by Kafka: {}", KafkaSettings.reason(e));
             dropRelay();
             topicInDoubt = true;
-        } catch (StartFailure e) {
-            broker.database().committer().halt(e);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             if (e instanceof Overtaken) {
                 LOG.info("Dispatching starts afresh, because {}", e.getMessage());
             } else {

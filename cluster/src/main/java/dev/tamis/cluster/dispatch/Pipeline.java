@@ -1,5 +1,6 @@
 package dev.tamis.cluster.dispatch;
 
+import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.registry.Revision;
 import dev.tamis.cluster.journal.Change;
@@ -88,10 +89,16 @@ final class Pipeline {
             // Even a node that no change concerns must learn how far it has come, or it would load all anew.
             lanes.all().forEach(round.awaited::set);
         }
-        round.forEach(this::send, message -> {
-            BitSet buckets = partitioner.route(message.payload());
+        round.forEach(this::send, head -> {
+            StoredMessage message = head.message();
+            boolean unread = head.unreadBytes() > 0;
+            BitSet buckets = unread ? partitioner.occupied() : partitioner.route(message.payload());
             BitSet wanted = lanes.of(buckets);
-            wanted.stream().forEach(lane -> relay.send(lane, message));
+            wanted.stream()
+                    .forEach(
+                            unread
+                                    ? lane -> relay.send(lane, new Frame.LargeMessage(message.id()))
+                                    : lane -> relay.send(lane, message));
             round.awaited.or(wanted);
             gauges.routed(buckets, wanted.cardinality(), lanes.count());
         });

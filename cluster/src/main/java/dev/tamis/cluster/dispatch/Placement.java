@@ -23,10 +23,9 @@ import java.util.Map;
  */
 final class Placement {
     private static final int STEP_ROWS = 8_192;
-    private static final long STEP_CHARACTERS = 8 << 20;
 
     /** A first import is placed as a whole, so far as its compiled conditions fit in a quarter of the heap. */
-    private static final long BULK_CHARACTERS = Runtime.getRuntime().maxMemory() / 64;
+    private static final long BULK_CHARACTERS = Runtime.getRuntime().maxMemory() / 128;
 
     private final Journal journal;
     private final Conditions conditions;
@@ -39,7 +38,7 @@ final class Placement {
     /** Rebuilds the summaries from the settled state. */
     Placement(Foundation broker, Journal journal, int buckets, long revision) {
         this.journal = journal;
-        conditions = new Conditions(broker.engine(), broker.tenancy());
+        conditions = new Conditions(broker.engine(), broker.tenancy(), broker.unloaded());
         expirations = broker.expirations();
         partitioner = new Partitioner(buckets, broker.settings());
         placed = revision;
@@ -70,7 +69,7 @@ final class Placement {
         if (placed < last) {
             Journal.Run run = isEmpty()
                     ? journal.readForPlacing(placed, last, Integer.MAX_VALUE - 1, BULK_CHARACTERS)
-                    : journal.readForPlacing(placed, last, STEP_ROWS, STEP_CHARACTERS);
+                    : journal.readForPlacing(placed, last, STEP_ROWS, Journal.CHUNK_CHARACTERS);
             run.changes().stream()
                     .filter(change -> change.is(Revision.Sort.SCHEMA))
                     .forEach(change -> lastSchema = change.number());

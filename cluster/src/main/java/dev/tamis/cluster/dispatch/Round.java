@@ -1,6 +1,5 @@
 package dev.tamis.cluster.dispatch;
 
-import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Archive;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Journal;
@@ -15,7 +14,10 @@ import java.util.function.Consumer;
 final class Round {
     private static final int MOST_CHANGES = 4_096;
 
-    final List<StoredMessage> messages;
+    /** The dispatcher holds several rounds, and parses what it routes. A larger message goes to every node unread. */
+    private static final long LARGEST_ROUTED = Runtime.getRuntime().maxMemory() / 128;
+
+    final List<Archive.Head> messages;
     final List<Change> changes;
     final Position end;
 
@@ -27,7 +29,7 @@ final class Round {
 
     final List<Report.Finding> findings = new ArrayList<>();
 
-    private Round(List<StoredMessage> messages, List<Change> changes, Position end, boolean full) {
+    private Round(List<Archive.Head> messages, List<Change> changes, Position end, boolean full) {
         this.messages = messages;
         this.changes = changes;
         this.end = end;
@@ -49,30 +51,32 @@ final class Round {
                     ? from.entry()
                     : changes.get(changes.size() - 1).afterEntry();
         }
-        Archive.Run published = entry > from.entry()
-                ? archive.read(from.entry(), entry, mostMessages, false)
-                : new Archive.Run(List.of(), false);
+        Archive.Heads published = entry > from.entry()
+                ? archive.readHeads(from.entry(), entry, mostMessages, LARGEST_ROUTED)
+                : new Archive.Heads(List.of(), false);
         if (!published.more()) {
-            return new Round(published.messages(), changes, new Position(entry, revised.through()), false);
+            return new Round(published.heads(), changes, new Position(entry, revised.through()), false);
         }
-        long through = published.messages().get(published.messages().size() - 1).id();
+        long through =
+                published.heads().get(published.heads().size() - 1).message().id();
         List<Change> before = changes.stream()
                 .filter(change -> change.afterEntry() <= through)
                 .toList();
         long revision = before.isEmpty()
                 ? from.revision()
                 : before.get(before.size() - 1).number();
-        return new Round(published.messages(), before, new Position(through, revision), true);
+        return new Round(published.heads(), before, new Position(through, revision), true);
     }
 
     /** Gives the changes and the messages in the order of their commits. */
-    void forEach(Consumer<Change> onChange, Consumer<StoredMessage> onMessage) {
+    void forEach(Consumer<Change> onChange, Consumer<Archive.Head> onMessage) {
         int next = 0;
-        for (StoredMessage message : messages) {
-            while (next < changes.size() && changes.get(next).afterEntry() < message.id()) {
+        for (Archive.Head head : messages) {
+            while (next < changes.size()
+                    && changes.get(next).afterEntry() < head.message().id()) {
                 onChange.accept(changes.get(next++));
             }
-            onMessage.accept(message);
+            onMessage.accept(head);
         }
         changes.subList(next, changes.size()).forEach(onChange);
     }

@@ -2,6 +2,7 @@ package dev.tamis.cluster.dispatch;
 
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.local.Foundation;
+import dev.tamis.broker.log.Archive;
 import dev.tamis.broker.log.Matched;
 import dev.tamis.broker.log.Share;
 import dev.tamis.broker.publish.Outcomes;
@@ -11,6 +12,7 @@ import dev.tamis.cluster.journal.Journal;
 import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.cluster.journal.Report;
+import dev.tamis.engine.condition.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,12 +27,12 @@ final class Settlement {
     /** The other nodes hear of this many failures in a commit. The dispatcher's node counts them all. */
     private static final int ANNOUNCED_FAILURES = 64;
 
-    private record Failure(long message, long key, String cause) {}
+    private record Failed(long message, long key, Failure cause) {}
 
     private final Foundation broker;
-    private final List<StoredMessage> messages = new ArrayList<>();
+    private final List<Archive.Head> messages = new ArrayList<>();
     private final List<Matched> contents = new ArrayList<>();
-    private final List<Failure> failures = new ArrayList<>();
+    private final List<Failed> failures = new ArrayList<>();
 
     Settlement(Foundation broker) {
         this.broker = broker;
@@ -40,14 +42,15 @@ final class Settlement {
         Map<Long, List<Share>> shares = new HashMap<>();
         for (Report.Finding finding : round.findings) {
             shares.computeIfAbsent(finding.message(), id -> new ArrayList<>()).add(finding.share());
-            finding.failures().forEach((key, cause) -> failures.add(new Failure(finding.message(), key, cause)));
+            finding.failures().forEach((key, cause) -> failures.add(new Failed(finding.message(), key, cause)));
         }
-        for (StoredMessage message : round.messages) {
-            messages.add(message);
+        for (Archive.Head head : round.messages) {
+            StoredMessage message = head.message();
+            messages.add(head);
             contents.add(Outcomes.merge(
                     message,
                     shares.getOrDefault(message.id(), List.of()),
-                    (key, cause) -> failures.add(new Failure(message.id(), key, cause))));
+                    (key, cause) -> failures.add(new Failed(message.id(), key, cause))));
         }
     }
 

@@ -1,18 +1,20 @@
 package dev.tamis.cluster.journal;
 
 import dev.tamis.broker.Quotas;
-import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.Subscribers;
 import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.registry.Revision;
+import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.Schema;
+import dev.tamis.engine.subscription.InvalidSubscription;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.engine.subscription.SubscriptionJson;
 import java.nio.charset.StandardCharsets;
@@ -31,12 +33,16 @@ public final class Conditions {
     public record Ready(
             Change change, Compiled compiled, @Nullable Instant expires) {}
 
+    private static final Compiled NOTHING = new Compiled(Condition.Constant.FALSE);
+
     private final Engine<Long> compiler;
+    private final Unloaded unloaded;
     private final Tenancy tenancy;
     private Schema schema = Schema.EMPTY;
     private Optional<String> document = Optional.empty();
 
-    public Conditions(Engine<Long> compiler, Tenancy tenancy) {
+    public Conditions(Engine<Long> compiler, Tenancy tenancy, Unloaded unloaded) {
+        this.unloaded = unloaded;
         this.compiler = compiler;
         this.tenancy = tenancy;
     }
@@ -65,33 +71,39 @@ public final class Conditions {
         }
     }
 
-    /** Compiles those that {@linkplain Change#subscribes subscribe}, on all cores, and keeps their order. */
+    /** Compiles those that {@linkplain Change#subscribes subscribe}, on all cores, and keeps their order.
+     * One that does not compile is reported, and matches nothing: it must not stop one node after another. */
     public List<Ready> compile(List<Change> changes) {
         Map<String, Compiled> scopes = new ConcurrentHashMap<>();
-        return changes.parallelStream()
+        Map<Long, String> leftOut = new ConcurrentHashMap<>();
+        List<Ready> all = changes.parallelStream()
                 .filter(Change::subscribes)
-                .map(change -> compile(change, scopes))
+                .map(change -> {
+                    try {
+                        return compile(change, scopes);
+                    } catch (InvalidCondition | InvalidSubscription e) {
+                        leftOut.put(change.revision().subject(), String.valueOf(e.getMessage()));
+                    } catch (RuntimeException | StackOverflowError e) {
+                        leftOut.put(change.revision().subject(), "compiling it failed: " + e);
+                    }
+                    return new Ready(change, NOTHING, null);
+                })
                 .toList();
+        unloaded.report(leftOut);
+        return all;
     }
 
     private Ready compile(Change change, Map<String, Compiled> scopes) {
         Revision revision = change.revision();
         SubscriptionEntry entry = SubscriptionJson.read(
                 Objects.requireNonNull(revision.value()).getBytes(StandardCharsets.UTF_8), null, null);
-        try {
-            Compiled condition = compiler.compile(entry.definition(), schema)
-                    .forSubscriber(Keys.contextName(Keys.subscriberOf(revision.subject())));
-            String scope = tenancy.scopeOf(new Subscribers.Profile(revision.scope(), false, Quotas.NONE));
-            if (scope != null) {
-                condition = condition.within(scopes.computeIfAbsent(
-                        scope, text -> compiler.compile(Definition.of(Language.FILTER, text), schema)));
-            }
-            return new Ready(change, condition, entry.expires());
-        } catch (InvalidCondition e) {
-            throw new StartFailure(
-                    "subscription '%s' no longer compiles; was a limit lowered? %s"
-                            .formatted(entry.name(), e.getMessage()),
-                    e);
+        Compiled condition = compiler.compile(entry.definition(), schema)
+                .forSubscriber(Keys.contextName(Keys.subscriberOf(revision.subject())));
+        String scope = tenancy.scopeOf(new Subscribers.Profile(revision.scope(), false, Quotas.NONE));
+        if (scope != null) {
+            condition = condition.within(scopes.computeIfAbsent(
+                    scope, text -> compiler.compile(Definition.of(Language.FILTER, text), schema)));
         }
+        return new Ready(change, condition, entry.expires());
     }
 }

@@ -12,8 +12,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.ResultIterable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table of revisions. Those that are settled are only the latest of each subject, so they are the state at the
@@ -21,7 +23,11 @@ import org.jdbi.v3.core.result.ResultIterable;
  */
 public final class Journal {
     private static final int CHUNK_ROWS = 4_096;
-    private static final long CHUNK_CHARACTERS = 8 << 20;
+
+    /** A chunk is compiled as a whole, and a condition takes some thirty times its length. */
+    public static final long CHUNK_CHARACTERS =
+            Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 512);
+
     private static final String COLUMNS = "number, after_entry, sort, subject, value, scope, coalesce(bucket, -1)";
 
     /** The comparison of rows leaves the planner only the one index, whatever its statistics say. */
@@ -115,7 +121,8 @@ public final class Journal {
         }
         transaction.set(Counter.SETTLED_REVISION, to.revision());
         // OFFSET keeps the subquery apart, so that it is one probe of the index for each subject.
-        return Optional.of(transaction
+        record Gone(Revision.Sort sort, @Nullable Integer bucket, long bytes) {}
+        List<Gone> gone = transaction
                 .sql()
                 .select("""
                 WITH latest AS (SELECT DISTINCT ON (subject, sort) subject, sort, number, value IS NULL AS ends
@@ -125,10 +132,15 @@ public final class Journal {
                                   SELECT number FROM revisions r
                                   WHERE r.subject = l.subject AND r.sort = l.sort AND r.number <= l.number OFFSET 0) old
                                 WHERE old.number < l.number OR l.ends))
-                              RETURNING bucket)
-                SELECT bucket FROM gone WHERE bucket IS NOT NULL""", from.revision(), to.revision())
-                .mapTo(Integer.class)
-                .list());
+                              RETURNING sort, bucket, bytes)
+                SELECT sort, bucket, bytes FROM gone WHERE bucket IS NOT NULL OR bytes > 0""", from.revision(), to.revision())
+                .map((row, context) -> new Gone(
+                        Revision.Sort.valueOf(row.getString(1)), row.getObject(2, Integer.class), row.getLong(3)))
+                .list();
+        gone.forEach(revision -> revision.sort().count(transaction, -revision.bytes()));
+        return Optional.of(gone.stream()
+                .flatMap(revision -> Stream.ofNullable(revision.bucket()))
+                .toList());
     }
 
     /** The state at the settled position. Each method gives its changes in chunks. */

@@ -2,6 +2,7 @@ package dev.tamis.cluster.journal;
 
 import dev.tamis.broker.log.Share;
 import dev.tamis.broker.store.Database;
+import dev.tamis.engine.condition.Failure;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -23,7 +24,7 @@ public record Report(long round, int lane, long busyNanos, boolean overflowed, L
     public static final String CHANNEL = "tamis_reports";
 
     /** What a message matched, and the cause for each key that had no answer. */
-    public record Finding(long message, Share share, Map<Long, String> failures) {
+    public record Finding(long message, Share share, Map<Long, Failure> failures) {
         private static final int FAILURE_BYTES = 200;
 
         public long byteCount() {
@@ -55,9 +56,10 @@ public record Report(long round, int lane, long busyNanos, boolean overflowed, L
             out.writeLong(finding.message());
             finding.share().write(out);
             out.writeInt(finding.failures().size());
-            for (Map.Entry<Long, String> failure : finding.failures().entrySet()) {
+            for (Map.Entry<Long, Failure> failure : finding.failures().entrySet()) {
                 out.writeLong(failure.getKey());
-                Wire.writeText(out, failure.getValue());
+                out.writeByte(failure.getValue().kind().ordinal());
+                Wire.writeText(out, failure.getValue().cause());
             }
         }
     }
@@ -67,7 +69,8 @@ public record Report(long round, int lane, long busyNanos, boolean overflowed, L
         while (in.available() > 0) {
             Finding finding = new Finding(in.readLong(), Share.read(in), new HashMap<>());
             for (int left = in.readInt(); left > 0; left--) {
-                finding.failures().put(in.readLong(), Wire.readText(in));
+                finding.failures()
+                        .put(in.readLong(), new Failure(Failure.Kind.values()[in.readByte()], Wire.readText(in)));
             }
             report.findings().add(finding);
         }

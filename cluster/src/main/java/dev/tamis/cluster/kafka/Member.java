@@ -49,7 +49,7 @@ public final class Member implements AutoCloseable {
     private final Roster roster;
     private final Receiver receiver;
     private final Consumer<BitSet> onClaim;
-    private final Consumer<Throwable> halt;
+
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final AtomicBoolean rebalanceWanted = new AtomicBoolean();
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
@@ -68,12 +68,12 @@ public final class Member implements AutoCloseable {
     private long sequence;
 
     /** Tells {@code onClaim} the buckets of each claim, and none when the group has dropped this node. */
-    public Member(Topic topic, Roster roster, Receiver receiver, Consumer<BitSet> onClaim, Consumer<Throwable> halt) {
+    public Member(Topic topic, Roster roster, Receiver receiver, Consumer<BitSet> onClaim) {
         this.topic = topic;
         this.roster = roster;
         this.receiver = receiver;
         this.onClaim = onClaim;
-        this.halt = halt;
+
         consumer = topic.kafka()
                 .consumer(Map.of(
                         "group.id",
@@ -130,9 +130,9 @@ public final class Member implements AutoCloseable {
                 LOG.warn("Matching is held up: {}", KafkaSettings.reason(e));
             }
             claimed = false;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
+            LOG.error("Matching failed, and starts afresh", e);
             claimed = false;
-            halt.accept(e);
         }
         return false;
     }

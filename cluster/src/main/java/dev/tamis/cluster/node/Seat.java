@@ -42,15 +42,10 @@ final class Seat implements AutoCloseable {
                     new Dispatcher(broker, topic, roster, () -> member.join().rebalance());
             closers.push(dispatcher::close);
             closers.push(new Bell(source, List.of(Bell.COMMITS, Report.CHANNEL), dispatcher::wake)::close);
-            member.complete(new Member(
-                    topic,
-                    roster,
-                    keeper,
-                    buckets -> {
-                        claimed(buckets);
-                        onClaim.run();
-                    },
-                    broker.database().committer()::halt));
+            member.complete(new Member(topic, roster, keeper, buckets -> {
+                claimed(buckets);
+                onClaim.run();
+            }));
             closers.push(member.join()::close);
         } catch (RuntimeException e) {
             close();

@@ -213,4 +213,9 @@ public final class Partitioner {
         }
         return bucket;
     }
+
+    /** Returns the buckets that have any subscription. */
+    public BitSet occupied() {
+        return router.occupied();
+    }
 }

@@ -90,7 +90,7 @@ final class Router {
 
     BitSet route(Payload message) {
         if (precision == Precision.NONE) {
-            return (BitSet) occupied.clone();
+            return occupied();
         }
         if (!behind.isEmpty()) {
             summaries.change(changes -> behind.stream().forEach(bucket -> install(bucket, changes)));
@@ -109,9 +109,13 @@ final class Router {
             }
         } catch (MalformedInput unreadable) {
             // The matchers have the last word on it.
-            return (BitSet) occupied.clone();
+            return occupied();
         }
         return BitSet.valueOf(buckets);
+    }
+
+    BitSet occupied() {
+        return (BitSet) occupied.clone();
     }
 
     long filterBytes() {

@@ -99,6 +99,9 @@ public final class Heartbeat implements AutoCloseable {
                 sql.execute("""
                         DELETE FROM nodes WHERE id IN
                         (SELECT id FROM nodes WHERE silent_from < now() - INTERVAL '5 minutes' FOR UPDATE SKIP LOCKED)""");
+                lease.countNodes(sql.select("SELECT count(*) FROM nodes WHERE NOT departed AND silent_from > now()")
+                        .mapTo(int.class)
+                        .one());
                 BitSet own = new BitSet();
                 sql.select("SELECT bucket FROM buckets WHERE owner = ? AND usable_at <= now()", roster.node())
                         .mapTo(int.class)

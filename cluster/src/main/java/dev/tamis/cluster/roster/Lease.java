@@ -18,6 +18,7 @@ public final class Lease implements Ownership {
     }
 
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private volatile int nodes = 1;
     private volatile Term term = new Term(new BitSet(), 1, System.nanoTime());
 
     @Override
@@ -25,6 +26,11 @@ public final class Lease implements Ownership {
         Term current = term;
         return !current.isOver()
                 && current.usable().get(Math.floorMod(BitMixer.mix32(job.hashCode()), current.buckets()));
+    }
+
+    @Override
+    public int nodes() {
+        return nodes;
     }
 
     @Override
@@ -39,6 +45,10 @@ public final class Lease implements Ownership {
         if (!before.usable().equals(usable) || (before.isOver() && !usable.isEmpty())) {
             listeners.forEach(Runnable::run);
         }
+    }
+
+    void countNodes(int up) {
+        nodes = up;
     }
 
     void endIfOver() {

@@ -4,13 +4,15 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.cursors.LongIntCursor;
 import dev.tamis.broker.StoredMessage;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.local.NodeMatcher;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Matched;
 import dev.tamis.broker.log.Share;
 import dev.tamis.broker.publish.Outcomes;
+import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.Revision;
+import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Conditions;
 import dev.tamis.cluster.journal.Journal;
@@ -19,6 +21,7 @@ import dev.tamis.engine.Changes;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.variables.Context;
@@ -53,19 +56,27 @@ final class Shard {
     /** What {@code now()} is, for the message that a thread is matching: the time when that was published. */
     private static final ThreadLocal<@Nullable Instant> NOW = new ThreadLocal<>();
 
+    /** A subscription's place in the table of buckets. */
+    private static final int PLACE_BYTES = 32;
+
     private final Engine<Long> engine;
     private final Function<Payload, Outcome<Long>> matcher;
     private final Conditions conditions;
+    private final Unloaded unloaded;
+    private final Memory.Loading loading;
     private final LongIntHashMap bucketOf = new LongIntHashMap();
     private final Map<Long, Instant> expiring = new HashMap<>();
     private BitSet buckets = new BitSet();
     private long applied = -1;
 
-    Shard(Settings settings, Tenancy tenancy, NodeMatcher node) {
+    Shard(Foundation broker, NodeMatcher node) {
+        Settings settings = broker.settings();
+        unloaded = broker.unloaded();
+        loading = broker.memory().loading();
         InstantSource published = () -> Objects.requireNonNullElseGet(NOW.get(), settings.clock()::instant);
         engine = new Engine<>(settings.withClock(published.withZone(ZoneOffset.UTC)));
         matcher = node.adopt(engine);
-        conditions = new Conditions(engine, tenancy);
+        conditions = new Conditions(engine, broker.tenancy(), unloaded);
     }
 
     int size() {
@@ -118,19 +129,25 @@ final class Shard {
         try {
             outcome = matcher.apply(message.payload());
         } catch (MalformedInput e) {
-            LOG.error(
-                    "Message {} was stored, but is over a limit and matches nothing on this node: {}",
-                    message.id(),
-                    e.reason());
+            return Optional.of(unread(message.id(), e.reason()));
+        } catch (RuntimeException | StackOverflowError e) {
+            // Matching reads nothing from outside, so the next node would fail alike.
+            LOG.error("Matching failed", e);
+            return Optional.of(unread(message.id(), e.toString()));
+        }
+        if (outcome.size() == 0 && outcome.failures().isEmpty()) {
             return Optional.empty();
         }
-        if (outcome.size() == 0 && outcome.errors().isEmpty()) {
-            return Optional.empty();
-        }
-        Map<Long, String> failures = new HashMap<>();
+        Map<Long, Failure> failures = new HashMap<>();
         Matched kept =
                 Outcomes.toKeep(message.payload(), outcome, expired(outcome, message.publishedAt()), failures::put);
         return Optional.of(new Report.Finding(message.id(), Share.of(kept), failures));
+    }
+
+    /** Returns the finding for a message that cannot be matched here, so that every subscriber is told of a gap. */
+    static Report.Finding unread(long message, String cause) {
+        LOG.error("Message {} was stored, but cannot be matched on this node: {}", message, cause);
+        return new Report.Finding(message, Share.UNREAD, Map.of());
     }
 
     private Set<Long> expired(Outcome<Long> outcome, Instant now) {
@@ -166,14 +183,25 @@ final class Shard {
         if (!subscriptions.isEmpty()) {
             Iterator<Conditions.Ready> compiled =
                     conditions.compile(subscriptions).iterator();
+            Map<Long, String> leftOut = new HashMap<>();
             engine.change(changes -> subscriptions.forEach(change -> {
-                if (change.subscribes()) {
-                    put(changes, compiled.next());
-                } else {
-                    remove(changes, change.revision().subject());
+                Conditions.Ready ready = change.subscribes() ? compiled.next() : null;
+                if (ready != null && hasRoom(changes, ready)) {
+                    put(changes, ready);
+                    return;
+                } else if (ready != null) {
+                    leftOut.put(change.revision().subject(), Unloaded.NO_ROOM);
                 }
+                remove(changes, change.revision().subject());
             }));
+            unloaded.report(leftOut);
         }
+    }
+
+    private boolean hasRoom(Changes<Long> changes, Conditions.Ready subscription) {
+        return loading.hasRoom(
+                changes.bytes() + engine.contextBytes() + (long) PLACE_BYTES * bucketOf.size(),
+                Memory.toFile(subscription.compiled(), subscription.change().characters()));
     }
 
     private void put(Changes<Long> changes, Conditions.Ready subscription) {

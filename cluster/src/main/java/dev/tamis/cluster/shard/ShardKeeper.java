@@ -18,7 +18,10 @@ import java.util.concurrent.atomic.LongAdder;
 /** Works through a lane's frames: changes in order, the messages between them side by side, and a report at each tick. */
 public final class ShardKeeper implements Member.Receiver {
     /** Past this, a round of several messages is given up, and the dispatcher cuts it smaller. */
-    private static final long REPORT_BYTES = 64 << 20;
+    private static final long REPORT_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+    private static final int TRIES = 3;
 
     private final Foundation broker;
     private final NodeMatcher matcher;
@@ -26,6 +29,11 @@ public final class ShardKeeper implements Member.Receiver {
     private final LongAdder matchedMessages = new LongAdder();
     private final LongAdder matches = new LongAdder();
     private volatile Shard shard;
+
+    /** The last large message that found no memory, and how often. */
+    private long troublesome;
+
+    private int tries;
 
     // The round in progress.
     private final List<Change> changes = new ArrayList<>();
@@ -55,10 +63,7 @@ public final class ShardKeeper implements Member.Receiver {
             } else if (frame instanceof Frame.Revised revised) {
                 add(revised.change());
             } else if (frame instanceof Frame.LargeMessage large) {
-                add(broker.log()
-                        .message(large.id())
-                        .orElseThrow(() -> new Overtaken("message " + large.id() + " is gone")));
-                matchPending();
+                matchLarge(large.id());
             } else if (frame instanceof Frame.LargeRevision large) {
                 add(journal.get(large.number()));
                 applyPending();
@@ -81,6 +86,22 @@ public final class ShardKeeper implements Member.Receiver {
             }
             changing(() -> shard.rebase(begin.buckets(), begin.revision(), settled));
         });
+    }
+
+    /** Memory may be short for a moment, but a message for which it always is must not hold up all later ones. */
+    private void matchLarge(long id) {
+        try {
+            add(broker.log().message(id).orElseThrow(() -> new Overtaken("message " + id + " is gone")));
+            matchPending();
+        } catch (OutOfMemoryError e) {
+            tries = id == troublesome ? tries + 1 : 1;
+            troublesome = id;
+            if (tries < TRIES) {
+                throw e;
+            }
+            messages.removeIf(message -> message.id() == id);
+            findings.add(Shard.unread(id, "the heap has no room for it"));
+        }
     }
 
     private void add(StoredMessage message) {
@@ -157,6 +178,6 @@ public final class ShardKeeper implements Member.Receiver {
     }
 
     private Shard emptyShard() {
-        return new Shard(broker.settings(), broker.tenancy(), matcher);
+        return new Shard(broker, matcher);
     }
 }

@@ -57,7 +57,7 @@ final class Duty {
             while (!stopped) {
                 try {
                     work.run(this::progressed);
-                } catch (IOException | RuntimeException | OutOfMemoryError e) {
+                } catch (IOException | RuntimeException | Error e) {
                     if (!stopped) {
                         failed(describe(e));
                     }

@@ -2,11 +2,19 @@ package dev.tamis.engine.condition;
 
 /** Ends the evaluation of one subscription, which then does not match. It is reported with the matches. */
 public final class EvaluationFailure extends RuntimeException {
-    private final Failure.Kind kind;
+    /** One object, since a million subscriptions may fail so on one message. */
+    private static final Failure TOO_LARGE = new Failure(
+            Failure.Kind.LIMIT, "over its budget of memory: what it reads of this message is too large for the heap");
+
+    private final Failure failure;
 
     public EvaluationFailure(Failure.Kind kind, String cause) {
-        super(cause, null, false, false);
-        this.kind = kind;
+        this(new Failure(kind, cause));
+    }
+
+    private EvaluationFailure(Failure failure) {
+        super(failure.cause(), null, false, false);
+        this.failure = failure;
     }
 
     public static EvaluationFailure error(String cause) {
@@ -30,10 +38,10 @@ public final class EvaluationFailure extends RuntimeException {
     }
 
     public static EvaluationFailure messageTooLarge() {
-        return overBudget("memory: what it reads of this message is too large for the heap");
+        return new EvaluationFailure(TOO_LARGE);
     }
 
     public Failure failure() {
-        return new Failure(kind, String.valueOf(getMessage()));
+        return failure;
     }
 }

@@ -72,6 +72,9 @@ public interface Events {
         return true;
     }
 
+    /** Is told the most characters of a long string before that is decoded, and may throw {@link Overflow}. */
+    default void expectString(int length) {}
+
     /** Gives a JSON value as it was written, a string with its escapes resolved. */
     void scalar(Scalar type, char[] characters, int start, int length);
 }

@@ -9,6 +9,7 @@ import dev.tamis.engine.read.Events.Scalar;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.function.LongToIntFunction;
 
 /** Reads one JSON object into events. Jackson decodes a string only when asked, so a declined one is just skipped. */
 final class JsonReader {
@@ -16,6 +17,11 @@ final class JsonReader {
     private static final long BYTES_PER_FACTORY = 16 << 20;
 
     private static final char[] NO_CHARACTERS = {};
+
+    /** A shorter message has no string that is worth measuring before it is decoded. */
+    private static final int LONG_BYTES = 256 << 10;
+
+    private static final LongToIntFunction NOT_MEASURED = quote -> 0;
 
     private final ReadLimits limits;
     private JsonFactory factory = JsonSyntax.newFactory();
@@ -34,7 +40,10 @@ final class JsonReader {
                     .malformed(DecodingReader.invalid(opening.charset(), bytes[invalid]));
         }
         try (JsonParser parser = factory.createParser(bytes, start, bytes.length - start)) {
-            report(parser, events);
+            report(
+                    parser,
+                    events,
+                    bytes.length < LONG_BYTES ? NOT_MEASURED : quote -> stringLength(bytes, start + (int) quote));
         } catch (JsonProcessingException e) {
             long offset =
                     e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getByteOffset());
@@ -49,7 +58,7 @@ final class JsonReader {
     void read(ByteWindow input, Opening opening, Events events) {
         DecodingReader text = new DecodingReader(input, opening);
         try (JsonParser parser = factory.createParser(text)) {
-            report(parser, events);
+            report(parser, events, NOT_MEASURED);
         } catch (JsonProcessingException e) {
             JsonLocation location = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
             Position position = opening.position().plus(location.getLineNr(), location.getColumnNr());
@@ -73,7 +82,7 @@ final class JsonReader {
                 return false;
             }
             try (JsonParser parser = factory.createParser(text)) {
-                reportValue(parser, events);
+                reportValue(parser, events, NOT_MEASURED);
             }
             return true;
         } catch (IOException noJson) {
@@ -91,15 +100,16 @@ final class JsonReader {
         }
     }
 
-    private void report(JsonParser parser, Events events) throws IOException {
+    /** Takes what tells the length of the string at a byte offset. */
+    private void report(JsonParser parser, Events events, LongToIntFunction lengths) throws IOException {
         events.begin(Format.JSON);
-        reportValue(parser, events);
+        reportValue(parser, events, lengths);
         if (parser.nextToken() != null) {
             throw new Refusal(parser, "more follows the object, and a message is one JSON object", false);
         }
     }
 
-    private void reportValue(JsonParser parser, Events events) throws IOException {
+    private void reportValue(JsonParser parser, Events events, LongToIntFunction lengths) throws IOException {
         int depth = 0;
         do {
             JsonToken token = parser.nextToken();
@@ -125,7 +135,7 @@ final class JsonReader {
                     depth--;
                     events.endArray();
                 }
-                case VALUE_STRING -> string(parser, events);
+                case VALUE_STRING -> string(parser, events, lengths);
                 case VALUE_TRUE, VALUE_FALSE -> scalar(Scalar.BOOLEAN, parser, events);
                 case VALUE_NULL -> scalar(Scalar.NULL, parser, events);
                 default -> {
@@ -136,8 +146,20 @@ final class JsonReader {
         } while (depth > 0);
     }
 
-    private static void string(JsonParser parser, Events events) throws IOException {
+    private static int stringLength(byte[] bytes, int quote) {
+        int at = quote + 1;
+        while (at < bytes.length && bytes[at] != '"') {
+            at += bytes[at] == '\\' ? 2 : 1;
+        }
+        return at - quote;
+    }
+
+    private static void string(JsonParser parser, Events events, LongToIntFunction lengths) throws IOException {
         if (events.wantsString()) {
+            if (lengths != NOT_MEASURED) {
+                events.expectString(
+                        lengths.applyAsInt(parser.currentTokenLocation().getByteOffset()));
+            }
             scalar(Scalar.STRING, parser, events);
         } else {
             events.scalar(Scalar.STRING, NO_CHARACTERS, 0, 0);

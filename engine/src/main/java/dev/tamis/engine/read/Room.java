@@ -10,6 +10,8 @@ public final class Room {
     private static final ReentrantLock TURN = new ReentrantLock(true);
     private static final int SHARES = 4 * Runtime.getRuntime().availableProcessors();
 
+    private static final long STRING_BYTES = 5;
+
     private final long most;
     private long limit;
     private long used;
@@ -34,6 +36,12 @@ public final class Room {
         if (used > limit) {
             widen();
         }
+    }
+
+    /** Throws {@link Overflow} unless there is room to decode a string, which a parser holds twice over meanwhile. */
+    public void requireForString(int characters) {
+        take(STRING_BYTES * characters);
+        take(-STRING_BYTES * characters);
     }
 
     public void clear() {

@@ -283,6 +283,11 @@ public final class Recorder implements Events {
     }
 
     @Override
+    public void expectString(int length) {
+        tape.room.requireForString(length);
+    }
+
+    @Override
     public void scalar(Scalar type, char[] characters, int start, int length) {
         reading = null;
         if (viewing) {

@@ -81,6 +81,11 @@ final class JsonOutline implements Events {
     }
 
     @Override
+    public void expectString(int length) {
+        room.requireForString(length);
+    }
+
+    @Override
     public void scalar(Scalar type, char[] characters, int start, int length) {
         room.take((long) CHARACTER_BYTES * length);
         Node node = add();

@@ -96,6 +96,17 @@ class SheddingTest {
     }
 
     @Test
+    void aLongStringIsNotEvenDecoded() {
+        Outcome<String> outcome = match(
+                "{\"t\":\"" + "a \\\" b ".repeat(100_000) + "\",\"k\":1}",
+                filter("t CONTAINS 'b'"),
+                filter("EXISTS t AND k + 1 = 2"));
+
+        assertThat(outcome.failures()).containsOnlyKeys("t CONTAINS 'b'");
+        assertThat(outcome.iterator()).toIterable().containsExactly("EXISTS t AND k + 1 = 2");
+    }
+
+    @Test
     void aWildcardDoesNotTakeNamedPathsWithIt() {
         Outcome<String> outcome = match(
                 "<r>" + "<i><a/><b/><c/><d/><e/><f/></i>".repeat(300) + "<i x='1'><a/></i></r>",

@@ -9,6 +9,7 @@ import dev.tamis.broker.Feeds;
 import dev.tamis.broker.Inlets;
 import dev.tamis.broker.Links;
 import dev.tamis.broker.Verdict;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -108,12 +109,41 @@ public final class MetricsRoutes {
                 "tamis.unindexed.subscriptions",
                 "Those checked against every message",
                 now -> now.index().unanchored());
+        registerHealth();
         tallies.keySet().forEach(this::registerDeliveries);
         feedMeters.bindTo(meters);
         new JvmMemoryMetrics().bindTo(meters);
         new ProcessorMetrics().bindTo(meters);
         new FileDescriptorMetrics().bindTo(meters);
         new UptimeMetrics().bindTo(meters);
+    }
+
+    private void registerHealth() {
+        for (Failure.Kind kind : Failure.Kind.values()) {
+            FunctionCounter.builder(
+                            "tamis.subscription.failures",
+                            this,
+                            routes -> routes.read(now -> now.health().failures().getOrDefault(kind, 0L)))
+                    .description("Pairs of a message and a subscription that had no answer for it")
+                    .tag("kind", kind.name().toLowerCase(Locale.ROOT))
+                    .register(meters);
+        }
+        gauge(
+                "tamis.suspended.subscriptions",
+                "Those skipped for a while, for taking too long",
+                now -> now.health().suspended());
+        gauge(
+                "tamis.unloaded.subscriptions",
+                "Those stored that could not be loaded",
+                now -> now.health().unloaded());
+        gauge(
+                "tamis.memory.used.bytes",
+                "What subscribers, subscriptions and contexts take",
+                now -> now.health().memory());
+        gauge(
+                "tamis.memory.limit.bytes",
+                "What they may take",
+                now -> now.health().memoryBudget());
     }
 
     private void registerDeliveries(Delivery mode) {

@@ -46,7 +46,7 @@ final class Pushes implements Sinks.Composer {
                         "wse:Reason xml:lang=\"en\"",
                         failed
                                 ? "NotifyTo answered 410, or took nothing for a day"
-                                : "the subscription was deleted or suspended at the broker"));
+                                : "the subscription was deleted at the broker"));
         Reference to = new Reference(Objects.requireNonNull(sink.endUrl()), style.endParameters());
         return message.seal(style.soap(), style.addressing(), messageId, to, Xml.NONE);
     }

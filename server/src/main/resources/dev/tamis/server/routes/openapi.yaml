@@ -1308,7 +1308,7 @@ components:
     Quotas:
       type: [object, "null"]
       description: Amounts in place of the broker's defaults, which `null` restores. Only the administrator sets them.
-      propertyNames: {enum: [subscriptions, unindexed, evaluated, characters, changes, context, updates, requests, streams, work]}
+      propertyNames: {enum: [subscriptions, unindexed, evaluated, characters, memory, changes, context, updates, requests, streams, work]}
       additionalProperties: {type: [integer, "null"], minimum: 0}
 
     PolledFeed:
@@ -1454,6 +1454,7 @@ components:
           required: [suspended]
           properties:
             suspended: {type: boolean}
+            suspendedUntil: {type: string, format: date-time, description: Absent if it could not be loaded}
             failures: {type: integer}
             lastCause: {type: string}
             lastFailedAt: {type: string, format: date-time}
