@@ -171,13 +171,14 @@ class HistoryTest extends ClockedTest {
     }
 
     @Test
-    void finishesAReplayThatSpendsTheQuotaAndRefusesTheNextWhole() {
+    void refusesAReplayWholeWhileTheQuotaIsSpent() {
         tenancy = new Tenancy(false, Quotas.parse("work=1"));
         restart();
         String token = served.call("PUT /v1/subscribers/ann").text("token");
+        served.callAs(token, "PUT /v1/subscribers/ann/subscriptions/s", "{`filter`:`n > 1998`}")
+                .is(201);
         publish(IntStream.rangeClosed(1, 2_000).toArray());
-        served.callAs(token, REPLAY, "{`filter`:`n > 1998`}").is(201);
-        assertThat(values(served.inbox("ann", ""))).containsExactly(1_999, 2_000);
+        served.callAs(token, "POST /v1/preview", "{`filter`:`n < 0`}").is(200);
 
         served.callAs(token, "POST /v1/preview", "{`filter`:`n > 0`}").refuses(429, "'work'");
         served.callAs(token, REPLAY, "{`filter`:`n > 0`}").refuses(429, "'work'");

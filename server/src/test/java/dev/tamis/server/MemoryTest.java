@@ -31,8 +31,7 @@ class MemoryTest extends ServedTest {
         String bulky = "{`filter`:`t MATCHES '" + "[a-z]{1000}".repeat(190) + "'`}";
 
         served.callAs(token, "PUT " + ANN + "/subscriptions/a", bulky).refuses(409, "quota 'memory' of 16777216");
-        served.callAs(token, "POST /v1/preview", "{`subscription`:" + bulky + "}")
-                .refuses(409, "quota 'memory'");
+        served.callAs(token, "POST /v1/preview", bulky).refuses(409, "quota 'memory'");
 
         served.callAs(token, "PUT " + ANN + "/subscriptions/a", "{`filter`:`t MATCHES '[a-z]{1000}'`}")
                 .is(201);

@@ -120,6 +120,7 @@ class MeteringTest {
         assertThat(served.inbox("bob", "?limit=1000")).hasSize(300);
         assertThat(served.inbox("ann", "?limit=1000").size()).isLessThan(300);
         assertThat(replay).isNotDone();
+        served.callAs(token, "POST /v1/preview", "{`filter`:`k = 1`}").refuses(429, "quota 'work'");
 
         served.call("PUT " + ANN, "{`quotas`:{`work`:1000000}}").is(200);
         replay.join().is(201);
@@ -132,8 +133,7 @@ class MeteringTest {
         for (String xpath : List.of("/order[contains(line,'x')]", "sum(//a) > 1", "not an expression (")) {
             String condition = "{`xpath`:`" + xpath + "`}";
             put("a", condition).refuses(409, "quota 'evaluated' of 0");
-            served.callAs(token, "POST /v1/preview", "{`subscription`:" + condition + "}")
-                    .refuses(409, "quota 'evaluated'");
+            served.callAs(token, "POST /v1/preview", condition).refuses(409, "quota 'evaluated'");
             served.callAs(token, "POST /v1/explain", "{`subscription`:" + condition + ",`message`:`<a/>`}")
                     .refuses(409, "quota 'evaluated'");
         }

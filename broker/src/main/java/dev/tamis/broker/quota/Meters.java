@@ -62,7 +62,7 @@ public final class Meters {
         }
         return CompletableFuture.supplyAsync(() -> access.require(caller, holder.name(), Right.RECEIVE), Runnable::run)
                 .thenCompose(account ->
-                        meter(account).inTurn(() -> workers.supply(() -> spend(account, Quota.WORK, 0, work))));
+                        inTurn(account, () -> workers.supply(() -> spend(account, Quota.WORK, 0, work))));
     }
 
     /** Starts work of many steps in the caller's turn. Only its start can be refused; run each {@link #step} below. */
@@ -71,7 +71,7 @@ public final class Meters {
             return CompletableFuture.allOf().thenCompose(ready -> start.get());
         }
         return CompletableFuture.supplyAsync(() -> access.require(caller, holder.name(), Right.RECEIVE), Runnable::run)
-                .thenCompose(account -> meter(account).inTurn(() -> spend(account, Quota.WORK, 0, start)));
+                .thenCompose(account -> inTurn(account, () -> spend(account, Quota.WORK, 0, start)));
     }
 
     /** Runs one step of such work, and charges for it even past the quota. */
@@ -116,14 +116,24 @@ public final class Meters {
         return (long) Math.ceil(meter(account).bucket(quota).used(tenancy.amount(quota, account.profile())));
     }
 
+    /** A replay that waits for the quota keeps its turn, so what would have to wait behind it is refused at once. */
+    private <T> CompletableFuture<T> inTurn(Account account, Supplier<CompletableFuture<T>> start) {
+        take(account, Quota.WORK, 0);
+        return meter(account).inTurn(start);
+    }
+
     private <T> T spend(Account account, Quota quota, int fee, Supplier<T> work) {
+        return charged(take(account, quota, fee), work);
+    }
+
+    private Bucket take(Account account, Quota quota, int fee) {
         Bucket bucket = meter(account).bucket(quota);
         int amount = tenancy.amount(quota, account.profile());
         Duration wait = bucket.take(fee, amount);
         if (!wait.isZero()) {
             throw Refusal.tooMany(quota.passedBy(account.name(), amount), wait);
         }
-        return charged(bucket, work);
+        return bucket;
     }
 
     private static <T> T charged(Bucket bucket, Supplier<T> work) {
