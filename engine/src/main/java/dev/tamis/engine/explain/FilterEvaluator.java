@@ -96,7 +96,8 @@ final class FilterEvaluator {
             for (Node child : children) {
                 if (child.kind != step.kind() || (step.name() != null && !child.name.equals(step.name()))) {
                     continue;
-                } else if (!tree.isXml(child)) {
+                }
+                if (!tree.isXml(child)) {
                     pick(child, step.indexes(), reached);
                 } else if (step.indexes().isEmpty() || step.indexes().equals(List.of(rank++))) {
                     reached.add(child);

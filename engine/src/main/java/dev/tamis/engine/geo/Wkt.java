@@ -71,8 +71,9 @@ final class Wkt {
             } while (accept(","));
             Polygons.require(accept(")"));
         } else if (!accept("EMPTY")) {
-            for (double number; !Double.isNaN(number = Coordinates.number(token)); advance()) {
+            for (double number = Coordinates.number(token); !Double.isNaN(number); number = Coordinates.number(token)) {
                 nest.numbers().add(number);
+                advance();
             }
             Polygons.require(!nest.numbers().isEmpty());
         }
