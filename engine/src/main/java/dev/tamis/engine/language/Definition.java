@@ -1,5 +1,6 @@
 package dev.tamis.engine.language;
 
+import dev.tamis.engine.table.Copies;
 import dev.tamis.engine.variables.Parameters;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +24,8 @@ public record Definition(
         List<String> select,
         Parameters params) {
     public Definition {
-        namespaces = Map.copyOf(namespaces);
-        topics = Set.copyOf(topics);
+        namespaces = Copies.map(namespaces);
+        topics = Copies.set(topics);
         select = List.copyOf(select);
     }
 

@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.table.Copies;
 import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.Weighed;
 import java.util.Set;
@@ -30,7 +31,7 @@ abstract class Evaluator<Q> implements Opaque, Weighed {
     Evaluator(Class<Q> form, Definition definition, Set<String> variables, Sandbox sandbox, Q compiled) {
         this.form = form;
         this.definition = definition;
-        this.variables = Set.copyOf(variables);
+        this.variables = Copies.set(variables);
         sandbox.keep(owner, compiled);
     }
 

@@ -6,6 +6,7 @@ import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.DoubleRange;
+import dev.tamis.engine.table.Copies;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -37,7 +38,7 @@ record Literals(Set<String> texts, List<Double> numbers) {
                 return null;
             }
         }
-        return texts.isEmpty() == numbers.isEmpty() ? null : new Literals(Set.copyOf(texts), numbers);
+        return texts.isEmpty() == numbers.isEmpty() ? null : new Literals(Copies.set(texts), numbers);
     }
 
     private static List<Expression> items(Expression side) {

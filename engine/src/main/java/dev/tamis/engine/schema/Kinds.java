@@ -11,6 +11,7 @@ import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.KindOf;
 import dev.tamis.engine.condition.ValueTest.TextIn;
+import dev.tamis.engine.table.Copies;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -120,7 +121,7 @@ record Kinds(Schema schema) {
 
     private static void addIsIn(TextForm form, List<String> texts, List<ValueTest> tests) {
         if (!texts.isEmpty()) {
-            tests.add(new TextIn(form, texts.size() == 1 ? Set.of(texts.get(0)) : Set.copyOf(texts)));
+            tests.add(new TextIn(form, texts.size() == 1 ? Set.of(texts.get(0)) : Copies.set(texts)));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
+import dev.tamis.engine.table.Copies;
 import dev.tamis.engine.terms.Lens;
 import java.math.BigDecimal;
 import java.util.List;
@@ -102,7 +103,7 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
 
     private List<ValueTest> testsOf(TextSet set) {
         if (field.lens() instanceof Lens.Text lens && field.isWholeText()) {
-            return List.of(new ValueTest.TextIn(lens.reading(), Set.copyOf(set.texts())));
+            return List.of(new ValueTest.TextIn(lens.reading(), Copies.set(set.texts())));
         }
         return set.texts().stream().map(this::testOf).toList();
     }

@@ -19,8 +19,8 @@ public final class Footprint {
     private static final int OBJECT_BYTES = 16;
     private static final int FIELD_BYTES = 6;
 
-    /** With its place in a hash table. */
-    private static final int ELEMENT_BYTES = 16;
+    /** A place in a hash table. */
+    private static final int ENTRY_BYTES = 48;
 
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
@@ -38,7 +38,7 @@ public final class Footprint {
     public static long of(@Nullable Object object) {
         if (object == null
                 || object instanceof Enum
-                || (object instanceof Integer small && small == small.byteValue())) {
+                || (object instanceof Integer small && Math.abs(small) < Byte.MAX_VALUE)) {
             return 0;
         } else if (object instanceof String text) {
             return 3 * OBJECT_BYTES + 2L * text.length();
@@ -59,7 +59,7 @@ public final class Footprint {
     private static long ofAll(Collection<?> items) {
         long bytes = items.isEmpty() ? 0 : OBJECT_BYTES;
         for (Object item : items) {
-            bytes += (items instanceof List ? FIELD_BYTES : ELEMENT_BYTES) + of(item);
+            bytes += (items instanceof List || items.size() <= Copies.FEW ? FIELD_BYTES : ENTRY_BYTES) + of(item);
         }
         return bytes;
     }

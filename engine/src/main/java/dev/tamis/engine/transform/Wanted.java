@@ -3,6 +3,7 @@ package dev.tamis.engine.transform;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.table.Copies;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,7 +54,7 @@ record Wanted(boolean whole, Map<Object, Wanted> keys, Map<Integer, Wanted> inde
                         keys.put(step, below(agreeing, depth + 1));
                     }
                 });
-        return new Wanted(false, Map.copyOf(keys), Map.copyOf(indexes));
+        return new Wanted(false, Copies.map(keys), Copies.map(indexes));
     }
 
     /** Returns what is asked of every item of an array here. */

@@ -11,6 +11,7 @@ import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.read.EventView;
+import dev.tamis.engine.table.Copies;
 import dev.tamis.engine.value.Addresses;
 import dev.tamis.engine.value.Decimals;
 import java.math.BigDecimal;
@@ -72,9 +73,9 @@ final class Choices {
 
     private Condition any() {
         List<Condition> all = new ArrayList<>();
-        texts.forEach((reading, set) -> all.add(Condition.passes(new ValueTest.TextIn(reading, Set.copyOf(set)))));
+        texts.forEach((reading, set) -> all.add(Condition.passes(new ValueTest.TextIn(reading, Copies.set(set)))));
         if (!numbers.isEmpty()) {
-            all.add(Condition.passes(new ValueTest.NumberIn(NumberReading.DECIMAL, Set.copyOf(numbers))));
+            all.add(Condition.passes(new ValueTest.NumberIn(NumberReading.DECIMAL, Copies.set(numbers))));
         }
         all.addAll(others);
         return Condition.or(all);

@@ -6,6 +6,7 @@ import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.DoubleRange;
+import dev.tamis.engine.table.Copies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +48,7 @@ final class LiteralTests {
                             Condition.passes(new ValueTest.TextRange(reading, Interval.of(compare.relation(), text))))
                     .toList());
         }
-        Set<String> distinct = texts.size() == 1 ? Set.of(texts.get(0)) : Set.copyOf(texts);
+        Set<String> distinct = texts.size() == 1 ? Set.of(texts.get(0)) : Copies.set(texts);
         Condition among = Condition.passes(new ValueTest.TextIn(reading, distinct));
         if (!compare.unequal()) {
             return among;
