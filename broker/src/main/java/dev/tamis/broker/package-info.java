@@ -1,6 +1,6 @@
 /**
- * Internal. What a broker offers to its fronts and connectors: small asynchronous interfaces, and the values that pass
- * through them. The subpackages implement them on one machine.
+ * Internal. The values that every feature of the broker shares: who calls, how a request is refused, and what a message
+ * is once stored. Each feature has a package of its own, and {@code local.Broker} puts them together.
  */
 @NullMarked
 package dev.tamis.broker;

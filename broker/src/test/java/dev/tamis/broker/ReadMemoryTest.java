@@ -2,6 +2,8 @@ package dev.tamis.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.ReadMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -1,11 +1,11 @@
 package dev.tamis.cli;
 
-import dev.tamis.broker.FeedPoller;
 import dev.tamis.broker.HttpUrl;
-import dev.tamis.broker.LinkCarrier;
-import dev.tamis.broker.MailCarrier;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.WebhookCarrier;
+import dev.tamis.broker.delivery.MailCarrier;
+import dev.tamis.broker.delivery.WebhookCarrier;
+import dev.tamis.broker.feed.FeedPoller;
+import dev.tamis.broker.link.LinkCarrier;
 import dev.tamis.connectors.feed.HttpFeedPoller;
 import dev.tamis.connectors.link.HttpLinks;
 import dev.tamis.connectors.mail.Mailer;

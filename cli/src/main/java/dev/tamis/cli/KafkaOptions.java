@@ -1,6 +1,6 @@
 package dev.tamis.cli;
 
-import dev.tamis.broker.Inlets;
+import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.cluster.inlet.TopicInlet;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.node.ClusterNode;

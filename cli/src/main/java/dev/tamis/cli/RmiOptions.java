@@ -1,6 +1,6 @@
 package dev.tamis.cli;
 
-import dev.tamis.broker.Broker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.server.RmiFront;
 import dev.tamis.server.Tls;
 import java.util.Optional;

@@ -1,10 +1,9 @@
 package dev.tamis.cli;
 
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.local.DataDirectory;
-import dev.tamis.broker.local.LocalBroker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cli.remote.LocalBrokers;
 import dev.tamis.cli.shell.EnvironmentDefaults;
@@ -170,12 +169,12 @@ final class ServeCommand implements Callable<Integer> {
             throw new StartFailure((given.isEmpty() ? directory.tokenFile() : TOKEN_VARIABLE)
                     + " must hold a token: printable ASCII without blanks");
         }
-        LocalBroker.Options options = new LocalBroker.Options(storage(directory), token, settings)
+        Broker.Options options = new Broker.Options(storage(directory), token, settings)
                 .withRegistrations(registration.most())
                 .withRetention(retention.retention());
         Broker broker = cluster.isPresent()
                 ? ClusterNode.open(options, tenants.tenancy(), cluster.get())
-                : LocalBroker.open(options, tenants.tenancy());
+                : Broker.open(options, tenants.tenancy());
         closers.push(broker::close);
         if (!given.isEmpty() && !opens(broker, token)) {
             broker.administration().imposeToken(token).join();

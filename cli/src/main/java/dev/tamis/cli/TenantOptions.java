@@ -1,7 +1,7 @@
 package dev.tamis.cli;
 
-import dev.tamis.broker.Quotas;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;

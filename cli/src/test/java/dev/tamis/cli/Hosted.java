@@ -1,6 +1,6 @@
 package dev.tamis.cli;
 
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.client.Client;
@@ -13,7 +13,7 @@ import java.nio.file.Path;
 final class Hosted implements AutoCloseable {
     static final String TOKEN = "the-administrator";
 
-    final LocalBroker broker;
+    final Broker broker;
     private final HttpFront front;
 
     Hosted(Path folder) {
@@ -21,9 +21,8 @@ final class Hosted implements AutoCloseable {
     }
 
     Hosted(Path folder, Retention retention) {
-        broker = LocalBroker.open(
-                new LocalBroker.Options(Dialect.sqlite(folder.resolve("tamis.db")), TOKEN, Settings.DEFAULT)
-                        .withRetention(retention));
+        broker = Broker.open(new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), TOKEN, Settings.DEFAULT)
+                .withRetention(retention));
         front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20));
     }
 

@@ -3,9 +3,9 @@ package dev.tamis.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tamis.broker.Quota;
-import dev.tamis.broker.Quotas;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Quota;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;

@@ -3,14 +3,13 @@ package dev.tamis.connectors;
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Addresses;
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Deliveries.Status;
-import dev.tamis.broker.Inboxes.Inbox;
-import dev.tamis.broker.Messages.Publication;
-import dev.tamis.broker.Subscribers.Saved;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.delivery.Addresses;
+import dev.tamis.broker.delivery.Deliveries.Status;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.local.Broker;
+import dev.tamis.broker.publish.Messages.Publication;
+import dev.tamis.broker.registry.Subscribers.Saved;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.Payload;
@@ -136,7 +135,7 @@ public final class Rig implements AutoCloseable {
     }
 
     private void open() {
-        broker = LocalBroker.open(new LocalBroker.Options(
+        broker = Broker.open(new Broker.Options(
                 Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
                 "token",
                 Settings.DEFAULT.withClock(clock)));

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.tamis.broker.Post;
 import dev.tamis.broker.cloudevents.CloudEvent;
 import dev.tamis.broker.cloudevents.HttpBinding;
+import dev.tamis.broker.delivery.Post;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;

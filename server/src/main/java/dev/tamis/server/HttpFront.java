@@ -1,8 +1,8 @@
 package dev.tamis.server;
 
-import dev.tamis.broker.Broker;
-import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.local.Broker;
+import dev.tamis.broker.log.ReadMemory;
 import dev.tamis.server.console.Console;
 import dev.tamis.server.console.Demo;
 import dev.tamis.server.http.Api;

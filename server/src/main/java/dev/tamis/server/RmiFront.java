@@ -1,7 +1,7 @@
 package dev.tamis.server;
 
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.rmi.RemoteBroker;
 import dev.tamis.server.rmi.Allowance;
 import dev.tamis.server.rmi.Listener;

@@ -1,7 +1,7 @@
 package dev.tamis.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.engine.Settings;
 import java.nio.file.Path;

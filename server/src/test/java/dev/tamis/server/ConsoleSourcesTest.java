@@ -4,11 +4,11 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedPoller;
-import dev.tamis.broker.Interests;
-import dev.tamis.broker.LinkCarrier;
-import dev.tamis.broker.LinkEnd;
+import dev.tamis.broker.feed.Feed;
+import dev.tamis.broker.feed.FeedPoller;
+import dev.tamis.broker.link.Interests;
+import dev.tamis.broker.link.LinkCarrier;
+import dev.tamis.broker.link.LinkEnd;
 import dev.tamis.engine.read.Payload;
 import java.net.URI;
 import java.time.Duration;

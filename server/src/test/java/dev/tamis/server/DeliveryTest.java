@@ -2,10 +2,10 @@ package dev.tamis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.MailCarrier;
-import dev.tamis.broker.Post;
-import dev.tamis.broker.Verdict;
-import dev.tamis.broker.WebhookCarrier;
+import dev.tamis.broker.delivery.MailCarrier;
+import dev.tamis.broker.delivery.Post;
+import dev.tamis.broker.delivery.Verdict;
+import dev.tamis.broker.delivery.WebhookCarrier;
 import dev.tamis.server.Served.Answer;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.tamis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.MailCarrier;
-import dev.tamis.broker.MailCarrier.Letter;
-import dev.tamis.broker.Verdict;
+import dev.tamis.broker.delivery.MailCarrier;
+import dev.tamis.broker.delivery.MailCarrier.Letter;
+import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.log.Retention;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;

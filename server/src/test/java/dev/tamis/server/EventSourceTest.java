@@ -3,7 +3,7 @@ package dev.tamis.server;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.engine.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;

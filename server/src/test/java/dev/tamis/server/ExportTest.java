@@ -2,8 +2,8 @@ package dev.tamis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Quotas;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.rometools.rome.io.FeedException;
 import com.rometools.rome.io.SyndFeedInput;
-import dev.tamis.broker.Allotment;
+import dev.tamis.broker.log.Allotment;
 import dev.tamis.testing.Children;
 import java.io.StringReader;
 import java.util.Random;

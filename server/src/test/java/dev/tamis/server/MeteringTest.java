@@ -3,7 +3,7 @@ package dev.tamis.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.engine.Settings;
 import dev.tamis.testing.Children;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package dev.tamis.server;
 
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,16 +1,16 @@
 package dev.tamis.server;
 
-import static dev.tamis.broker.Allotment.uncounted;
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
+import static dev.tamis.broker.log.Allotment.uncounted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Overview;
-import dev.tamis.broker.Overview.Costs;
-import dev.tamis.broker.Overview.Found;
-import dev.tamis.broker.Overview.Search;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.overview.Overview;
+import dev.tamis.broker.overview.Overview.Costs;
+import dev.tamis.broker.registry.Found;
+import dev.tamis.broker.registry.Search;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.tamis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tamis.broker.Broker;
-import dev.tamis.broker.Tenancy;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.account.Tenancy;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
@@ -103,8 +102,8 @@ final class Served implements AutoCloseable {
             Settings settings,
             Set<String> corsOrigins,
             Retention retention) {
-        broker = LocalBroker.open(
-                new LocalBroker.Options(
+        broker = Broker.open(
+                new Broker.Options(
                                 Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
                                 ADMIN,
                                 settings)

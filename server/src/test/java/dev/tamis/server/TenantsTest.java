@@ -3,8 +3,8 @@ package dev.tamis.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tamis.broker.Quotas;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.server.Served.Answer;
 import java.io.IOException;
 import java.net.Socket;

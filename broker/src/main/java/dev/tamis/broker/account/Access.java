@@ -3,7 +3,6 @@ package dev.tamis.broker.account;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Tenancy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.tamis.broker.account;
 
-import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.engine.table.Footprint;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,7 @@
 package dev.tamis.broker.account;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Quotas;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Counter;

@@ -1,6 +1,5 @@
 package dev.tamis.broker.account;
 
-import dev.tamis.broker.ReadKeys;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
 import java.time.Clock;

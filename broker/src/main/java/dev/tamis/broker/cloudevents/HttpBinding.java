@@ -1,8 +1,8 @@
 package dev.tamis.broker.cloudevents;
 
-import dev.tamis.broker.Post;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.json.MediaTypes;
 import dev.tamis.broker.json.Member;
 import dev.tamis.engine.read.MalformedInput;

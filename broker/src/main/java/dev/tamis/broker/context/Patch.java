@@ -1,6 +1,5 @@
 package dev.tamis.broker.context;
 
-import dev.tamis.broker.Contexts;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.registry.Storable;

@@ -1,8 +1,6 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Addresses;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.WebhookFormat;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.delivery.Outlet.Stage;

@@ -1,7 +1,5 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.MailCarrier;
-import dev.tamis.broker.WebhookCarrier;
 import dev.tamis.engine.subscription.Delivery;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

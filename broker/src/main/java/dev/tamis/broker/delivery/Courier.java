@@ -1,7 +1,6 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Deliveries.Attempt;
-import dev.tamis.broker.Verdict;
+import dev.tamis.broker.delivery.Deliveries.Attempt;
 import dev.tamis.engine.subscription.Delivery;
 import java.time.Duration;
 import java.time.Instant;

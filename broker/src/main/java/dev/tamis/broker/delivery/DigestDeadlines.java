@@ -1,6 +1,5 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Digest;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.log.Log;

@@ -1,10 +1,8 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Deliveries.Tally;
-import dev.tamis.broker.MailCarrier;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.Verdict;
 import dev.tamis.broker.delivery.Courier.Name;
+import dev.tamis.broker.delivery.Deliveries.Tally;
 import dev.tamis.broker.delivery.Turns.End;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Log;

@@ -1,8 +1,7 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.MailCarrier.Link;
-import dev.tamis.broker.WebhookFormat;
 import dev.tamis.broker.account.Tokens;
+import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.engine.subscription.Delivery;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,5 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Addresses;
-import dev.tamis.broker.Digest;
-import dev.tamis.broker.WebhookFormat;
 import dev.tamis.broker.delivery.Outlet.Stage;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;

@@ -1,7 +1,6 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Deliveries.Attempt;
-import dev.tamis.broker.Verdict;
+import dev.tamis.broker.delivery.Deliveries.Attempt;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;

@@ -1,8 +1,7 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.HttpUrl;
-import dev.tamis.broker.Sinks.Composer;
-import dev.tamis.broker.Sinks.Sink;
+import dev.tamis.broker.delivery.Sink.Composer;
 import dev.tamis.broker.delivery.SinkTable.SinkKey;
 import dev.tamis.broker.store.Chore;
 import java.time.Duration;

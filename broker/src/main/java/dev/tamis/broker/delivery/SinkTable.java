@@ -1,7 +1,6 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Sinks.Ending;
-import dev.tamis.broker.Sinks.Sink;
+import dev.tamis.broker.delivery.Sink.Ending;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;

@@ -1,10 +1,10 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.Deliveries.State;
-import dev.tamis.broker.Deliveries.Status;
-import dev.tamis.broker.Inboxes.Inbox;
-import dev.tamis.broker.Overview.Trouble;
+import dev.tamis.broker.delivery.Deliveries.State;
+import dev.tamis.broker.delivery.Deliveries.Status;
+import dev.tamis.broker.delivery.Deliveries.Trouble;
 import dev.tamis.broker.delivery.Outlet.Stage;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.engine.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.tamis.broker.feed;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
 import dev.tamis.engine.read.Payload;

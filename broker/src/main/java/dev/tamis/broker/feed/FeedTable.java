@@ -1,11 +1,9 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedHealth;
-import dev.tamis.broker.FeedHealth.State;
-import dev.tamis.broker.FeedPoller.Edition;
-import dev.tamis.broker.FeedPoller.Validators;
-import dev.tamis.broker.Feeds.Entry;
+import dev.tamis.broker.feed.FeedHealth.State;
+import dev.tamis.broker.feed.FeedPoller.Edition;
+import dev.tamis.broker.feed.FeedPoller.Validators;
+import dev.tamis.broker.feed.Feeds.Entry;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
 import dev.tamis.broker.registry.Storable;

@@ -1,8 +1,8 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.FeedPoller.Failure;
-import dev.tamis.broker.FeedPoller.Failure.Outlook;
-import dev.tamis.broker.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Failure;
+import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
+import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.engine.read.Payload;
 import java.time.Duration;
 import java.time.Instant;

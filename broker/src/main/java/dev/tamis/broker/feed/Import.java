@@ -1,11 +1,9 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedPoller.Outline;
-import dev.tamis.broker.Feeds;
-import dev.tamis.broker.Feeds.Imported;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.feed.FeedPoller.Outline;
+import dev.tamis.broker.feed.Feeds.Imported;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

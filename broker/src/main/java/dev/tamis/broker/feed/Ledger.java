@@ -1,7 +1,6 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.broker.feed.FeedTable.Row;
 import dev.tamis.engine.read.Payload;
 import java.time.Duration;

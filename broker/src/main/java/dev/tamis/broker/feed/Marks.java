@@ -1,7 +1,7 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.FeedPoller.Doubt;
-import dev.tamis.broker.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Doubt;
+import dev.tamis.broker.feed.FeedPoller.Item;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.List;

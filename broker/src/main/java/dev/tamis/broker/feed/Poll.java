@@ -1,12 +1,11 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedPoller.Edition;
-import dev.tamis.broker.FeedPoller.Failure;
-import dev.tamis.broker.FeedPoller.Failure.Outlook;
-import dev.tamis.broker.FeedPoller.Item;
-import dev.tamis.broker.FeedPoller.Validators;
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.feed.FeedPoller.Edition;
+import dev.tamis.broker.feed.FeedPoller.Failure;
+import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
+import dev.tamis.broker.feed.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Validators;
 import dev.tamis.broker.feed.FeedTable.Row;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.tamis.broker.history;
 
-import dev.tamis.broker.Allotment;
-import dev.tamis.broker.History.Page;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.history.History.Page;
+import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Archive;
 import dev.tamis.engine.Outcome;
 import java.util.ArrayList;

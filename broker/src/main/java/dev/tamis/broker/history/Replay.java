@@ -45,7 +45,7 @@ final class Replay {
 
     private record Hit(Payload message, Outcome<Long> outcome) {}
 
-    private final LocalHistory.Parts parts;
+    private final History.Parts parts;
     private final Caller caller;
     private final int subscriber;
     private final Context context;
@@ -62,7 +62,7 @@ final class Replay {
 
     private @Nullable String scope;
 
-    Replay(LocalHistory.Parts parts, Caller caller, int subscriber, List<Versions> targets, long after, long through) {
+    Replay(History.Parts parts, Caller caller, int subscriber, List<Versions> targets, long after, long through) {
         this.parts = parts;
         this.caller = caller;
         this.subscriber = subscriber;

@@ -1,8 +1,8 @@
 package dev.tamis.broker.inlet;
 
-import dev.tamis.broker.Inlets.Inlet;
-import dev.tamis.broker.Inlets.Position;
-import dev.tamis.broker.Inlets.Status;
+import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Position;
+import dev.tamis.broker.inlet.Inlets.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.tamis.broker.inlet;
 
-import dev.tamis.broker.Inlets.Incoming;
-import dev.tamis.broker.Inlets.Inlet;
-import dev.tamis.broker.Inlets.Refused;
+import dev.tamis.broker.inlet.Inlets.Incoming;
+import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Refused;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
 import dev.tamis.broker.registry.Storable;

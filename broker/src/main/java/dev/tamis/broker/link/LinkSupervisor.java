@@ -1,8 +1,5 @@
 package dev.tamis.broker.link;
 
-import dev.tamis.broker.Interests;
-import dev.tamis.broker.LinkCarrier;
-import dev.tamis.broker.LinkEnd;
 import dev.tamis.broker.link.LinkTable.Definition;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Ownership;

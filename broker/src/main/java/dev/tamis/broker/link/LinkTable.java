@@ -1,12 +1,12 @@
 package dev.tamis.broker.link;
 
-import dev.tamis.broker.LinkEnd.Place;
-import dev.tamis.broker.Links.Registered;
-import dev.tamis.broker.Links.State;
-import dev.tamis.broker.Links.Status;
-import dev.tamis.broker.Links.Target;
-import dev.tamis.broker.Links.Traffic;
-import dev.tamis.broker.Links.Volume;
+import dev.tamis.broker.link.LinkEnd.Place;
+import dev.tamis.broker.link.Links.Registered;
+import dev.tamis.broker.link.Links.State;
+import dev.tamis.broker.link.Links.Status;
+import dev.tamis.broker.link.Links.Target;
+import dev.tamis.broker.link.Links.Traffic;
+import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
 import java.net.URI;

@@ -1,13 +1,13 @@
 package dev.tamis.broker.local;
 
-import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Accounts;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.ContextStore;
 import dev.tamis.broker.context.JournalContexts;
 import dev.tamis.broker.context.MatcherContexts;
 import dev.tamis.broker.link.Identity;
 import dev.tamis.broker.link.LinkParts;
-import dev.tamis.broker.link.LocalLinks;
+import dev.tamis.broker.link.Links;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
@@ -142,11 +142,11 @@ public record Foundation(
         return contexts;
     }
 
-    LocalLinks openLinks(Intake intake, InFlight publishing, Retention retention, Deque<Runnable> closers) {
+    Links openLinks(Intake intake, InFlight publishing, Retention retention, Deque<Runnable> closers) {
         String id = Identity.of(database);
         LinkParts parts = new LinkParts(
                 id, database, engine, log, intake, publishing, registrar, table.additions(), threads, settings);
-        LocalLinks links = new LocalLinks(parts, retention.age());
+        Links links = new Links(parts, retention.age());
         closers.push(links::close);
         return links;
     }

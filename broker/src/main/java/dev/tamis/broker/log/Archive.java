@@ -1,6 +1,5 @@
 package dev.tamis.broker.log;
 
-import dev.tamis.broker.Allotment;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Damage;

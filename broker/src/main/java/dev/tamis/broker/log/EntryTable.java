@@ -2,8 +2,6 @@ package dev.tamis.broker.log;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tamis.broker.Allotment;
-import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Counter;

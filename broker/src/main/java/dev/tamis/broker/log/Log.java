@@ -1,7 +1,6 @@
 package dev.tamis.broker.log;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;

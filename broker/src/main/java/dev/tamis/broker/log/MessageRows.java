@@ -1,8 +1,6 @@
 package dev.tamis.broker.log;
 
-import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Origin;
-import dev.tamis.broker.ReadMemory;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Checksum;

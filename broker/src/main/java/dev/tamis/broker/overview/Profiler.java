@@ -2,9 +2,9 @@ package dev.tamis.broker.overview;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
-import dev.tamis.broker.Overview.Cost;
-import dev.tamis.broker.Overview.Costs;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.overview.Overview.Cost;
+import dev.tamis.broker.overview.Overview.Costs;
 import dev.tamis.broker.registry.SubscriptionSearch;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Profile;

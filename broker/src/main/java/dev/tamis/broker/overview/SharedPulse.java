@@ -1,9 +1,9 @@
 package dev.tamis.broker.overview;
 
-import dev.tamis.broker.Overview;
-import dev.tamis.broker.Overview.Second;
 import dev.tamis.broker.log.Archive.Volume;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.publish.Pulse;
+import dev.tamis.broker.publish.Pulse.Second;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +32,7 @@ final class SharedPulse {
     /** Takes this node's seconds, and keeps only their latencies. */
     List<Second> over(List<Second> own) {
         long now = clock.instant().getEpochSecond();
-        long first = now - Overview.PULSE_SECONDS;
+        long first = now - Pulse.SECONDS;
         long head = log.head();
         if (askedAt < first) {
             countedThrough = log.archive().startOf(Instant.ofEpochSecond(first), head);

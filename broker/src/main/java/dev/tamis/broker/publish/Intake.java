@@ -1,9 +1,9 @@
 package dev.tamis.broker.publish;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Messages.Publication;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.log.Matched;
+import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.publisher.PatternRules;
 import dev.tamis.broker.publisher.PublicationPattern;
 import dev.tamis.broker.publisher.Publisher;

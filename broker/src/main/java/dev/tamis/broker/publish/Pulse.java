@@ -1,7 +1,5 @@
 package dev.tamis.broker.publish;
 
-import dev.tamis.broker.Overview;
-import dev.tamis.broker.Overview.Second;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +9,15 @@ import java.util.stream.LongStream;
 
 /** Counts what is stored, second by second, in a ring. Latencies go into bins, each 9% wider than the one before. */
 public final class Pulse {
+    /** How far back {@link #pulse} reaches. */
+    public static final int SECONDS = 72;
+
+    /**
+     * What was stored in one second. The latencies run from a request's arrival at the broker until it is on disk, and
+     * are zero if there was none.
+     */
+    public record Second(long messages, long matches, Duration medianLatency, Duration tailLatency) {}
+
     private static final int BINS_PER_DOUBLING = 8;
 
     /** From a microsecond to over an hour. */
@@ -23,7 +30,7 @@ public final class Pulse {
     private final LongSupplier nanoTime;
 
     /** One more than is shown, for the second that is under way. */
-    private final Tally[] ring = new Tally[Overview.PULSE_SECONDS + 1];
+    private final Tally[] ring = new Tally[Pulse.SECONDS + 1];
 
     Pulse(LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
@@ -51,7 +58,7 @@ public final class Pulse {
     /** Returns the last whole seconds, oldest first. */
     public synchronized List<Second> seconds() {
         long current = secondOf(now());
-        return LongStream.range(current - Overview.PULSE_SECONDS, current)
+        return LongStream.range(current - Pulse.SECONDS, current)
                 .mapToObj(second -> {
                     Tally tally = ring[Math.floorMod(second, ring.length)];
                     return tally.second == second ? tally.summary() : IDLE;

@@ -1,10 +1,10 @@
 package dev.tamis.broker.publish;
 
-import dev.tamis.broker.Messages.Publication;
-import dev.tamis.broker.Messages.Receipt;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.publish.Messages.Publication;
+import dev.tamis.broker.publish.Messages.Receipt;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Transaction;

@@ -1,7 +1,7 @@
 package dev.tamis.broker.publisher;
 
-import dev.tamis.broker.Publishers.Profile;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.publisher.Publishers.Profile;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,6 @@
 package dev.tamis.broker.publisher;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Publishers.Profile;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Access;
@@ -9,6 +8,7 @@ import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
+import dev.tamis.broker.publisher.Publishers.Profile;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;

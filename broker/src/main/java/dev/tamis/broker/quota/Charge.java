@@ -1,6 +1,6 @@
 package dev.tamis.broker.quota;
 
-import dev.tamis.broker.Quota;
+import dev.tamis.broker.account.Quota;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.condition.Condition;
 import java.util.EnumMap;

@@ -1,11 +1,11 @@
 package dev.tamis.broker.quota;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Quota;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
+import dev.tamis.broker.account.Quota;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;

@@ -2,10 +2,10 @@ package dev.tamis.broker.quota;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tamis.broker.Quota;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
+import dev.tamis.broker.account.Quota;
+import dev.tamis.broker.account.Tenancy;
 import java.time.Clock;
 import java.time.Duration;
 

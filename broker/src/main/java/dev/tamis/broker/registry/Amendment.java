@@ -1,9 +1,9 @@
 package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Subscribers.Profile;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
+import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;
 import dev.tamis.broker.quota.Holdings;

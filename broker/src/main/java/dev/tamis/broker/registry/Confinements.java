@@ -1,10 +1,10 @@
 package dev.tamis.broker.registry;
 
-import dev.tamis.broker.Quota;
-import dev.tamis.broker.Quotas;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Subscribers.Profile;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Profile;
+import dev.tamis.broker.account.Quota;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.engine.subscription.Confinement;
 import java.util.HashMap;
 import java.util.Map;

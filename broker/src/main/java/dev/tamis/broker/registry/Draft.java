@@ -1,6 +1,6 @@
 package dev.tamis.broker.registry;
 
-import dev.tamis.broker.Subscribers.Profile;
+import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.quota.Charge;
 import org.jspecify.annotations.Nullable;
 

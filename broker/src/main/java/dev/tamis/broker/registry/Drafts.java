@@ -2,7 +2,7 @@ package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Subscribers.Profile;
+import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;

@@ -2,8 +2,8 @@ package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.SubscriptionTable.Row;

@@ -1,9 +1,9 @@
 package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.Tenancy;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Committer;

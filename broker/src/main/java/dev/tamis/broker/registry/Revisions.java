@@ -1,6 +1,6 @@
 package dev.tamis.broker.registry;
 
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.Changes;

@@ -1,8 +1,6 @@
 package dev.tamis.broker.registry;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.tamis.broker.Overview.Found;
-import dev.tamis.broker.Overview.Search;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.registry.SubscriptionTable.Row;

@@ -2,7 +2,7 @@ package dev.tamis.broker.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.engine.read.Payload;
 import java.util.List;
 import java.util.stream.LongStream;

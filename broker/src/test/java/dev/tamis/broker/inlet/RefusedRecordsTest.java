@@ -3,12 +3,11 @@ package dev.tamis.broker.inlet;
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Inlets;
-import dev.tamis.broker.Inlets.Incoming;
-import dev.tamis.broker.Inlets.Inlet;
-import dev.tamis.broker.Inlets.Position;
-import dev.tamis.broker.Inlets.Refused;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.inlet.Inlets.Incoming;
+import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Position;
+import dev.tamis.broker.inlet.Inlets.Refused;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.Payload;
@@ -27,7 +26,7 @@ class RefusedRecordsTest {
     @Test
     void onlyTheLatestAreKeptByNumberAndBySize(@TempDir Path folder) {
         Dialect database = Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql);
-        try (LocalBroker broker = LocalBroker.open(new LocalBroker.Options(database, "token", Settings.DEFAULT))) {
+        try (Broker broker = Broker.open(new Broker.Options(database, "token", Settings.DEFAULT))) {
             Inlets inlets = broker.inlets();
             inlets.open(Map.of(INLET, 0L)).join();
 

@@ -4,10 +4,10 @@ import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Tenants;
+import dev.tamis.broker.inbox.Inboxes;
+import dev.tamis.broker.quota.Tenants;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
@@ -59,7 +59,7 @@ class LoadLimitsTest {
 
     @Test
     void soManyStreamsMayBeOpen() {
-        try (LocalBroker broker = open()) {
+        try (Broker broker = open()) {
             Supplier<CompletableFuture<Tenants.Reader>> admit =
                     () -> broker.tenants().admitReader(ADMINISTRATOR, "ann");
             List<Tenants.Reader> open = times(20_000, () -> admit.get().join());
@@ -71,7 +71,7 @@ class LoadLimitsTest {
 
     @Test
     void soManyReadersMayWait() {
-        try (LocalBroker broker = open()) {
+        try (Broker broker = open()) {
             broker.subscribers().put(ADMINISTRATOR, "ann", profile -> profile).join();
             var waiting = times(50_001, () -> read(broker, Duration.ofMinutes(1)));
             refused(
@@ -100,9 +100,8 @@ class LoadLimitsTest {
         }
     }
 
-    private LocalBroker open() {
-        return LocalBroker.open(
-                new LocalBroker.Options(Dialect.sqlite(folder.resolve("tamis.db")), "token", Settings.DEFAULT));
+    private Broker open() {
+        return Broker.open(new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), "token", Settings.DEFAULT));
     }
 
     private boolean block() {
@@ -110,7 +109,7 @@ class LoadLimitsTest {
         return released.join();
     }
 
-    private static CompletableFuture<Inboxes.Page> read(LocalBroker broker, Duration patience) {
+    private static CompletableFuture<Inboxes.Page> read(Broker broker, Duration patience) {
         return broker.inboxes()
                 .read(
                         ADMINISTRATOR,

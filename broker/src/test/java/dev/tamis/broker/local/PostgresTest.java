@@ -4,12 +4,11 @@ import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tamis.broker.Broker;
-import dev.tamis.broker.Inboxes.Inbox;
-import dev.tamis.broker.Inboxes.Query;
-import dev.tamis.broker.Messages.Publication;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.inbox.Inboxes.Query;
+import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
@@ -239,8 +238,7 @@ class PostgresTest {
     }
 
     private Broker open(String database) {
-        Broker broker =
-                LocalBroker.open(new LocalBroker.Options(Dialect.postgresql(database), "secret", Settings.DEFAULT));
+        Broker broker = Broker.open(new Broker.Options(Dialect.postgresql(database), "secret", Settings.DEFAULT));
         brokers.add(broker);
         return broker;
     }

@@ -4,12 +4,11 @@ import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tamis.broker.Broker;
-import dev.tamis.broker.Inboxes.Inbox;
-import dev.tamis.broker.Inboxes.Page;
-import dev.tamis.broker.Inboxes.Query;
-import dev.tamis.broker.Messages.Publication;
 import dev.tamis.broker.Notification;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.inbox.Inboxes.Page;
+import dev.tamis.broker.inbox.Inboxes.Query;
+import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
@@ -119,8 +118,7 @@ class RestoreTest {
     }
 
     private static Broker open(Path data) {
-        return LocalBroker.open(
-                new LocalBroker.Options(Dialect.sqlite(data.resolve("tamis.db")), "secret", Settings.DEFAULT));
+        return Broker.open(new Broker.Options(Dialect.sqlite(data.resolve("tamis.db")), "secret", Settings.DEFAULT));
     }
 
     private static void subscribe(Broker broker) {

@@ -20,13 +20,13 @@ import org.junit.jupiter.api.io.TempDir;
 class TokenReplacementTest {
     @Test
     void overtakesAChangeThatHoldsTheRegistrarAndIsNotUndoneByIt(@TempDir Path folder) {
-        var options = new LocalBroker.Options(
+        var options = new Broker.Options(
                 Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
                 "admin",
                 Settings.DEFAULT);
         List<String> old;
         List<String> fresh;
-        try (LocalBroker broker = LocalBroker.open(options)) {
+        try (Broker broker = Broker.open(options)) {
             old = List.of(
                     broker.subscribers()
                             .put(ADMINISTRATOR, "ann", same -> same)
@@ -47,14 +47,14 @@ class TokenReplacementTest {
                             () -> broker.publishers().issueToken(ADMINISTRATOR, "shop")));
             check(broker, old, fresh);
         }
-        try (LocalBroker broker = LocalBroker.open(options)) {
+        try (Broker broker = Broker.open(options)) {
             check(broker, old, fresh);
             assertThat(broker.subscribers().get(ADMINISTRATOR, "ann").join().managed())
                     .isTrue();
         }
     }
 
-    private static void check(LocalBroker broker, List<String> old, List<String> fresh) {
+    private static void check(Broker broker, List<String> old, List<String> fresh) {
         old.forEach(
                 token -> assertThatThrownBy(broker.authenticate(token)::join).hasMessageContaining("unknown"));
         fresh.forEach(token -> assertThat(broker.authenticate(token)).isCompleted());

@@ -2,7 +2,6 @@ package dev.tamis.broker.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Allotment;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.read.Format;

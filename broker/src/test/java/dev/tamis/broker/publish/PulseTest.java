@@ -3,7 +3,7 @@ package dev.tamis.broker.publish;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.tamis.broker.Overview.Second;
+import dev.tamis.broker.publish.Pulse.Second;
 import org.junit.jupiter.api.Test;
 
 class PulseTest {

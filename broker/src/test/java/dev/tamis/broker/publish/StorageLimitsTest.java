@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tamis.broker.Messages.Publication;
 import dev.tamis.broker.StartFailure;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
+import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.registry.Storable;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
@@ -24,7 +24,7 @@ class StorageLimitsTest {
     void aBrokerRefusesALimitThatItCouldNotHonour(@TempDir Path folder) {
         Settings huge =
                 Settings.DEFAULT.withLimits(new ReadLimits(1 << 30, 8, 1_000, 100), Settings.DEFAULT.conditions());
-        assertThatThrownBy(() -> new LocalBroker.Options(Dialect.sqlite(folder.resolve("tamis.db")), "token", huge))
+        assertThatThrownBy(() -> new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), "token", huge))
                 .isInstanceOf(StartFailure.class)
                 .hasMessageContaining("256 MiB");
     }

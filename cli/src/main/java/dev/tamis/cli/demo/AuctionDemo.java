@@ -2,8 +2,8 @@ package dev.tamis.cli.demo;
 
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;

@@ -1,8 +1,8 @@
 package dev.tamis.cli.demo;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Messages;
-import dev.tamis.broker.Messages.Publication;
+import dev.tamis.broker.publish.Messages;
+import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.workloads.AuctionHouse;
 import java.nio.charset.StandardCharsets;

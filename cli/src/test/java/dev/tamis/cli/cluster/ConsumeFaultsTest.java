@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tamis.broker.Inlets;
+import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cli.Tamis;
 import dev.tamis.cluster.inlet.TopicInlet;

@@ -1,7 +1,7 @@
 package dev.tamis.cli.cluster;
 
-import dev.tamis.broker.Tenancy;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.account.Tenancy;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.node.ClusterNode;
@@ -22,12 +22,12 @@ import java.util.OptionalInt;
 final class Embedded implements AutoCloseable {
     static final int BUCKETS = 30;
 
-    final LocalBroker broker;
+    final Broker broker;
     final Http http;
     private final HttpFront front;
     private boolean closed;
 
-    Embedded(LocalBroker broker, Path scratch) {
+    Embedded(Broker broker, Path scratch) {
         this.broker = broker;
         broker.deliveries()
                 .attach(new Webhooks(
@@ -42,15 +42,15 @@ final class Embedded implements AutoCloseable {
         http = new Http("http://127.0.0.1:" + front.port());
     }
 
-    static LocalBroker.Options options(Dialect database) {
-        return new LocalBroker.Options(database, Http.ADMIN, Settings.DEFAULT);
+    static Broker.Options options(Dialect database) {
+        return new Broker.Options(database, Http.ADMIN, Settings.DEFAULT);
     }
 
     static Embedded lone(Dialect database, Path scratch) {
-        return new Embedded(LocalBroker.open(options(database)), scratch);
+        return new Embedded(Broker.open(options(database)), scratch);
     }
 
-    static Embedded node(LocalBroker.Options options, KafkaSettings kafka, Path scratch) {
+    static Embedded node(Broker.Options options, KafkaSettings kafka, Path scratch) {
         return new Embedded(
                 ClusterNode.open(options, Tenancy.DEFAULT, new ClusterNode.Options(kafka, OptionalInt.of(BUCKETS))),
                 scratch);

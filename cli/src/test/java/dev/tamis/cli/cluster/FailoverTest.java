@@ -3,7 +3,7 @@ package dev.tamis.cli.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.store.Dialect;
@@ -243,11 +243,11 @@ class FailoverTest {
     }
 
     private Embedded lone(String database) {
-        return keep(new Embedded(LocalBroker.open(options(database)), folder));
+        return keep(new Embedded(Broker.open(options(database)), folder));
     }
 
-    private static LocalBroker.Options options(String database) {
-        return new LocalBroker.Options(
+    private static Broker.Options options(String database) {
+        return new Broker.Options(
                 Dialect.postgresql(database),
                 Http.ADMIN,
                 Settings.DEFAULT,

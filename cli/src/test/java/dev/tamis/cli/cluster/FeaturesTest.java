@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Inboxes.Inbox;
-import dev.tamis.broker.Inboxes.Query;
-import dev.tamis.broker.Quotas;
 import dev.tamis.broker.StartFailure;
-import dev.tamis.broker.Tenancy;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.inbox.Inboxes.Query;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.store.Dialect;
@@ -330,8 +330,8 @@ class FeaturesTest {
                 .isEqualTo("0");
     }
 
-    private LocalBroker.Options options() {
-        return new LocalBroker.Options(
+    private Broker.Options options() {
+        return new Broker.Options(
                 Dialect.postgresql(database),
                 Http.ADMIN,
                 Settings.DEFAULT,

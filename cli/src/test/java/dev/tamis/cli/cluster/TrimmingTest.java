@@ -2,7 +2,7 @@ package dev.tamis.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.store.Dialect;
@@ -63,7 +63,7 @@ class TrimmingTest {
     }
 
     private Embedded node() {
-        var options = new LocalBroker.Options(
+        var options = new Broker.Options(
                 Dialect.postgresql(database),
                 Http.ADMIN,
                 Settings.DEFAULT,

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpServer;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.store.Dialect;
@@ -47,7 +47,7 @@ final class Stage implements AutoCloseable {
     /** So small that a few messages fill one, and have their postings stored. */
     private static final SegmentSize SEGMENTS = new SegmentSize(4, 1_000);
 
-    final LocalBroker broker;
+    final Broker broker;
 
     private final Clock clock;
     private final HttpFront front;
@@ -70,8 +70,8 @@ final class Stage implements AutoCloseable {
 
     Stage(Dialect database, Path scratch, Instant time) {
         clock = Clock.fixed(time, ZoneOffset.UTC);
-        broker = LocalBroker.open(new LocalBroker.Options(
-                database, ADMIN, Settings.DEFAULT.withClock(clock), SEGMENTS, Retention.DEFAULT, 1));
+        broker = Broker.open(
+                new Broker.Options(database, ADMIN, Settings.DEFAULT.withClock(clock), SEGMENTS, Retention.DEFAULT, 1));
         leap = Jdbi.create(database.source())
                 .withHandle(sql -> sql.select("SELECT landed, entry_before FROM leaps ORDER BY landed DESC LIMIT 1")
                         .map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))

@@ -4,9 +4,9 @@ import static dev.tamis.cli.compatibility.Stage.ADMIN;
 import static dev.tamis.cli.compatibility.Stage.NOW;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tamis.broker.Inlets.Inlet;
-import dev.tamis.broker.LinkEnd;
 import dev.tamis.broker.Origin;
+import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.link.LinkEnd;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cli.compatibility.Stage.Request;
 import dev.tamis.engine.read.Payload;

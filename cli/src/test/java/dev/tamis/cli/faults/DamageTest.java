@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.broker.StartFailure;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
@@ -173,7 +173,7 @@ class DamageTest {
     }
 
     private static Outcome serve(Path data) throws IOException, InterruptedException {
-        try (LocalBroker broker = open(data);
+        try (Broker broker = open(data);
                 HttpFront front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, data, 1 << 20))) {
             for (int i = 0; i < READS.size(); i++) {
                 HttpRequest request = HttpRequest.newBuilder(
@@ -196,9 +196,8 @@ class DamageTest {
     }
 
     /** In this process, since a new one for each copy would take minutes. */
-    private static LocalBroker open(Path data) {
-        return LocalBroker.open(
-                new LocalBroker.Options(Dialect.sqlite(data.resolve(DATABASE)), Victim.TOKEN, Settings.DEFAULT));
+    private static Broker open(Path data) {
+        return Broker.open(new Broker.Options(Dialect.sqlite(data.resolve(DATABASE)), Victim.TOKEN, Settings.DEFAULT));
     }
 
     private static Path copy(Path data) throws IOException {

@@ -8,8 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
-import dev.tamis.broker.Broker;
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.connectors.feed.HttpFeedPoller;
 import dev.tamis.connectors.outbound.Gate;
@@ -245,7 +244,7 @@ final class Site implements AutoCloseable {
     }
 
     private void open() {
-        broker = LocalBroker.open(new LocalBroker.Options(
+        broker = Broker.open(new Broker.Options(
                 Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
                 ADMIN,
                 Settings.DEFAULT.withClock(clock)));

@@ -5,10 +5,10 @@ import static dev.tamis.cli.fronts.Soap.select;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Allotment;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Inboxes;
 import dev.tamis.broker.Notification;
+import dev.tamis.broker.inbox.Inboxes;
+import dev.tamis.broker.log.Allotment;
 import dev.tamis.cli.fronts.Soap.Answer;
 import dev.tamis.engine.subscription.Delivery;
 import java.net.URI;

@@ -2,7 +2,7 @@ package dev.tamis.cli.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.local.LocalBroker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cli.Tamis;
@@ -93,8 +93,7 @@ final class Node implements AutoCloseable {
 
     /** Starts it in this process. */
     Node start() {
-        LocalBroker broker =
-                LocalBroker.open(new LocalBroker.Options(database, TOKEN, settings).withRetention(retention));
+        Broker broker = Broker.open(new Broker.Options(database, TOKEN, settings).withRetention(retention));
         Gate gate = new Gate(new Targets(List.of("127.0.0.1/32")), Resolver.SYSTEM);
         broker.links().attach(new HttpLinks(gate, review, Clock.systemUTC()));
         HttpFront front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20));

@@ -1,6 +1,6 @@
 package dev.tamis.cluster.dispatch;
 
-import dev.tamis.broker.Cluster;
+import dev.tamis.broker.local.Cluster;
 import dev.tamis.cluster.journal.Report;
 import dev.tamis.cluster.partition.Partitioner;
 import dev.tamis.cluster.partition.PrecisionController;

@@ -1,6 +1,6 @@
 package dev.tamis.cluster.inlet;
 
-import dev.tamis.broker.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Inlet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;

@@ -1,7 +1,7 @@
 package dev.tamis.cluster.inlet;
 
-import dev.tamis.broker.Inlets;
-import dev.tamis.broker.Inlets.Incoming;
+import dev.tamis.broker.inlet.Inlets;
+import dev.tamis.broker.inlet.Inlets.Incoming;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import java.time.Duration;
 import java.util.ArrayList;

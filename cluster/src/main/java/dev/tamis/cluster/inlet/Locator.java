@@ -1,8 +1,8 @@
 package dev.tamis.cluster.inlet;
 
-import dev.tamis.broker.Inlets;
-import dev.tamis.broker.Inlets.Inlet;
-import dev.tamis.broker.Inlets.Position;
+import dev.tamis.broker.inlet.Inlets;
+import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Position;
 import dev.tamis.cluster.inlet.Catalog.Topic;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import java.time.Duration;

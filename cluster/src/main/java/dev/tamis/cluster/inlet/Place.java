@@ -1,7 +1,7 @@
 package dev.tamis.cluster.inlet;
 
-import dev.tamis.broker.Inlets.Inlet;
-import dev.tamis.broker.Inlets.Position;
+import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Position;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 
 /** A partition under its name as an inlet, and the offset of its next record. */

@@ -1,7 +1,7 @@
 package dev.tamis.cluster.inlet;
 
-import dev.tamis.broker.Inlets;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.cluster.inlet.Catalog.Topic;
 import dev.tamis.cluster.kafka.KafkaSettings;

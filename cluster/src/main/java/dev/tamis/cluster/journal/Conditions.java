@@ -1,8 +1,8 @@
 package dev.tamis.cluster.journal;
 
-import dev.tamis.broker.Quotas;
-import dev.tamis.broker.Subscribers;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Profile;
+import dev.tamis.broker.account.Quotas;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.registry.Revision;
 import dev.tamis.broker.registry.Unloaded;
@@ -99,7 +99,7 @@ public final class Conditions {
                 Objects.requireNonNull(revision.value()).getBytes(StandardCharsets.UTF_8), null, null);
         Compiled condition = compiler.compile(entry.definition(), schema)
                 .forSubscriber(Keys.contextName(Keys.subscriberOf(revision.subject())));
-        String scope = tenancy.scopeOf(new Subscribers.Profile(revision.scope(), false, Quotas.NONE));
+        String scope = tenancy.scopeOf(new Profile(revision.scope(), false, Quotas.NONE));
         if (scope != null) {
             condition = condition.within(scopes.computeIfAbsent(
                     scope, text -> compiler.compile(Definition.of(Language.FILTER, text), schema)));

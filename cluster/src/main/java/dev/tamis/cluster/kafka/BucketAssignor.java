@@ -29,7 +29,11 @@ public final class BucketAssignor implements ConsumerPartitionAssignor, Configur
     private static final Logger LOG = LoggerFactory.getLogger(BucketAssignor.class);
 
     /** What the assignor is configured with, under {@link #BOOKS}. */
-    record Books(String node, String topic, int bucketCount, Supplier<List<dev.tamis.broker.Cluster.Bucket>> buckets) {}
+    record Books(
+            String node,
+            String topic,
+            int bucketCount,
+            Supplier<List<dev.tamis.broker.local.Cluster.Bucket>> buckets) {}
 
     private @Nullable Books configured;
 

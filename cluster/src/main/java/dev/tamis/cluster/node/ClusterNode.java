@@ -1,12 +1,12 @@
 package dev.tamis.cluster.node;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Cluster;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StartFailure;
-import dev.tamis.broker.Tenancy;
+import dev.tamis.broker.account.Tenancy;
+import dev.tamis.broker.local.Broker;
+import dev.tamis.broker.local.Cluster;
 import dev.tamis.broker.local.Foundation;
-import dev.tamis.broker.local.LocalBroker;
 import dev.tamis.broker.local.NodeMatcher;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.cluster.kafka.KafkaSettings;
@@ -95,7 +95,7 @@ public final class ClusterNode implements Cluster {
     }
 
     /** Returns a broker that has joined the cluster. Throws {@link StartFailure} for what an operator can mend. */
-    public static LocalBroker open(LocalBroker.Options own, Tenancy tenancy, Options options) {
+    public static Broker open(Broker.Options own, Tenancy tenancy, Options options) {
         try (Admin admin = options.kafka().admin()) {
             // Asked first, since joining changes the database for good.
             admin.describeCluster()
@@ -110,7 +110,7 @@ public final class ClusterNode implements Cluster {
         String id = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
         own.database().nameConnections(Heartbeat.APPLICATION + id);
         Lease lease = new Lease();
-        return LocalBroker.join(own, tenancy, lease, (broker, matcher) -> {
+        return Broker.join(own, tenancy, lease, (broker, matcher) -> {
             Deque<Runnable> closers = new ArrayDeque<>();
             try {
                 ClusterNode node = new ClusterNode(

@@ -1,7 +1,7 @@
 package dev.tamis.cluster.roster;
 
-import dev.tamis.broker.Cluster;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.local.Cluster;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Site;

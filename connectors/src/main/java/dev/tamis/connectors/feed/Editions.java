@@ -1,9 +1,9 @@
 package dev.tamis.connectors.feed;
 
-import dev.tamis.broker.Feed.Identity;
-import dev.tamis.broker.FeedPoller.Edition;
-import dev.tamis.broker.FeedPoller.Item;
-import dev.tamis.broker.FeedPoller.Validators;
+import dev.tamis.broker.feed.Feed.Identity;
+import dev.tamis.broker.feed.FeedPoller.Edition;
+import dev.tamis.broker.feed.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Validators;
 import dev.tamis.connectors.feed.repair.Damage;
 import dev.tamis.connectors.feed.repair.Decoding;
 import dev.tamis.engine.read.ItemPath;

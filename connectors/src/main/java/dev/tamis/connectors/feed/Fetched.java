@@ -1,6 +1,6 @@
 package dev.tamis.connectors.feed;
 
-import dev.tamis.broker.FeedPoller.Validators;
+import dev.tamis.broker.feed.FeedPoller.Validators;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

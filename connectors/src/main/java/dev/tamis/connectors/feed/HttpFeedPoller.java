@@ -1,10 +1,10 @@
 package dev.tamis.connectors.feed;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedPoller;
-import dev.tamis.broker.FeedPoller.Failure.Outlook;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.feed.Feed;
+import dev.tamis.broker.feed.FeedPoller;
+import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.feed.repair.Decoding;
 import dev.tamis.connectors.outbound.Failures;

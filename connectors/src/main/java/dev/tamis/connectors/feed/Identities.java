@@ -1,8 +1,8 @@
 package dev.tamis.connectors.feed;
 
-import dev.tamis.broker.Feed.Identity;
-import dev.tamis.broker.FeedPoller.Doubt;
-import dev.tamis.broker.FeedPoller.Item;
+import dev.tamis.broker.feed.Feed.Identity;
+import dev.tamis.broker.feed.FeedPoller.Doubt;
+import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.value.Times;
 import java.math.BigDecimal;

@@ -1,9 +1,9 @@
 package dev.tamis.connectors.feed;
 
-import dev.tamis.broker.FeedPoller.Outline;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.feed.FeedPoller.Outline;
 import dev.tamis.connectors.feed.repair.Damage;
 import dev.tamis.engine.read.MalformedInput;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.tamis.connectors.link;
 
-import dev.tamis.broker.Interests;
-import dev.tamis.broker.LinkEnd;
-import dev.tamis.broker.Links.Registered;
-import dev.tamis.broker.Relays.Description;
+import dev.tamis.broker.link.Interests;
+import dev.tamis.broker.link.LinkEnd;
+import dev.tamis.broker.link.Links.Registered;
+import dev.tamis.broker.link.Relays.Description;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.Definition;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.tamis.connectors.link;
 
-import dev.tamis.broker.Interests;
+import dev.tamis.broker.link.Interests;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;

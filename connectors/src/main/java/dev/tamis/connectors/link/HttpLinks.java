@@ -1,8 +1,8 @@
 package dev.tamis.connectors.link;
 
-import dev.tamis.broker.Interests;
-import dev.tamis.broker.LinkCarrier;
-import dev.tamis.broker.LinkEnd;
+import dev.tamis.broker.link.Interests;
+import dev.tamis.broker.link.LinkCarrier;
+import dev.tamis.broker.link.LinkEnd;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
 import java.io.IOException;

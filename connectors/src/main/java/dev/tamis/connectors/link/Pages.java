@@ -1,9 +1,9 @@
 package dev.tamis.connectors.link;
 
-import dev.tamis.broker.LinkEnd.Message;
-import dev.tamis.broker.LinkEnd.Shipment;
-import dev.tamis.broker.Links.Volume;
 import dev.tamis.broker.Origin;
+import dev.tamis.broker.link.LinkEnd.Message;
+import dev.tamis.broker.link.LinkEnd.Shipment;
+import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.connectors.outbound.Download;
 import dev.tamis.engine.read.Payload;
 import java.io.ByteArrayOutputStream;

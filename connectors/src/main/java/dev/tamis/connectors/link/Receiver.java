@@ -1,7 +1,7 @@
 package dev.tamis.connectors.link;
 
-import dev.tamis.broker.LinkEnd;
-import dev.tamis.broker.LinkEnd.Place;
+import dev.tamis.broker.link.LinkEnd;
+import dev.tamis.broker.link.LinkEnd.Place;
 import dev.tamis.connectors.outbound.Download;
 import java.io.IOException;
 import java.net.ProtocolException;

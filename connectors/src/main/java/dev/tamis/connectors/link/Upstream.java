@@ -3,9 +3,9 @@ package dev.tamis.connectors.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tamis.broker.HttpUrl;
-import dev.tamis.broker.Links.Target;
-import dev.tamis.broker.Relays.Description;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.link.Links.Target;
+import dev.tamis.broker.link.Relays.Description;
 import dev.tamis.connectors.outbound.Download;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.engine.language.Definition;

@@ -1,9 +1,9 @@
 package dev.tamis.connectors.mail;
 
-import dev.tamis.broker.MailCarrier.Letter;
-import dev.tamis.broker.MailCarrier.Link;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.delivery.MailCarrier.Letter;
+import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.engine.read.Format;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;

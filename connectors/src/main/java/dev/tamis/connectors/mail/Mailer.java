@@ -1,7 +1,7 @@
 package dev.tamis.connectors.mail;
 
-import dev.tamis.broker.MailCarrier;
-import dev.tamis.broker.Verdict;
+import dev.tamis.broker.delivery.MailCarrier;
+import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.store.Workers;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;

@@ -1,11 +1,11 @@
 package dev.tamis.connectors.webhook;
 
 import dev.tamis.broker.Notification;
-import dev.tamis.broker.Post;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.WebhookCarrier.Call;
 import dev.tamis.broker.cloudevents.CloudEvent;
 import dev.tamis.broker.cloudevents.HttpBinding;
+import dev.tamis.broker.delivery.Post;
+import dev.tamis.broker.delivery.WebhookCarrier.Call;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.engine.read.Format;

@@ -3,10 +3,10 @@ package dev.tamis.connectors.webhook;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tamis.broker.HttpUrl;
-import dev.tamis.broker.Post;
-import dev.tamis.broker.Verdict;
-import dev.tamis.broker.WebhookCarrier;
-import dev.tamis.broker.WebhookFormat;
+import dev.tamis.broker.delivery.Post;
+import dev.tamis.broker.delivery.Verdict;
+import dev.tamis.broker.delivery.WebhookCarrier;
+import dev.tamis.broker.delivery.WebhookFormat;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.outbound.Failures;
 import dev.tamis.connectors.outbound.Gate;

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tamis.broker.Feed.Identity;
-import dev.tamis.broker.FeedPoller.Edition;
-import dev.tamis.broker.FeedPoller.Item;
-import dev.tamis.broker.FeedPoller.Validators;
+import dev.tamis.broker.feed.Feed.Identity;
+import dev.tamis.broker.feed.FeedPoller.Edition;
+import dev.tamis.broker.feed.FeedPoller.Item;
+import dev.tamis.broker.feed.FeedPoller.Validators;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import java.nio.charset.Charset;

@@ -3,7 +3,7 @@ package dev.tamis.connectors.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.Interests;
+import dev.tamis.broker.link.Interests;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Condition;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
-import dev.tamis.broker.Addresses;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Deliveries.State;
-import dev.tamis.broker.Deliveries.Status;
-import dev.tamis.broker.Digest;
-import dev.tamis.broker.MailCarrier.Link;
+import dev.tamis.broker.delivery.Addresses;
+import dev.tamis.broker.delivery.Deliveries.State;
+import dev.tamis.broker.delivery.Deliveries.Status;
+import dev.tamis.broker.delivery.Digest;
+import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.connectors.Rig;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.testing.Certificate;

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.standardwebhooks.Webhook;
-import dev.tamis.broker.Addresses;
-import dev.tamis.broker.Deliveries.State;
-import dev.tamis.broker.Deliveries.Status;
-import dev.tamis.broker.WebhookFormat;
+import dev.tamis.broker.delivery.Addresses;
+import dev.tamis.broker.delivery.Deliveries.State;
+import dev.tamis.broker.delivery.Deliveries.Status;
+import dev.tamis.broker.delivery.WebhookFormat;
 import dev.tamis.connectors.Rig;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Targets;

@@ -3,8 +3,8 @@ package dev.tamis.connectors.feed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedPoller.Validators;
+import dev.tamis.broker.feed.Feed;
+import dev.tamis.broker.feed.FeedPoller.Validators;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.schema.MessageCheck;
 import java.time.Instant;

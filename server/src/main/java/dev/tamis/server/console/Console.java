@@ -1,6 +1,6 @@
 package dev.tamis.server.console;
 
-import dev.tamis.broker.Broker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.server.http.Api;
 import io.vertx.core.http.HttpHeaders;
 

@@ -2,16 +2,16 @@ package dev.tamis.server.console;
 
 import static dev.tamis.server.http.Endpoint.taking;
 
-import dev.tamis.broker.Inboxes;
-import dev.tamis.broker.Inboxes.Inbox;
 import dev.tamis.broker.Notification;
-import dev.tamis.broker.Overview;
-import dev.tamis.broker.Overview.Found;
-import dev.tamis.broker.Overview.Search;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.inbox.Inboxes;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
+import dev.tamis.broker.overview.Overview;
+import dev.tamis.broker.registry.Found;
+import dev.tamis.broker.registry.Search;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;

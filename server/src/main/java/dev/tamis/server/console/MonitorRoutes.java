@@ -1,11 +1,11 @@
 package dev.tamis.server.console;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Administration;
-import dev.tamis.broker.Overview;
-import dev.tamis.broker.Overview.Cost;
-import dev.tamis.broker.Overview.Second;
-import dev.tamis.broker.Overview.Trouble;
+import dev.tamis.broker.delivery.Deliveries.Trouble;
+import dev.tamis.broker.local.Administration;
+import dev.tamis.broker.overview.Overview;
+import dev.tamis.broker.overview.Overview.Cost;
+import dev.tamis.broker.publish.Pulse.Second;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.routes.DeliveryRoutes;

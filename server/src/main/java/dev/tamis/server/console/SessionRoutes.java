@@ -1,10 +1,10 @@
 package dev.tamis.server.console;
 
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Fields;

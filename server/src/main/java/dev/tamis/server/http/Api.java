@@ -1,7 +1,7 @@
 package dev.tamis.server.http;
 
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.local.Broker;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;

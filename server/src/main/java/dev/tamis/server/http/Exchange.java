@@ -1,10 +1,10 @@
 package dev.tamis.server.http;
 
-import dev.tamis.broker.Allotment;
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Rendering;
+import dev.tamis.broker.local.Broker;
+import dev.tamis.broker.log.Allotment;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;

@@ -1,7 +1,7 @@
 package dev.tamis.server.http;
 
-import dev.tamis.broker.Allotment;
 import dev.tamis.broker.json.Rendering;
+import dev.tamis.broker.log.Allotment;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;

@@ -1,6 +1,6 @@
 package dev.tamis.server.rmi;
 
-import dev.tamis.broker.Allotment;
+import dev.tamis.broker.log.Allotment;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;

@@ -1,16 +1,16 @@
 package dev.tamis.server.rmi;
 
-import dev.tamis.broker.Allotment;
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Inboxes;
-import dev.tamis.broker.Inboxes.Inbox;
-import dev.tamis.broker.Inboxes.Query;
-import dev.tamis.broker.Messages;
-import dev.tamis.broker.Publishers;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.inbox.Inboxes;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.inbox.Inboxes.Query;
+import dev.tamis.broker.local.Broker;
+import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.publish.Messages;
+import dev.tamis.broker.publisher.Publishers;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.subscription.Delivery;

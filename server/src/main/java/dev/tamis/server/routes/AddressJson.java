@@ -1,10 +1,10 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Addresses;
-import dev.tamis.broker.Digest;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.WebhookFormat;
+import dev.tamis.broker.delivery.Addresses;
+import dev.tamis.broker.delivery.Digest;
+import dev.tamis.broker.delivery.WebhookFormat;
 import dev.tamis.server.http.Fields;
 import java.io.IOException;
 import java.time.DateTimeException;

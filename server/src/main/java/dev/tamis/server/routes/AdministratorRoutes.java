@@ -1,7 +1,7 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Administration;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.local.Administration;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.Future;

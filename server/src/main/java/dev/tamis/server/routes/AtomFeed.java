@@ -1,8 +1,8 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Inboxes.Newest;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.inbox.Inboxes.Newest;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
 import java.io.Reader;

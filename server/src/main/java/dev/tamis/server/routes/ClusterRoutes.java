@@ -1,9 +1,9 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Cluster;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.local.Cluster;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.Future;

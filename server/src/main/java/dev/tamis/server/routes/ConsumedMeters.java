@@ -1,6 +1,6 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Inlets.Status;
+import dev.tamis.broker.inlet.Inlets.Status;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;

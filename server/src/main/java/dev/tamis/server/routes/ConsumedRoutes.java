@@ -4,10 +4,10 @@ import static dev.tamis.server.http.Endpoint.taking;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Inlets;
-import dev.tamis.broker.Inlets.Refused;
-import dev.tamis.broker.Inlets.Status;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.inlet.Inlets;
+import dev.tamis.broker.inlet.Inlets.Refused;
+import dev.tamis.broker.inlet.Inlets.Status;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.server.http.Api;

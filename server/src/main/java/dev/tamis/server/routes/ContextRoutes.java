@@ -2,8 +2,8 @@ package dev.tamis.server.routes;
 
 import static dev.tamis.server.http.Endpoint.taking;
 
-import dev.tamis.broker.Contexts;
-import dev.tamis.broker.History;
+import dev.tamis.broker.context.Contexts;
+import dev.tamis.broker.history.History;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;

@@ -2,12 +2,12 @@ package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Deliveries;
-import dev.tamis.broker.Deliveries.Attempt;
-import dev.tamis.broker.Deliveries.Status;
-import dev.tamis.broker.Inboxes.Inbox;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Verdict;
+import dev.tamis.broker.delivery.Deliveries;
+import dev.tamis.broker.delivery.Deliveries.Attempt;
+import dev.tamis.broker.delivery.Deliveries.Status;
+import dev.tamis.broker.delivery.Verdict;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;

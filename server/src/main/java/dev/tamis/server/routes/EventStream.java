@@ -1,10 +1,10 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Inboxes.Page;
-import dev.tamis.broker.Inboxes.Query;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.inbox.Inboxes.Page;
+import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.server.http.Exchange;

@@ -1,6 +1,6 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Explanations;
+import dev.tamis.broker.explain.Explanations;
 import dev.tamis.broker.json.Json;
 import dev.tamis.engine.explain.ExplanationJson;
 import dev.tamis.server.http.Api;

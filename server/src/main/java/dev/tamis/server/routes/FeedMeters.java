@@ -1,7 +1,7 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.FeedHealth.State;
-import dev.tamis.broker.Feeds.Tally;
+import dev.tamis.broker.feed.FeedHealth.State;
+import dev.tamis.broker.feed.Feeds.Tally;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -2,8 +2,8 @@ package dev.tamis.server.routes;
 
 import static dev.tamis.server.http.Endpoint.takingAny;
 
-import dev.tamis.broker.Inboxes;
-import dev.tamis.broker.Inboxes.Inbox;
+import dev.tamis.broker.inbox.Inboxes;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;

@@ -1,7 +1,7 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.ReadKeys;
+import dev.tamis.broker.account.ReadKeys;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;

@@ -1,7 +1,7 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Links.State;
-import dev.tamis.broker.Links.Status;
+import dev.tamis.broker.link.Links.State;
+import dev.tamis.broker.link.Links.Status;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;

@@ -2,13 +2,13 @@ package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.HttpUrl;
-import dev.tamis.broker.Links;
-import dev.tamis.broker.Links.Status;
-import dev.tamis.broker.Links.Target;
-import dev.tamis.broker.Links.Traffic;
-import dev.tamis.broker.Links.Volume;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.link.Links;
+import dev.tamis.broker.link.Links.Status;
+import dev.tamis.broker.link.Links.Target;
+import dev.tamis.broker.link.Links.Traffic;
+import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Fields;

@@ -1,10 +1,10 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Deliveries;
-import dev.tamis.broker.Deliveries.Recipient;
-import dev.tamis.broker.MailCarrier.Link;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.delivery.Deliveries;
+import dev.tamis.broker.delivery.Deliveries.Recipient;
+import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Endpoint;
 import dev.tamis.server.http.Exchange;

@@ -3,9 +3,9 @@ package dev.tamis.server.routes;
 import static dev.tamis.server.http.Endpoint.taking;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Messages;
-import dev.tamis.broker.Messages.Receipt;
 import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.publish.Messages;
+import dev.tamis.broker.publish.Messages.Receipt;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.Future;

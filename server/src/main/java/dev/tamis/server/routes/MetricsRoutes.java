@@ -1,14 +1,14 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Administration;
-import dev.tamis.broker.Administration.Measures;
-import dev.tamis.broker.Broker;
-import dev.tamis.broker.Deliveries;
-import dev.tamis.broker.Deliveries.Tally;
-import dev.tamis.broker.Feeds;
-import dev.tamis.broker.Inlets;
-import dev.tamis.broker.Links;
-import dev.tamis.broker.Verdict;
+import dev.tamis.broker.delivery.Deliveries;
+import dev.tamis.broker.delivery.Deliveries.Tally;
+import dev.tamis.broker.delivery.Verdict;
+import dev.tamis.broker.feed.Feeds;
+import dev.tamis.broker.inlet.Inlets;
+import dev.tamis.broker.link.Links;
+import dev.tamis.broker.local.Administration;
+import dev.tamis.broker.local.Administration.Measures;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.subscription.Delivery;
 import dev.tamis.server.http.Api;

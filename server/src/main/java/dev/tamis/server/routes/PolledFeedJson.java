@@ -2,10 +2,10 @@ package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.FeedHealth;
-import dev.tamis.broker.Feeds;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.feed.Feed;
+import dev.tamis.broker.feed.FeedHealth;
+import dev.tamis.broker.feed.Feeds;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
 import dev.tamis.broker.json.MessageJson;

@@ -2,8 +2,8 @@ package dev.tamis.server.routes;
 
 import static dev.tamis.server.http.Endpoint.taking;
 
-import dev.tamis.broker.Feed;
-import dev.tamis.broker.Feeds;
+import dev.tamis.broker.feed.Feed;
+import dev.tamis.broker.feed.Feeds;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;

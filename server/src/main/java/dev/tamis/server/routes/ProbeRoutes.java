@@ -1,6 +1,6 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Broker;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Endpoint;
 import dev.tamis.server.http.Exchange;

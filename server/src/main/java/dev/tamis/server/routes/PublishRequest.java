@@ -1,10 +1,10 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Messages.Publication;
-import dev.tamis.broker.Post;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.cloudevents.HttpBinding;
+import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.json.MediaTypes;
+import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.MultiMap;

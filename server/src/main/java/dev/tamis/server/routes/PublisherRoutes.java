@@ -1,11 +1,11 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tamis.broker.Publishers;
-import dev.tamis.broker.Publishers.Profile;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
+import dev.tamis.broker.publisher.Publishers;
+import dev.tamis.broker.publisher.Publishers.Profile;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.Future;

@@ -1,9 +1,9 @@
 package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.Quota;
-import dev.tamis.broker.Quotas;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.account.Quota;
+import dev.tamis.broker.account.Quotas;
 import dev.tamis.server.http.Fields;
 import java.io.IOException;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Quota;
-import dev.tamis.broker.Tenants;
+import dev.tamis.broker.account.Quota;
+import dev.tamis.broker.quota.Tenants;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.Future;

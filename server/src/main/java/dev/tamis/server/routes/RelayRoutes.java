@@ -2,9 +2,9 @@ package dev.tamis.server.routes;
 
 import static dev.tamis.server.http.Endpoint.taking;
 
-import dev.tamis.broker.Relays;
-import dev.tamis.broker.Tenants;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.link.Relays;
+import dev.tamis.broker.quota.Tenants;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Waits;

@@ -1,7 +1,7 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Schemas;
 import dev.tamis.broker.json.MediaTypes;
+import dev.tamis.broker.schema.Schemas;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.Schema;
 import dev.tamis.server.http.Api;

@@ -1,10 +1,10 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.Deliveries;
-import dev.tamis.broker.Subscribers;
-import dev.tamis.broker.Subscribers.Profile;
-import dev.tamis.broker.Subscribers.Saved;
+import dev.tamis.broker.account.Profile;
+import dev.tamis.broker.delivery.Deliveries;
 import dev.tamis.broker.json.Json;
+import dev.tamis.broker.registry.Subscribers;
+import dev.tamis.broker.registry.Subscribers.Saved;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Fields;

@@ -3,10 +3,10 @@ package dev.tamis.server.routes;
 import static dev.tamis.server.http.Endpoint.taking;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tamis.broker.History;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.Subscriptions;
-import dev.tamis.broker.Subscriptions.Page;
+import dev.tamis.broker.history.History;
+import dev.tamis.broker.registry.Subscriptions;
+import dev.tamis.broker.registry.Subscriptions.Page;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.subscription.InvalidSubscription;
 import dev.tamis.engine.subscription.SubscriptionEntry;

@@ -2,7 +2,7 @@ package dev.tamis.server.soap;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Sinks;
+import dev.tamis.broker.registry.Sinks;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.read.Payload;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.tamis.server.soap;
 
-import dev.tamis.broker.Post;
+import dev.tamis.broker.delivery.Post;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;

@@ -1,10 +1,9 @@
 package dev.tamis.server.soap;
 
 import dev.tamis.broker.Notification;
-import dev.tamis.broker.Post;
-import dev.tamis.broker.Sinks;
-import dev.tamis.broker.Sinks.Ending;
-import dev.tamis.broker.Sinks.Sink;
+import dev.tamis.broker.delivery.Post;
+import dev.tamis.broker.delivery.Sink;
+import dev.tamis.broker.delivery.Sink.Ending;
 import dev.tamis.engine.read.Payload;
 import java.util.Objects;
 import java.util.UUID;
@@ -12,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Writes the envelopes that the broker sends of its own accord. */
-final class Pushes implements Sinks.Composer {
+final class Pushes implements Sink.Composer {
     private static final Xml GAP = Xml.element("tamis:Gap xmlns:tamis=\"urn:tamis\"", "true");
 
     /** What can stand in an HTTP header, in quotes. */

@@ -3,7 +3,7 @@ package dev.tamis.server.soap;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.Sinks.Sink;
+import dev.tamis.broker.delivery.Sink;
 import dev.tamis.server.http.Problems;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

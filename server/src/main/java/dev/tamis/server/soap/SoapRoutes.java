@@ -2,12 +2,12 @@ package dev.tamis.server.soap;
 
 import static dev.tamis.server.http.Endpoint.takingAny;
 
-import dev.tamis.broker.Broker;
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Post;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.json.MediaTypes;
+import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.subscription.SubscriptionEntry;
 import dev.tamis.server.http.Api;

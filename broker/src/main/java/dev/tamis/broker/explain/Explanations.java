@@ -1,0 +1,156 @@
+package dev.tamis.broker.explain;
+
+import dev.tamis.broker.Caller;
+import dev.tamis.broker.Refusal;
+import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.account.Access;
+import dev.tamis.broker.account.Account;
+import dev.tamis.broker.context.ContextStore;
+import dev.tamis.broker.log.Log;
+import dev.tamis.broker.quota.Holdings;
+import dev.tamis.broker.quota.Meters;
+import dev.tamis.broker.registry.Subscriptions;
+import dev.tamis.broker.store.Workers;
+import dev.tamis.engine.Settings;
+import dev.tamis.engine.explain.Explainer;
+import dev.tamis.engine.explain.Explanation;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.engine.subscription.SubscriptionJson;
+import dev.tamis.engine.variables.Context;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a message does or does not match a subscription. Asking changes nothing.
+ *
+ * <p>Explains on threads of its own and with a matcher of its own, so that publishing never waits for it.
+ */
+public final class Explanations {
+    /** The subscription to explain. */
+    public sealed interface Asked {
+        record Stored(String id) implements Asked {}
+
+        record Given(Definition definition) implements Asked {}
+    }
+
+    /** The message to set against it. */
+    public sealed interface Against {
+        record Retained(long id) implements Against {}
+
+        record Given(Payload message) implements Against {}
+    }
+
+    private final Access access;
+    private final Subscriptions subscriptions;
+    private final ContextStore contexts;
+    private final Log log;
+    private final Workers workers;
+    private final Meters meters;
+    private final Holdings holdings;
+    private final Explainer explainer;
+    private final Clock clock;
+
+    public Explanations(
+            Access access,
+            Subscriptions subscriptions,
+            ContextStore contexts,
+            Log log,
+            Workers workers,
+            Meters meters,
+            Holdings holdings,
+            Settings engine) {
+        this.holdings = holdings;
+        this.access = access;
+        this.subscriptions = subscriptions;
+        this.contexts = contexts;
+        this.log = log;
+        this.workers = workers;
+        this.meters = meters;
+        this.explainer = new Explainer(engine);
+        this.clock = engine.clock();
+    }
+
+    /**
+     * Explains as the subscriber would see it: a message outside its scope is not found.
+     *
+     * @param subscriber null for the caller itself; the administrator needs none for a subscription that is given
+     */
+    public CompletableFuture<Explanation> explain(
+            Caller caller, @Nullable String subscriber, Asked subscription, Against message) {
+        String owner = subscriber == null && caller instanceof Caller.Subscriber holder ? holder.name() : subscriber;
+        if (subscription instanceof Asked.Given given) {
+            return meters.work(caller, workers, () -> {
+                holdings.requireTriable(caller, access.actingFor(caller, owner, "explain"), given.definition());
+                return answer(caller, owner, admitted(given.definition()), message);
+            });
+        }
+        String holder = owner == null ? SubscriptionEntry.DEFAULT_SUBSCRIBER : owner;
+        return subscriptions
+                .get(caller, holder, ((Asked.Stored) subscription).id())
+                .thenCompose(json -> meters.work(caller, workers, () -> {
+                    SubscriptionEntry stored = SubscriptionJson.read(json.getBytes(StandardCharsets.UTF_8), null, null);
+                    return answer(caller, holder, stored.definition(), message);
+                }));
+    }
+
+    private Definition admitted(Definition definition) {
+        try {
+            explainer.admit(definition);
+            return definition;
+        } catch (InvalidCondition e) {
+            throw Refusal.of("", e);
+        }
+    }
+
+    private Explanation answer(Caller caller, @Nullable String owner, Definition definition, Against against) {
+        Optional<Account> account = access.actingFor(caller, owner, "explain");
+        String scope = account.map(access::scopeOf).orElse(null);
+        Context context = account.map(Account::id).map(contexts::of).orElse(Context.EMPTY);
+        try {
+            if (against instanceof Against.Given given) {
+                Instant now = clock.instant();
+                if (!isWithin(scope, given.message(), now)) {
+                    throw outsideScope(owner);
+                }
+                return explainer.explain(definition, given.message(), now, context);
+            }
+            long id = ((Against.Retained) against).id();
+            StoredMessage message = log.message(id).orElseThrow(() -> noMessage(id));
+            if (!isWithin(scope, message.payload(), message.publishedAt())) {
+                throw caller instanceof Caller.Administrator ? outsideScope(owner) : noMessage(id);
+            }
+            return explainer.explain(definition, message.payload(), message.publishedAt(), context);
+        } catch (InvalidCondition e) {
+            throw Refusal.of("", e);
+        } catch (MalformedInput e) {
+            if (against instanceof Against.Retained retained) {
+                // It passes a limit that has been lowered since. Its scope is unknown, so nothing of it may show.
+                throw noMessage(retained.id());
+            }
+            Refusal refusal = Refusal.of(e);
+            throw refusal.kind().because("in the message, " + refusal.detail());
+        }
+    }
+
+    private boolean isWithin(@Nullable String scope, Payload message, Instant time) {
+        return scope == null || explainer.matches(Definition.of(Language.FILTER, scope), message, time);
+    }
+
+    private static Refusal noMessage(long id) {
+        return Kind.NOT_FOUND.because("there is no message '" + id + "'");
+    }
+
+    private static Refusal outsideScope(@Nullable String owner) {
+        return Kind.NOT_FOUND.because("the message is outside the scope of subscriber '" + owner + "'");
+    }
+}

@@ -1,0 +1,134 @@
+package dev.tamis.broker.link;
+
+import dev.tamis.broker.Caller;
+import dev.tamis.broker.Notification;
+import dev.tamis.broker.Origin;
+import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.account.Access;
+import dev.tamis.broker.account.Access.Right;
+import dev.tamis.broker.account.Account;
+import dev.tamis.broker.inbox.Inboxes;
+import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.inbox.Inboxes.Query;
+import dev.tamis.broker.link.Links.Volume;
+import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.store.Counter;
+import dev.tamis.engine.subscription.Delivery;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The upstream side of links: a subscriber's inbox, in the form that another broker needs.
+ *
+ * <p>Serves inboxes to the brokers downstream. It shows a subscriber no message that its own inbox would not.
+ */
+public record Relays(LinkParts parts, Access access, Inboxes inboxes) {
+    /**
+     * What a link must know to keep its summary right.
+     *
+     * @param subscriptions the ids of the subscriber's first thousand
+     */
+    public record Description(String broker, List<String> subscriptions) {}
+
+    /**
+     * Gaps, then whole messages.
+     *
+     * @param more whether the next page is ready
+     * @param totals all that this broker has ever stored; null while there is more, and for a subscriber with a scope
+     */
+    public record Page(
+            String broker,
+            List<Origin> gaps,
+            List<StoredMessage> messages,
+            long position,
+            boolean more,
+            @Nullable Volume totals) {}
+
+    private static final int PAGE_MESSAGES = 1_000;
+    private static final int PAGE_BYTES = 1 << 20;
+
+    public CompletableFuture<Description> describe(Caller caller, String subscriber) {
+        return parts.threads().reading().supply(() -> {
+            Account account = access.require(caller, subscriber, Right.MANAGE);
+            List<String> ids = parts.database()
+                    .read(sql ->
+                            sql.select("""
+                            SELECT name FROM subscriptions WHERE subscriber_id = ? AND retired_at IS NULL
+                            AND suspension IS NULL ORDER BY name LIMIT 1000""", account.id()).mapTo(String.class).list());
+            return new Description(parts.brokerId(), ids);
+        });
+    }
+
+    /**
+     * Reads as {@link Inboxes#read} does.
+     *
+     * @param reader the id of the broker that asks; what came from there is left out
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // It only passes a cancellation on.
+    public CompletableFuture<Page> read(
+            Caller caller,
+            String subscriber,
+            String reader,
+            OptionalLong after,
+            Duration patience,
+            Allotment allotment) {
+        CompletableFuture<Inboxes.Page> read = inboxes.read(
+                caller,
+                new Inbox(subscriber, Delivery.INBOX),
+                new Query(after, PAGE_MESSAGES, PAGE_BYTES, patience, allotment));
+        CompletableFuture<Page> page = read.thenCompose(found -> parts.threads()
+                .reading()
+                .supply(() -> page(access.require(caller, subscriber, Right.READ), reader, after.orElse(0), found)));
+        page.whenComplete((done, failure) -> read.cancel(false));
+        return page;
+    }
+
+    private Page page(Account account, String reader, long after, Inboxes.Page found) {
+        boolean more = found.position() < parts.log().head()
+                && parts.log().find(inbox(account), found.position(), 1).entries().length > 0;
+        String scope = access.scopeOf(account);
+        boolean seesAll = scope == null || scope.strip().equalsIgnoreCase("TRUE");
+        return new Page(
+                parts.brokerId(),
+                found.gap() ? gaps(account, reader, after, found.position()) : List.of(),
+                found.notifications().stream()
+                        .filter(Notification::hasBody)
+                        .map(Notification::message)
+                        .filter(message ->
+                                message.origin() == null || !message.origin().hasPassed(reader))
+                        .toList(),
+                found.position(),
+                more,
+                seesAll && !more ? totals() : null);
+    }
+
+    /** Each gap has an origin, as a message has, or it would go round a ring for ever. */
+    private List<Origin> gaps(Account account, String reader, long after, long through) {
+        List<Origin> gaps =
+                new ArrayList<>(parts.log().gaps().between(Math.max(after, account.madeAfterEntry()), through));
+        gaps.removeIf(gap -> gap.hasPassed(reader));
+        long lost = Math.max(
+                parts.log().skipLost(inbox(account), after),
+                parts.log().skips().lastBetween(inbox(account), after, through));
+        if (lost > after) {
+            gaps.add(new Origin(parts.brokerId(), lost + "." + account.id(), Instant.EPOCH, parts.brokerId()));
+        }
+        return gaps;
+    }
+
+    private Volume totals() {
+        ToLongFunction<Counter> counters = parts.database().read(Counter::readAll);
+        return new Volume(counters.applyAsLong(Counter.MESSAGES), counters.applyAsLong(Counter.MESSAGE_BYTES));
+    }
+
+    private static int inbox(Account account) {
+        return Keys.inbox(account.id(), Keys.code(Delivery.INBOX));
+    }
+}

@@ -1,0 +1,248 @@
+package dev.tamis.broker.registry;
+
+import dev.tamis.broker.Caller;
+import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.account.Access;
+import dev.tamis.broker.account.Access.Right;
+import dev.tamis.broker.account.Account;
+import dev.tamis.broker.account.Accounts;
+import dev.tamis.broker.account.Profile;
+import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.quota.Charge;
+import dev.tamis.broker.quota.Holdings;
+import dev.tamis.broker.quota.Meters;
+import dev.tamis.broker.registry.Registrar.Effect;
+import dev.tamis.broker.registry.SubscriptionTable.Row;
+import dev.tamis.broker.registry.SubscriptionTable.Rows;
+import dev.tamis.broker.store.Threads;
+import dev.tamis.broker.store.Transaction;
+import dev.tamis.engine.subscription.Confinement;
+import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.engine.subscription.SubscriptionJson;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Standing conditions. Once a change has completed, it is on disk and every later message sees it.
+ *
+ * <p>Registers, lists and deletes subscriptions. Conditions are checked before a change takes the registrar's turn.
+ */
+public final class Subscriptions {
+    /**
+     * Some subscriptions, each as one line of JSON.
+     *
+     * @param next what to pass as {@code after} for the following page, or null if this is the last
+     */
+    public record Page(List<String> subscriptions, @Nullable String next) {}
+
+    /**
+     * A subscription after a change, as one line of JSON.
+     *
+     * @param created whether it replaced none
+     */
+    public record Saved(String subscription, boolean created) {}
+
+    private static final int EXPORT_PAGE = 2_000;
+    private static final int EXPORT_CHARACTERS = 2 << 20;
+
+    private final Registrar registrar;
+    private final Accounts accounts;
+    private final Access access;
+    private final SubscriptionTable table;
+    private final Drafts drafts;
+    private final Failures failures;
+    private final Holdings holdings;
+    private final Confinements confinements;
+    private final Meters meters;
+    private final Threads threads;
+    private final Clock clock;
+
+    public Subscriptions(
+            Registrar registrar,
+            Accounts accounts,
+            Access access,
+            SubscriptionTable table,
+            Drafts drafts,
+            Failures failures,
+            Holdings holdings,
+            Meters meters,
+            Threads threads,
+            Clock clock) {
+        this.registrar = registrar;
+        this.accounts = accounts;
+        this.access = access;
+        this.table = table;
+        this.drafts = drafts;
+        this.failures = failures;
+        this.holdings = holdings;
+        confinements = new Confinements(registrar.tenancy());
+        this.meters = meters;
+        this.threads = threads;
+        this.clock = clock;
+    }
+
+    /** Registers or replaces a subscription, in one step. For the administrator, it makes a missing subscriber. */
+    public CompletableFuture<Saved> put(Caller caller, SubscriptionEntry subscription) {
+        return put(caller, subscription, drafts::of, Rider.NONE);
+    }
+
+    CompletableFuture<Saved> putWithSink(Caller caller, SubscriptionEntry subscription, Rider sink) {
+        return put(caller, subscription, drafts::withOwnAddress, sink);
+    }
+
+    private CompletableFuture<Saved> put(
+            Caller caller, SubscriptionEntry subscription, Function<SubscriptionEntry, Draft> check, Rider rider) {
+        if (!subscription.confinement().equals(Confinement.NONE)) {
+            return CompletableFuture.failedFuture(Kind.MALFORMED.because(
+                    "only an import takes 'confinement'; leave it out, and set a scope on the subscriber"));
+        }
+        if (!(caller instanceof Caller.Administrator)) {
+            return putWithinQuotas(caller, subscription, check, rider);
+        }
+        return threads.compiling()
+                .supply(() -> {
+                    access.find(caller, subscription.subscriber(), Right.MANAGE);
+                    return check.apply(subscription);
+                })
+                .thenCompose(draft -> registrar.supply(() -> {
+                    access.find(caller, draft.subscriber(), Right.MANAGE);
+                    return new Saved(
+                            draft.json(), register(Map.of(draft.subscriber(), Map.of(draft.id(), draft)), 0, rider));
+                }));
+    }
+
+    /** Returns the subscription as one line of JSON, with a {@code status} if it has failed. */
+    public CompletableFuture<String> get(Caller caller, String subscriber, String id) {
+        return threads.reading().supply(() -> failures.describe(require(caller, subscriber, id)));
+    }
+
+    public CompletableFuture<Void> delete(Caller caller, String subscriber, String id) {
+        return delete(caller, subscriber, id, Rider.NONE);
+    }
+
+    CompletableFuture<Void> delete(Caller caller, String subscriber, String id, Rider rider) {
+        return registrar.run(() -> {
+            long key = require(caller, subscriber, id).key();
+            registrar.commit(
+                    new Effect(List.of(), List.of(key), List.of()),
+                    rider.admit().andThen(transaction -> table.retire(transaction, key, clock.instant())));
+        });
+    }
+
+    /** Lists a subscriber's subscriptions in the order of their ids. A page may be shorter than the limit. */
+    public CompletableFuture<Page> list(Caller caller, String subscriber, @Nullable String after, int limit) {
+        return threads.reading().supply(() -> {
+            Account account = access.require(caller, subscriber, Right.MANAGE);
+            Rows found = table.pageOf(account.id(), after == null ? "" : after, limit);
+            return new Page(
+                    found.rows().stream().map(failures::describe).toList(),
+                    found.more() ? found.last().id() : null);
+        });
+    }
+
+    /**
+     * Registers every subscription in a file, or none, and returns their number. A file, unlike a stream, cannot keep the
+     * broker waiting for a slow sender.
+     */
+    public CompletableFuture<Integer> importAll(Caller caller, Path file) {
+        // The importing thread waits for the registrar, so that only one import is in memory at a time.
+        return threads.importing().supply(() -> {
+            caller.requireAdministrator("import subscriptions");
+            Drafts.Imported all = drafts.read(file);
+            registrar
+                    .run(() -> register(all.bySubscriber(), all.bytes(), Rider.NONE))
+                    .join();
+            return all.bySubscriber().values().stream().mapToInt(Map::size).sum();
+        });
+    }
+
+    /** Lists everybody's subscriptions. One that does not change meanwhile is on exactly one page. */
+    public CompletableFuture<Page> export(Caller caller, @Nullable String after) {
+        return threads.reading().supply(() -> {
+            caller.requireAdministrator("export subscriptions");
+            String[] place = (after == null ? "0/" : after).split("/", 2);
+            return export(table.pageOfAll(Integer.parseInt(place[0]), place[1], EXPORT_PAGE));
+        });
+    }
+
+    /** Each line repeats its scope, so the page may end before the rows do. */
+    private Page export(Rows found) {
+        if (found.rows().isEmpty()) {
+            return new Page(List.of(), null);
+        }
+        Row first = found.rows().get(0);
+        Set<Long> charged = holdings.chargedBetween(
+                Keys.subscriberOf(first.key()),
+                first.id(),
+                Keys.subscriberOf(found.last().key()),
+                found.last().id());
+        List<String> lines = new ArrayList<>();
+        long characters = 0;
+        String place = null;
+        for (Row row : found.rows()) {
+            if (characters > EXPORT_CHARACTERS) {
+                return new Page(lines, place);
+            }
+            Account owner = accounts.withId(Keys.subscriberOf(row.key())).orElse(null);
+            if (owner != null) {
+                String line = SubscriptionJson.confine(
+                        row.json(), confinements.of(owner.profile(), charged.contains(row.key())));
+                lines.add(line);
+                characters += line.length();
+            }
+            place = Keys.subscriberOf(row.key()) + "/" + row.id();
+        }
+        return new Page(lines, found.more() ? place : null);
+    }
+
+    private CompletableFuture<Saved> putWithinQuotas(
+            Caller caller, SubscriptionEntry subscription, Function<SubscriptionEntry, Draft> check, Rider rider) {
+        record Checked(Draft draft, Charge charge) {}
+        String name = subscription.subscriber();
+        return threads.compiling()
+                .supply(() -> {
+                    Account owner = access.require(caller, name, Right.MANAGE);
+                    return meters.change(owner, () -> {
+                        holdings.requireEvaluable(owner, subscription.definition());
+                        Draft draft = check.apply(subscription);
+                        return new Checked(draft, drafts.charge(subscription, draft));
+                    });
+                })
+                .thenCompose(checked -> registrar.supply(() -> {
+                    Account owner = access.require(caller, name, Right.MANAGE);
+                    Draft draft = checked.draft().confined(Profile.DEFAULT, checked.charge());
+                    Consumer<Transaction> further = rider.admit();
+                    holdings.requireRoom(owner, draft.id(), checked.charge());
+                    return new Saved(draft.json(), register(Map.of(name, Map.of(draft.id(), draft)), 0, () -> further));
+                }));
+    }
+
+    /** Returns whether some id is new to its subscriber. */
+    private boolean register(Map<String, Map<String, Draft>> bySubscriber, long passingBytes, Rider rider) {
+        Consumer<Transaction> further = rider.admit();
+        Amendment amendment = new Amendment(accounts, table, confinements);
+        bySubscriber.forEach((subscriber, byId) -> amendment.add(subscriber, byId.values()));
+        registrar.commit(amendment.effect(passingBytes), transaction -> {
+            amendment.write(transaction, clock.instant());
+            further.accept(transaction);
+        });
+        return amendment.createsAny();
+    }
+
+    private Row require(Caller caller, String subscriber, String id) {
+        Row row = table.find(access.require(caller, subscriber, Right.MANAGE).id(), List.of(id))
+                .get(id);
+        if (row == null) {
+            throw Kind.NOT_FOUND.because("subscriber '" + subscriber + "' has no subscription '" + id + "'");
+        }
+        return row;
+    }
+}
