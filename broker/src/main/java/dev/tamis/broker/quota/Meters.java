@@ -108,7 +108,7 @@ public final class Meters {
             return Duration.ZERO;
         }
         meter.bucket(Quota.CHANGES).charge(nanos / 1e6, tenancy.amount(Quota.CHANGES, account.profile()));
-        double millis = Math.min(LONGEST_SUSPENSION.toMillis(), PERIOD.toMillis() * debt / amount);
+        double millis = Math.min((double) LONGEST_SUSPENSION.toMillis(), PERIOD.toMillis() * debt / amount);
         return Duration.ofMillis(Math.max(SHORTEST_SUSPENSION.toMillis(), (long) millis));
     }
 

@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param charset the one that the server named
  * @param url where relative links start from
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Fetched(byte[] body, @Nullable Charset charset, String url, Instant at, Validators validators) {}

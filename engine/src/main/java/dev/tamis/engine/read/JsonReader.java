@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.function.LongToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON object into events. Jackson decodes a string only when asked, so a declined one is just skipped. */
 final class JsonReader {
@@ -20,8 +21,6 @@ final class JsonReader {
 
     /** A shorter message has no string that is worth measuring before it is decoded. */
     private static final int LONG_BYTES = 256 << 10;
-
-    private static final LongToIntFunction NOT_MEASURED = quote -> 0;
 
     private final ReadLimits limits;
     private JsonFactory factory = JsonSyntax.newFactory();
@@ -43,7 +42,7 @@ final class JsonReader {
             report(
                     parser,
                     events,
-                    bytes.length < LONG_BYTES ? NOT_MEASURED : quote -> stringLength(bytes, start + (int) quote));
+                    bytes.length < LONG_BYTES ? null : quote -> stringLength(bytes, start + (int) quote));
         } catch (JsonProcessingException e) {
             long offset =
                     e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getByteOffset());
@@ -58,7 +57,7 @@ final class JsonReader {
     void read(ByteWindow input, Opening opening, Events events) {
         DecodingReader text = new DecodingReader(input, opening);
         try (JsonParser parser = factory.createParser(text)) {
-            report(parser, events, NOT_MEASURED);
+            report(parser, events, null);
         } catch (JsonProcessingException e) {
             JsonLocation location = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
             Position position = opening.position().plus(location.getLineNr(), location.getColumnNr());
@@ -82,7 +81,7 @@ final class JsonReader {
                 return false;
             }
             try (JsonParser parser = factory.createParser(text)) {
-                reportValue(parser, events, NOT_MEASURED);
+                reportValue(parser, events, null);
             }
             return true;
         } catch (IOException noJson) {
@@ -100,8 +99,8 @@ final class JsonReader {
         }
     }
 
-    /** Takes what tells the length of the string at a byte offset. */
-    private void report(JsonParser parser, Events events, LongToIntFunction lengths) throws IOException {
+    /** Takes what tells the length of the string at a byte offset, if strings are to be measured. */
+    private void report(JsonParser parser, Events events, @Nullable LongToIntFunction lengths) throws IOException {
         events.begin(Format.JSON);
         reportValue(parser, events, lengths);
         if (parser.nextToken() != null) {
@@ -109,7 +108,7 @@ final class JsonReader {
         }
     }
 
-    private void reportValue(JsonParser parser, Events events, LongToIntFunction lengths) throws IOException {
+    private void reportValue(JsonParser parser, Events events, @Nullable LongToIntFunction lengths) throws IOException {
         int depth = 0;
         do {
             JsonToken token = parser.nextToken();
@@ -154,9 +153,10 @@ final class JsonReader {
         return at - quote;
     }
 
-    private static void string(JsonParser parser, Events events, LongToIntFunction lengths) throws IOException {
+    private static void string(JsonParser parser, Events events, @Nullable LongToIntFunction lengths)
+            throws IOException {
         if (events.wantsString()) {
-            if (lengths != NOT_MEASURED) {
+            if (lengths != null) {
                 events.expectString(
                         lengths.applyAsInt(parser.currentTokenLocation().getByteOffset()));
             }

@@ -47,7 +47,7 @@ public final class Footprint {
         } else if (object instanceof Record) {
             return ofFields(object);
         } else if (object instanceof BigDecimal number) {
-            return 4 * OBJECT_BYTES + number.precision();
+            return 4L * OBJECT_BYTES + number.precision();
         } else if (object instanceof Collection<?> items) {
             return ofAll(items);
         } else if (object instanceof Map<?, ?> map) {
