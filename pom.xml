@@ -19,6 +19,7 @@
 
   <modules>
     <module>engine</module>
+    <module>toolkit</module>
     <module>client</module>
     <module>rmi</module>
     <module>testing</module>
@@ -64,7 +65,12 @@
       </dependency>
       <dependency>
         <groupId>dev.tamis</groupId>
-        <artifactId>tamis-engine</artifactId>
+        <artifactId>tamis-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tamis</groupId>
+        <artifactId>tamis-toolkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tamis</groupId>
-      <artifactId>tamis-engine</artifactId>
+      <artifactId>tamis-toolkit</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tamis</groupId>
-      <artifactId>tamis-engine</artifactId>
+      <artifactId>tamis-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tamis</groupId>

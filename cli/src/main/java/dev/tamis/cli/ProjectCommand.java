@@ -7,7 +7,7 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.engine.transform.project.Projection;
+import dev.tamis.toolkit.project.Projection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -26,11 +26,12 @@ class ArchitectureTest {
 
     /** What each module may use. The engine's public types, in the root package, count as the module "api". */
     private static final Map<String, Set<String>> ARROWS = Map.ofEntries(
-            Map.entry("cli", Set.of("server", "connectors", "cluster", "client", "broker", "engine", "workloads")),
-            Map.entry("server", Set.of("broker", "engine", "rmi")),
-            Map.entry("connectors", Set.of("broker", "engine", "client")),
-            Map.entry("cluster", Set.of("broker", "engine")),
-            Map.entry("broker", Set.of("engine")),
+            Map.entry("cli", Set.of("server", "connectors", "cluster", "client", "broker", "toolkit", "engine", "workloads")),
+            Map.entry("server", Set.of("broker", "toolkit", "engine", "rmi")),
+            Map.entry("connectors", Set.of("broker", "toolkit", "engine", "client")),
+            Map.entry("cluster", Set.of("broker", "toolkit", "engine")),
+            Map.entry("broker", Set.of("toolkit", "engine")),
+            Map.entry("toolkit", Set.of("engine")),
             Map.entry("api", Set.of("engine")),
             Map.entry("engine", Set.of()),
             Map.entry("client", Set.of()),
@@ -91,10 +92,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onePackageUsesSaxon() {
+    void twoPackagesUseSaxon() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.tamis.engine.saxon")
+                .resideOutsideOfPackages("dev.tamis.engine.saxon", "dev.tamis.toolkit.demand")
                 .should()
                 .dependOnClassesThat(resideInAPackage("net.sf.saxon.."))
                 .check(CLASSES);

@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
-import dev.tamis.engine.summary.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** How wildcards, JSON in a text, networks and areas get on with the rest of the engine. */
 class FormsTest {
@@ -36,30 +34,5 @@ class FormsTest {
             engine.match(message).forEach(matches::add);
             assertThat(matches).containsExactlyInAnyOrder(filters.get(0), filters.get(1), "/m[count(//*) = 2]");
         }
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "ANY json(p) (env = 'prod')",
-                "*.sum > 10",
-                "ip IN network('10.0.0.0/9', '::/1')",
-                "a IS DISTINCT FROM b",
-                "a IS NOT DISTINCT FROM 1",
-                "inside(lat, lon, 'POLYGON ((0 0, 9 0, 0 9))')"
-            })
-    void formsAreIndexedAndSummarised(String filter) {
-        Engine<String> engine = new Engine<>(Settings.DEFAULT);
-        Compiled compiled = engine.admit(Definition.of(Language.FILTER, filter));
-        assertThat(compiled.isUnindexed()).isFalse();
-        Definition summary =
-                Summary.of(List.of(compiled.condition()), 1_000).definitions().get(0);
-        engine.change(changes -> changes.put("summary", engine.admit(summary)));
-        assertThat(engine.match(Payload.of(
-                                "{\"p\":\"{\\\"env\\\":1}\",\"v\":{\"sum\":1},\"ip\":\"10.128.0.0\",\"lat\":50,\"lon\":1}"
-                                        .getBytes(UTF_8)))
-                        .size())
-                .as(summary.text())
-                .isZero();
     }
 }

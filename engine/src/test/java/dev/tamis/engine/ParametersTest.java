@@ -10,7 +10,6 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
-import dev.tamis.engine.subscription.SubscriptionJson;
 import dev.tamis.engine.variables.Parameters;
 import java.util.List;
 import java.util.Map;
@@ -110,16 +109,6 @@ class ParametersTest {
             assertThatThrownBy(() -> strict.admit(with(language, twice, params)))
                     .hasMessageContaining("longer than the limit of 100 characters");
         }
-    }
-
-    @Test
-    void keepTheirSpellingInJson() {
-        String json =
-                "{\"id\":\"a\",\"subscriber\":\"b\",\"filter\":\"x = $n\",\"params\":{\"n\":[1.10,null],\"o\":{\"pattern\":true}}}";
-        assertThat(SubscriptionJson.write(SubscriptionJson.reader().apply(json)))
-                .isEqualTo(json);
-        assertThatThrownBy(() -> SubscriptionJson.reader().apply("{\"id\":\"a\",\"filter\":\"x\",\"params\":\"{}\"}"))
-                .hasMessageContaining("'params' must be an object");
     }
 
     private static Definition with(Language language, String text, String params) {

@@ -5,7 +5,7 @@ import dev.tamis.connectors.feed.FeedChecks;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.engine.subscription.InvalidSubscription;
+import dev.tamis.toolkit.subscription.InvalidSubscription;
 import dev.tamis.server.soap.SoapChecks;
 import java.util.Locale;
 

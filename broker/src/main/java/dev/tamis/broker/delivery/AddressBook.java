@@ -6,7 +6,7 @@ import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.delivery.Outlet.Stage;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

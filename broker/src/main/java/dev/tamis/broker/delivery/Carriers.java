@@ -1,6 +1,6 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.delivery.Deliveries.Attempt;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

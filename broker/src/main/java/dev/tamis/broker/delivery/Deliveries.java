@@ -19,7 +19,7 @@ import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.tamis.broker.delivery.Turns.End;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.store.Ownership;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

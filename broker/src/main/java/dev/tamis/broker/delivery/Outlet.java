@@ -3,7 +3,7 @@ package dev.tamis.broker.delivery;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.broker.log.Keys;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;

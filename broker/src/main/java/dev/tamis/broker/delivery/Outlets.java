@@ -5,7 +5,7 @@ import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -14,7 +14,7 @@ import dev.tamis.broker.inbox.Inboxes.Page;
 import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import dev.tamis.broker.delivery.Deliveries.Status;
 import dev.tamis.broker.delivery.Deliveries.Trouble;
 import dev.tamis.broker.delivery.Outlet.Stage;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

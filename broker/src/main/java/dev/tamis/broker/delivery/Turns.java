@@ -15,7 +15,7 @@ import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.ReadMemory;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.engine.subscription.Names;
+import dev.tamis.toolkit.subscription.Names;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;

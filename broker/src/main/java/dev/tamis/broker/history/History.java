@@ -25,7 +25,7 @@ import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Standing;
-import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import dev.tamis.engine.variables.Context;
 import java.time.Duration;
 import java.time.Instant;

@@ -14,7 +14,7 @@ import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.ReadMemory;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

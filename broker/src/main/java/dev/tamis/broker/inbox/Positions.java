@@ -3,7 +3,7 @@ package dev.tamis.broker.inbox;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Database;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.util.concurrent.CompletableFuture;
 
 /** The last acknowledged cursor of each inbox. */

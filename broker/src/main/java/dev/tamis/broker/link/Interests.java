@@ -3,7 +3,7 @@ package dev.tamis.broker.link;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.schema.Schema;
-import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.util.function.Consumer;
 
 /** The subscriptions of all subscribers together, for links to summarize. Methods block. */

@@ -11,7 +11,7 @@ import dev.tamis.broker.link.LinkTable.Definition;
 import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Workers;
-import dev.tamis.engine.subscription.Names;
+import dev.tamis.toolkit.subscription.Names;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;

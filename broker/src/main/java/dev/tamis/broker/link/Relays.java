@@ -14,7 +14,7 @@ import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Counter;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.tamis.broker.log;
 
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 
 /**
  * Packs what a match names into one long, so that a message's matches sort and compress as primitives.

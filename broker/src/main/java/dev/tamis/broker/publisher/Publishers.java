@@ -7,7 +7,7 @@ import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.registry.Registrar;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.engine.schema.Schema;
-import dev.tamis.engine.subscription.Names;
+import dev.tamis.toolkit.subscription.Names;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

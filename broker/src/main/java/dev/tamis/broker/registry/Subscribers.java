@@ -14,7 +14,7 @@ import dev.tamis.broker.delivery.AddressBook.Change;
 import dev.tamis.broker.delivery.Addresses;
 import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
-import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

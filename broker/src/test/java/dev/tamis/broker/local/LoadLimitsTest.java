@@ -13,7 +13,7 @@ import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Settings;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

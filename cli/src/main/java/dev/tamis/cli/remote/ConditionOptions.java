@@ -3,7 +3,7 @@ package dev.tamis.cli.remote;
 import dev.tamis.cli.shell.Amounts;
 import dev.tamis.cli.shell.Assignments;
 import dev.tamis.client.Subscription;
-import dev.tamis.engine.subscription.Moments;
+import dev.tamis.toolkit.subscription.Moments;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.tamis.cli.remote;
 
-import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

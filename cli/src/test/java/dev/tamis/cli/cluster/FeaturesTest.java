@@ -18,7 +18,7 @@ import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.node.ClusterNode;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.ReadLimits;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.testing.Children;
 import dev.tamis.testing.Postgres;
 import java.io.IOException;

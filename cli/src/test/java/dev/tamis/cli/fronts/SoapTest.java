@@ -10,7 +10,7 @@ import dev.tamis.broker.Notification;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.log.Allotment;
 import dev.tamis.cli.fronts.Soap.Answer;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;

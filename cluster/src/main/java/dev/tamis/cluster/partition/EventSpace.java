@@ -1,10 +1,10 @@
 package dev.tamis.cluster.partition;
 
 import com.carrotsearch.hppc.BitMixer;
-import dev.tamis.engine.summary.Atom;
-import dev.tamis.engine.summary.Box;
-import dev.tamis.engine.summary.Intervals;
-import dev.tamis.engine.summary.Keys;
+import dev.tamis.toolkit.summary.Atom;
+import dev.tamis.toolkit.summary.Box;
+import dev.tamis.toolkit.summary.Intervals;
+import dev.tamis.toolkit.summary.Keys;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

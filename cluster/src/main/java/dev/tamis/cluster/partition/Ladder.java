@@ -1,7 +1,7 @@
 package dev.tamis.cluster.partition;
 
-import dev.tamis.engine.summary.Box;
-import dev.tamis.engine.summary.Shrinker;
+import dev.tamis.toolkit.summary.Box;
+import dev.tamis.toolkit.summary.Shrinker;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

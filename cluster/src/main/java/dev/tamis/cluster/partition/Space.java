@@ -1,9 +1,9 @@
 package dev.tamis.cluster.partition;
 
-import dev.tamis.engine.summary.Atom;
-import dev.tamis.engine.summary.Box;
-import dev.tamis.engine.summary.Field;
-import dev.tamis.engine.summary.Intervals;
+import dev.tamis.toolkit.summary.Atom;
+import dev.tamis.toolkit.summary.Box;
+import dev.tamis.toolkit.summary.Field;
+import dev.tamis.toolkit.summary.Intervals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.tamis.broker.link.Relays.Description;
 import dev.tamis.connectors.outbound.Download;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.subscription.SubscriptionJson;
+import dev.tamis.toolkit.subscription.SubscriptionJson;
 import io.vertx.core.http.HttpMethod;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import dev.tamis.broker.delivery.Deliveries.Status;
 import dev.tamis.broker.delivery.Digest;
 import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.connectors.Rig;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.testing.Certificate;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;

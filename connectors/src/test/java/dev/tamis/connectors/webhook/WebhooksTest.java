@@ -15,7 +15,7 @@ import dev.tamis.connectors.Rig;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.connectors.webhook.Receiver.Request;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;

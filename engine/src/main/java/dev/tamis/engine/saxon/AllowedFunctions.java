@@ -14,7 +14,7 @@ import net.sf.saxon.value.QNameValue;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that see nothing but their arguments and the message. Every other one is refused. */
-final class AllowedFunctions {
+public final class AllowedFunctions {
     private static final Map<NamespaceUri, String> PURE_LIBRARIES = Map.of(
             NamespaceUri.SCHEMA, "xs:",
             NamespaceUri.MATH, "math:",
@@ -85,7 +85,7 @@ final class AllowedFunctions {
     }
 
     /** Returns the short name of the built-in function that an expression calls, or {@code ""}. */
-    static String nameOf(Expression expression) {
+    public static String nameOf(Expression expression) {
         return expression instanceof SystemFunctionCall call ? shortName(call.getFunctionName()) : "";
     }
 

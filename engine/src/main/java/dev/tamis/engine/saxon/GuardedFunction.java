@@ -22,7 +22,7 @@ import net.sf.saxon.value.StringValue;
  * A built-in function that is charged before it runs. Most functions work in proportion to their arguments, which are
  * metered anyway. This class is for those that can do far more in one call, and for every function used as a value.
  */
-final class GuardedFunction extends AbstractFunction {
+public final class GuardedFunction extends AbstractFunction {
     /** They may compare each place in one text with each place in another. */
     static final Set<String> SEARCHES = Set.of("contains", "substring-before", "substring-after", "translate");
 
@@ -52,7 +52,7 @@ final class GuardedFunction extends AbstractFunction {
         this.name = AllowedFunctions.shortName(target.getFunctionName());
     }
 
-    static Set<String> words(String text) {
+    public static Set<String> words(String text) {
         return Set.of(text.split("\\s+", -1));
     }
 

@@ -18,11 +18,11 @@ import net.sf.saxon.value.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /** The account of one evaluation, or one compilation, by Saxon on the thread that runs it. */
-final class Meter extends Account {
+public final class Meter extends Account {
     private static final int BYTES_FOR_EACH_STEP = 512;
     private static final ThreadLocal<@Nullable Meter> RUNNING = new ThreadLocal<>();
 
-    interface Work<T> {
+    public interface Work<T> {
         T run() throws XPathException;
     }
 
@@ -35,7 +35,7 @@ final class Meter extends Account {
      *
      * @throws EvaluationFailure if it runs out, or Saxon breaks down
      */
-    static <T> T run(Budget budget, Work<T> work) throws XPathException {
+    public static <T> T run(Budget budget, Work<T> work) throws XPathException {
         Meter meter = new Meter(budget);
         RUNNING.set(meter);
         try {

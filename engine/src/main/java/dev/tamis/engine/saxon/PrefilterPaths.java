@@ -53,7 +53,7 @@ import net.sf.saxon.type.gnode.NodeKindType;
 import org.jspecify.annotations.Nullable;
 
 /** The half of {@link Prefilter} that follows paths: what a message must hold for an expression to give any item. */
-final class PrefilterPaths {
+public final class PrefilterPaths {
     private static final int SPARE_VISITS = 64;
 
     /** What is known of an item, and of how it relates to the context of the condition being built. */
@@ -207,7 +207,7 @@ final class PrefilterPaths {
     }
 
     /** Returns a step that accepts every node that the test does, or null if there is none. */
-    static @Nullable Step test(AxisExpression expression) {
+    public static @Nullable Step test(AxisExpression expression) {
         NodeTest test = expression.getNodeTest();
         if (test instanceof NodeTestStar && expression.getAxis() != AxisInfo.NAMESPACE) {
             NodeKind kind = expression.getAxis() == AxisInfo.ATTRIBUTE ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT;

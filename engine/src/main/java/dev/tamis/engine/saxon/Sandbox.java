@@ -31,7 +31,7 @@ import net.sf.saxon.type.TypeHierarchy;
 import org.jspecify.annotations.Nullable;
 
 /** A Saxon that reads nothing from outside, prints nothing, and charges its work to the thread's {@link Meter}. */
-final class Sandbox extends Configuration {
+public final class Sandbox extends Configuration {
     private static final String UNICODE_COLLATIONS = "http://www.w3.org/2013/collation/UCA";
 
     /** A quarter of what Saxon's pool can hold, which leaves the rest for the messages being read. */
@@ -49,6 +49,10 @@ final class Sandbox extends Configuration {
     private final Queue<XmlInput> idleInputs = new ArrayBlockingQueue<>(16);
     private final AtomicLong roomForNames;
     private final ReadLimits limits;
+
+    public Sandbox(ReadLimits limits) {
+        this(limits, Sandboxes.NAME_BYTES);
+    }
 
     Sandbox(ReadLimits limits, long nameBytes) {
         this.limits = limits;

@@ -28,7 +28,7 @@ public final class SaxonValues {
 
     public SaxonValues(ConditionLimits limits, ReadLimits documents) {
         this.limits = limits;
-        sandbox = new Sandbox(documents, Sandboxes.NAME_BYTES);
+        sandbox = new Sandbox(documents);
     }
 
     /** Compiles an expression or throws {@link InvalidCondition}. They are numbered from 0. */

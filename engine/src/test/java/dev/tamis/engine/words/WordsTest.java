@@ -8,19 +8,14 @@ import dev.tamis.Message;
 import dev.tamis.Subscription;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
-import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.ValueTest.Phrase;
-import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.language.Language;
 import dev.tamis.engine.oracle.Dice;
-import dev.tamis.engine.summary.Summary;
 import dev.tamis.engine.value.PhraseSearch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WordsTest {
@@ -99,31 +94,5 @@ class WordsTest {
     void aLongRunOfAnythingIsReadOnce(String piece) {
         assertThat(new WordForm(true, Stemmer.EN).fold("bikes " + piece.repeat(100_000)))
                 .startsWith("bike");
-    }
-
-    @Test
-    void aStoredPhraseOfWhichNothingIsLeftLoadsAndMatchesNothing() {
-        Definition invisible = Definition.of(Language.FILTER, "t CONTAINS '\u00AD'");
-        assertThatThrownBy(() -> engine.admit(invisible)).hasMessageContaining("the phrase is empty");
-        assertThat(Summary.of(List.of(engine.compile(invisible).condition()), 1_000)
-                        .definitions())
-                .isEmpty();
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
-            t CONTAINS stem('Universities', 'en');        t CONTAINS stem('universities','en')
-            prose(t) CONTAINS prefix('red Bi');           prose(t) CONTAINS 'red' AND prose(t) CONTAINS prefix('bi')
-            prose(t) ILIKE 'A%';                          prose(t) ILIKE 'a%'
-            text(t) = 1.10;                               t='1.10'
-            epoch(t) >= TIMESTAMP '1970-01-02';           t>=86400
-            epoch(t) < now();                             EXISTS t
-            """)
-    void aSummarySaysIt(String filter, String summary) {
-        Condition condition =
-                engine.compile(Definition.of(Language.FILTER, filter)).condition();
-        assertThat(Summary.of(List.of(condition), 1_000).definitions())
-                .extracting(Definition::text)
-                .containsExactly(summary);
     }
 }

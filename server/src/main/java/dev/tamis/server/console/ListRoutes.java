@@ -12,7 +12,7 @@ import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.overview.Overview;
 import dev.tamis.broker.registry.Found;
 import dev.tamis.broker.registry.Search;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;

@@ -1,7 +1,7 @@
 package dev.tamis.server.http;
 
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.engine.subscription.Moments;
+import dev.tamis.toolkit.subscription.Moments;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

@@ -9,7 +9,7 @@ import dev.tamis.broker.delivery.Deliveries.Status;
 import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.json.MessageJson;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Endpoint;
 import dev.tamis.server.http.Exchange;

@@ -4,7 +4,7 @@ import static dev.tamis.server.http.Endpoint.takingAny;
 
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;

@@ -10,7 +10,7 @@ import dev.tamis.broker.local.Administration;
 import dev.tamis.broker.local.Administration.Measures;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.condition.Failure;
-import dev.tamis.engine.subscription.Delivery;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.micrometer.core.instrument.FunctionCounter;

@@ -9,7 +9,7 @@ import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.json.MediaTypes;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.read.Payload;
-import dev.tamis.engine.subscription.SubscriptionEntry;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Problems;

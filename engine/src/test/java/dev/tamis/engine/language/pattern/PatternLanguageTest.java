@@ -13,8 +13,6 @@ import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.Schema;
-import dev.tamis.engine.subscription.SubscriptionEntry;
-import dev.tamis.engine.subscription.SubscriptionJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,25 +180,10 @@ class PatternLanguageTest {
         }
     }
 
-    @Test
-    void aSubscriptionHoldsItAsAnObjectOrAStringAndGivesBackTheObject() {
-        String pattern = "{\"a\":[1.50,\"\\\"[\\n\",{\"exists\":true}],\"a\":{\"pattern\":[null]}}";
-        String line = "{\"id\":\"x\",\"subscriber\":\"default\",\"pattern\":" + pattern + ",\"topics\":[\"t\"]}";
-        SubscriptionEntry asString = read("{\"id\":\"x\",\"pattern\":\"{\\n \\\"a\\\": [1]}\"}");
-
-        assertThat(read(line.replace(",", " ,\n")).definition().text()).isEqualTo(pattern);
-        assertThat(SubscriptionJson.write(read(line))).isEqualTo(line);
-        assertThat(SubscriptionJson.write(asString)).endsWith("\"pattern\":{\"a\":[1]}}");
-    }
-
     private static String repeated(int times, String numbered) {
         return IntStream.range(0, times)
                 .mapToObj(i -> numbered.replace("#", Integer.toString(i)))
                 .collect(Collectors.joining(","));
-    }
-
-    private static SubscriptionEntry read(String json) {
-        return SubscriptionJson.read(json.getBytes(UTF_8), null, null);
     }
 
     private static Explanation explain(String pattern, String message) {

@@ -1,5 +1,0 @@
-/** Internal. Which parts of a document some queries can see, as a tree of paths. */
-@NullMarked
-package dev.tamis.engine.demand;
-
-import org.jspecify.annotations.NullMarked;

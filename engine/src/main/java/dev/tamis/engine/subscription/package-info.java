@@ -1,5 +1,0 @@
-/** Internal. A subscription as files and requests write it in JSON. */
-@NullMarked
-package dev.tamis.engine.subscription;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Internal. Writes the nodes that XPath expressions select from a document of any size, each as soon as it can. */
-@NullMarked
-package dev.tamis.engine.transform.extract;
-
-import org.jspecify.annotations.NullMarked;

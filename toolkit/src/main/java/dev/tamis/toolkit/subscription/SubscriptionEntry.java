@@ -1,0 +1,45 @@
+package dev.tamis.toolkit.subscription;
+
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Standing;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A subscription with its names. Its condition is still text, and may not compile. From {@code expires} on, nothing matches it. */
+public record SubscriptionEntry(
+        String subscriber,
+        String id,
+        Definition definition,
+        Delivery delivery,
+        @Nullable Instant expires,
+        Confinement confinement,
+        Standing standing) {
+    public static final String DEFAULT_SUBSCRIBER = "default";
+
+    public SubscriptionEntry(String subscriber, String id, Definition definition, Delivery delivery) {
+        this(subscriber, id, definition, delivery, null);
+    }
+
+    public SubscriptionEntry(
+            String subscriber, String id, Definition definition, Delivery delivery, @Nullable Instant expires) {
+        this(subscriber, id, definition, delivery, expires, Confinement.NONE, Standing.NEW);
+    }
+
+    /** Returns it as found in an export, which may hold what an earlier release accepted. */
+    SubscriptionEntry exported() {
+        return new SubscriptionEntry(subscriber, id, definition, delivery, expires, confinement, Standing.STORED);
+    }
+
+    public boolean hasExpired(Instant now) {
+        return expires != null && !now.isBefore(expires);
+    }
+
+    /** Returns its id, or {@code subscriber/id} unless the subscriber is the default one. */
+    public String name() {
+        return name(subscriber, id);
+    }
+
+    static String name(String subscriber, String id) {
+        return subscriber.equals(DEFAULT_SUBSCRIBER) ? id : subscriber + "/" + id;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.tamis.toolkit.summary;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.NodeKind;
+import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.terms.Lens;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ordinary subscriptions that pass every message which any of a set of conditions does, and fit a budget of bytes.
+ *
+ * <p>They read no context, clock or schema, and transform nothing, so another broker can run them. They may be
+ * summarised again. The same conditions give the same texts, in whatever order they come, up to {@code MAX_HELD} boxes.
+ * A summary is immutable.
+ */
+public final class Summary {
+    /** Boxes are joined into subscriptions of about this many bytes: few to send, and each quick to verify. */
+    private static final int CHUNK = 8_192;
+
+    private final List<Box> boxes;
+    private final List<Definition> definitions;
+
+    private Summary(List<Box> boxes) {
+        this.boxes = boxes;
+        definitions = write(boxes.stream().sorted().toList());
+    }
+
+    /** Takes conditions one at a time, in bounded memory. */
+    public static final class Builder {
+        /** When it holds this many boxes, it shrinks them to several times the budget. */
+        private static final int MAX_HELD = 200_000;
+
+        private static final int INTERIM = 16;
+
+        private final int budget;
+        private final List<Box> boxes = new ArrayList<>();
+        private int limit = MAX_HELD;
+
+        /** Takes the most bytes that the texts and topics may have in UTF-8. Four are enough for {@code TRUE}. */
+        public Builder(int budget) {
+            this.budget = budget;
+        }
+
+        public Builder add(Condition condition) {
+            boxes.addAll(writable(condition));
+            if (boxes.size() >= limit) {
+                List<Box> fewer =
+                        new Shrinker(boxes).shrinkTo((long) INTERIM * budget).boxes();
+                boxes.clear();
+                boxes.addAll(fewer);
+                limit = Math.max(MAX_HELD, 2 * fewer.size());
+            }
+            return this;
+        }
+
+        /** The shrinker only estimates lengths, so it is asked again, by at most a half each time, until the text fits. */
+        public Summary build() {
+            Shrinker shrinker = new Shrinker(boxes).shrinkTo((long) INTERIM * budget);
+            Summary summary = new Summary(shrinker.boxes());
+            while (summary.bytes() > budget && shrinker.bytes() > 0) {
+                double share = Math.max(0.5, (double) budget / summary.bytes());
+                long target =
+                        Math.max((long) (share * shrinker.bytes()), shrinker.bytes() - (summary.bytes() - budget));
+                summary = new Summary(shrinker.shrinkTo(target).boxes());
+            }
+            return summary;
+        }
+    }
+
+    public static Summary of(Collection<Condition> conditions, int budget) {
+        Builder builder = new Builder(budget);
+        conditions.forEach(builder::add);
+        return builder.build();
+    }
+
+    /** Returns the subscriptions: none if nothing is wanted, and the one filter {@code TRUE} if anything may be. */
+    public List<Definition> definitions() {
+        return definitions;
+    }
+
+    /** Returns the length of their texts and topics in UTF-8. */
+    public long bytes() {
+        return definitions.stream()
+                .flatMap(definition -> Stream.concat(Stream.of(definition.text()), definition.topics().stream()))
+                .mapToLong(text -> text.getBytes(UTF_8).length)
+                .sum();
+    }
+
+    /** Returns true only if the summary passes all that the condition does. It is true of each that it was built from. */
+    public boolean covers(Condition condition) {
+        return writable(condition).stream().allMatch(wanted -> boxes.stream().anyMatch(box -> box.covers(wanted)));
+    }
+
+    private static List<Box> writable(Condition condition) {
+        return Covers.of(condition).stream().map(Summary::writable).toList();
+    }
+
+    /**
+     * Keeps the atoms of one language. A topic takes a subscription of its own, and under a schema restricts what that
+     * may name, so one is kept only where there is no test of a value.
+     */
+    private static Box writable(Box box) {
+        Dialect dialect = box.atoms().stream()
+                .map(atom -> Dialect.of(atom.field().path().origin()))
+                .max(Comparator.comparing(Dialect::language))
+                .orElse(FilterDialect.INSTANCE);
+        List<Atom> atoms = new ArrayList<>();
+        for (Atom atom : box.atoms()) {
+            Path path = Dialect.of(atom.field().path().origin()) == dialect
+                    ? dialect.widen(atom.field().path())
+                    : null;
+            if (path != null) {
+                boolean sayable = !atom.isPresence()
+                        && Dialect.texts(atom).stream().allMatch(Dialect::isPrintable)
+                        && dialect.canSay(atom);
+                atoms.add(sayable ? withoutKinds(atom.at(path)) : Atom.presence(path));
+            }
+        }
+        atoms.removeIf(atom -> atom.isPresence() && atom.field().path().steps().isEmpty());
+        if (atoms.stream().allMatch(Atom::isPresence)) {
+            Optional<Atom> topic =
+                    box.atoms().stream().filter(atom -> topicOf(atom) != null).findFirst();
+            if (topic.isPresent()) {
+                return Box.of(topic.get());
+            }
+        }
+        return Box.of(dialect.together(Box.of(atoms).atoms()));
+    }
+
+    /** Another broker's schema could give a kind another meaning. The prefix that it implies here has only one. */
+    private static Atom withoutKinds(Atom atom) {
+        if (!(atom.field().lens() instanceof Lens.Text lens) || lens.cut() != Lens.Cut.CATEGORIES) {
+            return atom;
+        }
+        int longest = Lens.Cut.PREFIXES.maxLength();
+        Field prefixes = Field.of(atom.field().path(), new Lens.Text(Lens.Cut.PREFIXES, lens.reading()));
+        return Dialect.texts(atom).stream().allMatch(kind -> !kind.isEmpty() && kind.length() <= longest)
+                ? new Atom(prefixes, atom.values())
+                : Atom.presence(prefixes.path());
+    }
+
+    private static List<Definition> write(List<Box> boxes) {
+        List<Definition> definitions = new ArrayList<>();
+        Map<Dialect, List<String>> texts = new LinkedHashMap<>();
+        for (Box box : boxes) {
+            Atom first = box.atoms().isEmpty() ? null : box.atoms().get(0);
+            String topic = first == null ? null : topicOf(first);
+            if (topic != null) {
+                definitions.add(Definition.of(Language.FILTER, "TRUE").withTopics(Set.of(topic)));
+            } else {
+                Dialect dialect = first == null
+                        ? FilterDialect.INSTANCE
+                        : Dialect.of(first.field().path().origin());
+                texts.computeIfAbsent(dialect, absent -> new ArrayList<>()).add(dialect.write(box));
+            }
+        }
+        texts.forEach((dialect, written) -> {
+            for (int from = 0, to = 0; from < written.size(); from = to) {
+                for (int length = 0; to < written.size() && length < CHUNK; to++) {
+                    length += written.get(to).length();
+                }
+                definitions.add(dialect.anyOf(written.subList(from, to)));
+            }
+        });
+        return List.copyOf(definitions);
+    }
+
+    private static @Nullable String topicOf(Atom atom) {
+        List<Step> steps = atom.field().path().steps();
+        return !steps.isEmpty() && steps.get(0).kind() == NodeKind.TOPIC
+                ? steps.get(0).name()
+                : null;
+    }
+}

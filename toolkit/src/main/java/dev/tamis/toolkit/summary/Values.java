@@ -1,0 +1,11 @@
+package dev.tamis.toolkit.summary;
+
+/** An immutable set of what a lens may see. Both sides of an operation are always of one field, and so of one kind. */
+public sealed interface Values extends Comparable<Values> permits TextSet, Intervals {
+    Values union(Values other);
+
+    boolean containsAll(Values other);
+
+    /** Returns the number of texts or intervals. */
+    int size();
+}
