@@ -1,13 +1,17 @@
 package dev.tamis.connectors.feed;
 
 import dev.tamis.connectors.outbound.Urls;
+import dev.tamis.engine.read.XmlElement;
 import dev.tamis.engine.value.Times;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,64 +25,79 @@ final class Dialects {
 
     private Dialects() {}
 
-    static boolean isAtom(Element element) {
-        return ATOM.contains(element.namespace);
+    static boolean isAtom(XmlElement element) {
+        return ATOM.contains(element.namespace());
     }
 
     /** Takes the URL that relative links start from. */
-    static Story story(Element item, String url) {
+    static Story story(XmlElement item, String url) {
         String link = link(item, url);
         return new Story(
                 first(Stream.concat(
                         Stream.concat(fields(item, "guid"), fields(item, "id").filter(id -> isOwn(id, item)))
-                                .map(Element::text),
-                        Stream.of(item.attribute("about")))),
+                                .map(XmlElement::allText),
+                        Stream.of(item.attributeIgnoringCase("about")))),
                 title(item),
                 link,
                 first(Stream.concat(alerts(item).map(alert -> resolve(alert, url)), Stream.of(link))),
                 date(item),
                 body(item),
-                Prose.tidy(item.text() + item.attributeValues().collect(Collectors.joining(" ", " ", ""))));
+                Prose.tidy(item.allText()
+                        + attributeValues(item, new ArrayList<>()).stream().collect(Collectors.joining(" ", " ", ""))));
     }
 
-    static String title(Element holder) {
+    /** Adds those of the elements within it too. Items are remembered by these, so their order must not change. */
+    private static List<String> attributeValues(XmlElement element, List<String> values) {
+        Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        element.attributes().forEach((name, value) -> byName.putIfAbsent(name.getLocalPart(), value));
+        values.addAll(byName.values());
+        element.children().forEach(child -> attributeValues(child, values));
+        return values;
+    }
+
+    static String title(XmlElement holder) {
         return first(fields(holder, "title").map(Prose::ofTitle));
     }
 
-    private static String link(Element item, String url) {
-        Stream<Element> alternates =
-                fields(item, "link").filter(link -> Set.of("", "alternate").contains(link.attribute("rel")));
-        Stream<Element> permalinks = item.children("guid")
-                .filter(guid -> !guid.attribute("isPermaLink").equalsIgnoreCase("false"))
-                .filter(guid -> guid.text().startsWith("http://") || guid.text().startsWith("https://"));
-        Stream<Element> enclosures = Stream.concat(
-                item.children("enclosure"),
-                item.children("link").filter(link -> link.attribute("rel").equals("enclosure")));
+    private static String link(XmlElement item, String url) {
+        Stream<XmlElement> alternates = fields(item, "link")
+                .filter(link -> Set.of("", "alternate").contains(link.attributeIgnoringCase("rel")));
+        Stream<XmlElement> permalinks = item.childrenIgnoringCase("guid")
+                .filter(guid -> !guid.attributeIgnoringCase("isPermaLink").equalsIgnoreCase("false"))
+                .filter(guid ->
+                        guid.allText().startsWith("http://") || guid.allText().startsWith("https://"));
+        Stream<XmlElement> enclosures = Stream.concat(
+                item.childrenIgnoringCase("enclosure"),
+                item.childrenIgnoringCase("link")
+                        .filter(link -> link.attributeIgnoringCase("rel").equals("enclosure")));
         return first(
                 Stream.concat(alternates, Stream.concat(permalinks, enclosures)).map(element -> resolve(element, url)));
     }
 
     /** A warning's entry often links to a web page first, and to its CAP document after that. */
-    private static Stream<Element> alerts(Element item) {
-        return Stream.concat(item.children("link"), item.children("enclosure"))
-                .filter(link ->
-                        link.attribute("type").matches("(?i)application/(cap|common-alerting-protocol)\\+xml.*"));
+    private static Stream<XmlElement> alerts(XmlElement item) {
+        return Stream.concat(item.childrenIgnoringCase("link"), item.childrenIgnoringCase("enclosure"))
+                .filter(link -> link.attributeIgnoringCase("type")
+                        .matches("(?i)application/(cap|common-alerting-protocol)\\+xml.*"));
     }
 
-    private static String resolve(Element link, String url) {
-        String written = first(Stream.of(link.attribute("href"), link.attribute("url"), link.text()));
+    private static String resolve(XmlElement link, String url) {
+        String written =
+                first(Stream.of(link.attributeIgnoringCase("href"), link.attributeIgnoringCase("url"), link.allText()));
         return written.isEmpty() ? "" : Urls.resolve(base(link, url), Prose.tidy(written));
     }
 
-    private static String base(Element element, String url) {
-        String outer = element.parent == null ? url : base(element.parent, url);
-        return element.attribute("base").isEmpty() ? outer : Urls.resolve(outer, element.attribute("base"));
+    private static String base(XmlElement element, String url) {
+        XmlElement parent = element.parent();
+        String outer = parent == null ? url : base(parent, url);
+        String base = element.attributeIgnoringCase("base");
+        return base.isEmpty() ? outer : Urls.resolve(outer, base);
     }
 
-    private static String date(Element item) {
+    private static String date(XmlElement item) {
         return date(DATES.stream()
                 .flatMap(name -> fields(item, name))
-                .map(date -> Prose.tidy(date.text()))
+                .map(date -> Prose.tidy(date.allText()))
                 .toList());
     }
 
@@ -92,30 +111,31 @@ final class Dialects {
         return first(Stream.concat(read, written.stream()));
     }
 
-    private static String body(Element item) {
-        Stream<Element> fields = item.children.stream()
-                .flatMap(child -> child.name.equals("group") ? child.children.stream() : Stream.of(child));
+    private static String body(XmlElement item) {
+        Stream<XmlElement> fields = item.children().stream()
+                .flatMap(child -> child.localName().equals("group") ? child.children().stream() : Stream.of(child));
         return fields.flatMap(Dialects::words)
                 .filter(words -> !words.isEmpty())
                 .distinct()
                 .collect(Collectors.joining("\n"));
     }
 
-    private static Stream<String> words(Element field) {
-        if (CATEGORIES.contains(field.name)) {
-            return Stream.of(field.attribute("term"), field.attribute("label"), field.text())
+    private static Stream<String> words(XmlElement field) {
+        if (CATEGORIES.contains(field.localName())) {
+            return Stream.of(field.attributeIgnoringCase("term"), field.attributeIgnoringCase("label"), field.allText())
                     .map(Prose::tidy);
         }
-        return BODIES.contains(field.name) ? Stream.of(Prose.of(field)) : Stream.empty();
+        return BODIES.contains(field.localName()) ? Stream.of(Prose.of(field)) : Stream.empty();
     }
 
     /** Returns the children of that name, those of the item's own dialect first. */
-    private static Stream<Element> fields(Element item, String name) {
-        return item.children(name).sorted(Comparator.comparing(field -> !field.namespace.equals(item.namespace)));
+    private static Stream<XmlElement> fields(XmlElement item, String name) {
+        return item.childrenIgnoringCase(name)
+                .sorted(Comparator.comparing(field -> !field.namespace().equals(item.namespace())));
     }
 
-    private static boolean isOwn(Element field, Element item) {
-        return field.namespace.equals(item.namespace) || isAtom(field);
+    private static boolean isOwn(XmlElement field, XmlElement item) {
+        return field.namespace().equals(item.namespace()) || isAtom(field);
     }
 
     private static String first(Stream<String> texts) {

@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tamis.connectors.feed.repair.Damage;
 import dev.tamis.connectors.feed.repair.Decoding;
 import dev.tamis.connectors.feed.repair.Repair;
+import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.read.XmlElement;
+import dev.tamis.engine.schema.MessageCheck;
 import java.nio.charset.Charset;
 import java.util.EnumSet;
 import java.util.List;
@@ -20,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param xml well-formed, in UTF-8
  */
-record Document(Payload xml, Element root, Set<Damage> damage) {
+record Document(Payload xml, XmlElement root, Set<Damage> damage) {
+    private static final int MOST_ELEMENTS = 500_000;
     private static final Pattern ENCODING =
             Pattern.compile("\\A(\\s*<\\?xml\\s[^>]{0,100}?)encoding\\s*=\\s*[\"'][^\"'>]*[\"']");
 
@@ -51,6 +56,16 @@ record Document(Payload xml, Element root, Set<Damage> damage) {
 
     private static Document parse(String text, Set<Damage> damage) {
         Payload xml = new Payload(text.getBytes(UTF_8), UTF_8, Map.of(), Set.of());
-        return new Document(xml, Element.read(xml), damage);
+        if (!text.stripLeading().startsWith("<") && new MessageCheck(ReadLimits.DEFAULT).formatOf(xml) == Format.JSON) {
+            throw new MalformedInput(1, 1, "it is JSON, and not XML", false);
+        }
+        return new Document(xml, XmlElement.read(xml, ReadLimits.DEFAULT, Document::admit), damage);
+    }
+
+    private static boolean admit(XmlElement element, int nth) {
+        if (nth > MOST_ELEMENTS) {
+            throw new MalformedInput(1, 1, "it has more than the limit of " + MOST_ELEMENTS + " elements", true);
+        }
+        return true;
     }
 }

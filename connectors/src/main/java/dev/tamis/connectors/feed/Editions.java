@@ -11,6 +11,7 @@ import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageSplitter;
 import dev.tamis.engine.read.Piece;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.read.XmlElement;
 import dev.tamis.engine.value.Times;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -48,9 +49,9 @@ final class Editions {
             return edition(json.title(), items(pieces, identity, feed), damage, feed);
         }
         Document document = Document.read(text, damage);
-        Element root = document.root();
-        if (!Set.of("rss", "RDF", "feed", "entry").contains(root.name)) {
-            throw new MalformedInput(1, 1, "its root element is <" + root.name + ">", false);
+        XmlElement root = document.root();
+        if (!Set.of("rss", "RDF", "feed", "entry").contains(root.localName())) {
+            throw new MalformedInput(1, 1, "its root element is <" + root.localName() + ">", false);
         }
         return edition(
                 Dialects.title(channel(root)), items(pieces(document, feed.url()), identity, feed), damage, feed);
@@ -87,18 +88,18 @@ final class Editions {
 
     /** Takes each item twice, in the same order: from the tree for what it says, and from the text for its XML. */
     private static Map<Story, Piece> pieces(Document document, String url) {
-        Element root = document.root();
+        XmlElement root = document.root();
         Map<Story, Piece> pieces = new LinkedHashMap<>();
         long bytes = 0;
-        String name = Set.of("feed", "entry").contains(root.name) ? "entry" : "item";
+        String name = Set.of("feed", "entry").contains(root.localName()) ? "entry" : "item";
         MessageSplitter splitter = MessageSplitter.each(
                 new ItemPath("//" + name),
                 new ByteArrayInputStream(document.xml().bytes()),
                 ReadLimits.DEFAULT);
-        Element channel = channel(root);
-        List<Element> candidates = new ArrayList<>();
+        XmlElement channel = channel(root);
+        List<XmlElement> candidates = new ArrayList<>();
         addAll(root, name, candidates);
-        for (Element item : candidates) {
+        for (XmlElement item : candidates) {
             Piece piece = Objects.requireNonNull(splitter.next());
             bytes += piece.bytes().length;
             if (isItem(item, root, channel)) {
@@ -118,28 +119,31 @@ final class Editions {
         }
     }
 
-    private static Element channel(Element root) {
-        return root.children("channel").findFirst().orElse(root);
+    private static XmlElement channel(XmlElement root) {
+        return root.childrenIgnoringCase("channel").findFirst().orElse(root);
     }
 
-    private static void addAll(Element element, String name, List<Element> found) {
-        if (element.name.equals(name)) {
+    private static void addAll(XmlElement element, String name, List<XmlElement> found) {
+        if (element.localName().equals(name)) {
             found.add(element);
         }
-        element.children.forEach(child -> addAll(child, name, found));
+        element.children().forEach(child -> addAll(child, name, found));
     }
 
     /**
      * RSS 1.0 has its items beside the channel and the others within it, but feeds mix that up. They also lie deeper,
      * in a wrapper or in an element that was left open, where only the namespace tells them from a module's.
      */
-    private static boolean isItem(Element candidate, Element root, Element channel) {
-        Element parent = Objects.requireNonNull(candidate.parent);
-        for (Element outer = parent; outer != null; outer = outer.parent) {
-            if (outer.name.equals(candidate.name)) {
+    private static boolean isItem(XmlElement candidate, XmlElement root, XmlElement channel) {
+        XmlElement parent = candidate.parent();
+        for (XmlElement outer = parent; outer != null; outer = outer.parent()) {
+            if (outer.localName().equals(candidate.localName())) {
                 return false;
             }
         }
-        return parent.equals(root) || parent.name.equals("channel") || candidate.namespace.equals(channel.namespace);
+        return parent == null
+                || parent.equals(root)
+                || parent.localName().equals("channel")
+                || candidate.namespace().equals(channel.namespace());
     }
 }

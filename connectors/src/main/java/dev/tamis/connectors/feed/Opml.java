@@ -6,6 +6,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.feed.FeedPoller.Outline;
 import dev.tamis.connectors.feed.repair.Damage;
 import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.XmlElement;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -21,8 +22,9 @@ final class Opml {
         } catch (MalformedInput fault) {
             throw Refusal.of(fault);
         }
-        if (!document.root().name.equals("opml")) {
-            throw Kind.MALFORMED.because("expected OPML, and the root element is <" + document.root().name + ">");
+        if (!document.root().localName().equals("opml")) {
+            throw Kind.MALFORMED.because(
+                    "expected OPML, and the root element is <" + document.root().localName() + ">");
         } else if (document.damage().contains(Damage.CUT_OFF)) {
             throw Kind.MALFORMED.because("the OPML ends before </opml>, so feeds may be missing from it");
         }
@@ -31,15 +33,15 @@ final class Opml {
         return new Outline(titles, document.repairs());
     }
 
-    private static void collect(Element element, Map<String, String> titles) {
-        String url = element.attribute("xmlUrl");
+    private static void collect(XmlElement element, Map<String, String> titles) {
+        String url = element.attributeIgnoringCase("xmlUrl");
         if (!url.isEmpty()) {
-            String title = element.attribute("title");
+            String title = element.attributeIgnoringCase("title");
             titles.putIfAbsent(
                     canonical(url.replaceFirst("^feed:(?=http)", "").replaceFirst("^feed://", "http://")),
-                    title.isEmpty() ? element.attribute("text") : title);
+                    title.isEmpty() ? element.attributeIgnoringCase("text") : title);
         }
-        element.children.forEach(child -> collect(child, titles));
+        element.children().forEach(child -> collect(child, titles));
     }
 
     /** What is no URL is left for the import to report. */

@@ -1,5 +1,6 @@
 package dev.tamis.connectors.feed;
 
+import dev.tamis.engine.read.XmlElement;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Locale;
@@ -16,14 +17,16 @@ final class Prose {
     private Prose() {}
 
     /** Reads a summary or content, which in RSS is HTML and in Atom says what it is. */
-    static String of(Element element) {
-        String type = element.attribute("type").toLowerCase(Locale.ROOT);
-        if (!element.children.isEmpty()) {
+    static String of(XmlElement element) {
+        String type = element.attributeIgnoringCase("type").toLowerCase(Locale.ROOT);
+        if (!element.children().isEmpty()) {
             StringBuilder html = new StringBuilder();
             writeHtml(element, type.contains("xml") || type.equals("xhtml"), html);
             return ofHtml(html.toString());
         }
-        String text = element.attribute("mode").equals("base64") ? fromBase64(element.text()) : element.text();
+        String text = element.attributeIgnoringCase("mode").equals("base64")
+                ? fromBase64(element.allText())
+                : element.allText();
         if (type.contains("html") || (type.isEmpty() && !Dialects.isAtom(element))) {
             return ofHtml(text);
         }
@@ -32,14 +35,15 @@ final class Prose {
     }
 
     /** Reads a title. RSS does not say whether it is HTML, and {@code List<String>} should keep its end. */
-    static String ofTitle(Element element) {
-        if (!element.attribute("type").isEmpty() || !element.children.isEmpty()) {
+    static String ofTitle(XmlElement element) {
+        if (!element.attributeIgnoringCase("type").isEmpty()
+                || !element.children().isEmpty()) {
             return of(element);
         }
-        Brackets brackets = new Brackets(element.text());
-        return brackets.showHtml() || ENTITY.matcher(element.text()).find()
+        Brackets brackets = new Brackets(element.allText());
+        return brackets.showHtml() || ENTITY.matcher(element.allText()).find()
                 ? withoutTags(brackets.escape(false))
-                : tidy(element.text());
+                : tidy(element.allText());
     }
 
     static String ofHtml(String html) {
@@ -58,31 +62,33 @@ final class Prose {
                         : Jsoup.parse(html).text());
     }
 
-    private static void writeHtml(Element element, boolean textIsPlain, StringBuilder html) {
+    private static void writeHtml(XmlElement element, boolean textIsPlain, StringBuilder html) {
         boolean isTitle = isInTitle(element);
-        for (int i = 0; i <= element.children.size(); i++) {
+        for (int i = 0; i <= element.children().size(); i++) {
             html.append(textIsPlain ? Entities.escape(element.textBefore(i)) : element.textBefore(i));
-            if (i < element.children.size()) {
-                Element child = element.children.get(i);
+            if (i < element.children().size()) {
+                XmlElement child = element.children().get(i);
                 // The fields of foreign XML are separate, though HTML would run unknown tags together.
-                boolean isHtml = child.namespace.equals(element.namespace) || child.namespace.endsWith("/xhtml");
-                if (isHtml && isTitle && !Tag.isKnownTag(child.name.toLowerCase(Locale.ROOT))) {
+                boolean isHtml = child.namespace().equals(element.namespace())
+                        || child.namespace().endsWith("/xhtml");
+                if (isHtml && isTitle && !Tag.isKnownTag(child.localName().toLowerCase(Locale.ROOT))) {
                     // The feed wrote List<String> unescaped, and the repair made an element of it.
                     writeHtml(
                             child,
                             textIsPlain,
-                            html.append("&lt;").append(child.name).append("&gt;"));
+                            html.append("&lt;").append(child.localName()).append("&gt;"));
                     continue;
                 }
-                String tag = Tag.isKnownTag(child.name) && isHtml ? child.name : "div";
+                String tag = Tag.isKnownTag(child.localName()) && isHtml ? child.localName() : "div";
                 writeHtml(child, textIsPlain, html.append('<').append(tag).append('>'));
                 html.append("</").append(tag).append('>');
             }
         }
     }
 
-    private static boolean isInTitle(Element element) {
-        return element.name.equals("title") || (element.parent != null && isInTitle(element.parent));
+    private static boolean isInTitle(XmlElement element) {
+        XmlElement parent = element.parent();
+        return element.localName().equals("title") || (parent != null && isInTitle(parent));
     }
 
     private static String fromBase64(String text) {

@@ -57,7 +57,7 @@ public final class Schema {
      * @throws MalformedInput if the document is unreadable, or refers to what neither declares
      */
     public Schema merge(Payload document) {
-        Schema merged = new SchemaReader(this).read(Element.read(document));
+        Schema merged = new SchemaReader(this).read(Declaration.read(document));
         if (merged.document().getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
             throw new MalformedInput(
                     1, 1, "the schema would be larger than the limit of " + MAX_BYTES + " bytes", true);

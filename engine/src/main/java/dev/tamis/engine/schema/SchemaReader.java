@@ -4,7 +4,6 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.filter.FilterLanguage;
-import dev.tamis.engine.value.Texts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,11 +29,11 @@ final class SchemaReader {
         topics = new LinkedHashMap<>(base.topics);
     }
 
-    Schema read(Element root) {
+    Schema read(Declaration root) {
         if (!root.tag().equals("schema")) {
             throw root.fault("the root element must be <schema>, not <" + root.tag() + ">");
         }
-        List<Element> declarations = root.taking().holding("domain", "attribute", "topic");
+        List<Declaration> declarations = root.taking().holding("domain", "attribute", "topic");
         declare(declarations, "domain", this::domain);
         declare(declarations, "attribute", this::attribute);
         declare(declarations, "topic", this::topic);
@@ -42,16 +41,16 @@ final class SchemaReader {
     }
 
     /** The reader returns what identifies the declaration. */
-    private static void declare(List<Element> declarations, String tag, Function<Element, Object> reader) {
+    private static void declare(List<Declaration> declarations, String tag, Function<Declaration, Object> reader) {
         Set<Object> declared = new HashSet<>();
-        for (Element element : declarations) {
+        for (Declaration element : declarations) {
             if (element.tag().equals(tag) && !declared.add(reader.apply(element))) {
                 throw element.fault(tag + " " + Quotes.of(element.get("name")) + " is declared twice");
             }
         }
     }
 
-    private String domain(Element element) {
+    private String domain(Declaration element) {
         String name = element.taking("name", "type").get("name");
         if (Domain.Builtin.named(name).isPresent()) {
             throw element.fault("the domain " + Quotes.of(name) + " is built in");
@@ -63,30 +62,30 @@ final class SchemaReader {
                 throw element.fault(
                         "a domain's type is 'enumerated' or 'hierarchical', not " + Quotes.of(element.get("type")));
         };
-        if (element.children().isEmpty()) {
+        if (element.isEmpty()) {
             throw element.fault("the domain " + Quotes.of(name) + " is empty");
         }
         domains.put(name, domain);
         return name;
     }
 
-    private static Domain enumerated(String name, Element element) {
+    private static Domain enumerated(String name, Declaration element) {
         Set<String> values = new LinkedHashSet<>();
         element.holding("value").forEach(value -> values.add(value.taking().content()));
         return new Domain.Enumerated(name, values);
     }
 
     /** A tree that is declared again as it was stays the same object, so no subscription has to be resolved anew. */
-    private Domain hierarchy(String name, Element element) {
+    private Domain hierarchy(String name, Declaration element) {
         List<Hierarchy.Node> roots = nodes(element, "", new HashSet<>());
         return domains.get(name) instanceof Hierarchy earlier && earlier.roots().equals(roots)
                 ? earlier
                 : new Hierarchy(name, roots);
     }
 
-    private static List<Hierarchy.Node> nodes(Element parent, String above, Set<String> paths) {
+    private static List<Hierarchy.Node> nodes(Declaration parent, String above, Set<String> paths) {
         List<Hierarchy.Node> nodes = new ArrayList<>();
-        for (Element element : parent.holding("node")) {
+        for (Declaration element : parent.holding("node")) {
             String name = element.taking("name").get("name");
             String path = above + Hierarchy.key(name);
             if (!paths.add(path)) {
@@ -100,7 +99,7 @@ final class SchemaReader {
         return List.copyOf(nodes);
     }
 
-    private Path attribute(Element element) {
+    private Path attribute(Declaration element) {
         element.taking("name", "domain", "multiple").holding();
         Path path = path(element, "name");
         String domain = element.get("domain");
@@ -109,7 +108,7 @@ final class SchemaReader {
             known.addAll(domains.keySet());
             throw element.fault("there is no domain " + Quotes.of(domain) + "; there are " + Quotes.some(known));
         }
-        String multiple = Texts.trim(element.attributes().getOrDefault("multiple", "false"));
+        String multiple = element.get("multiple", "false");
         if (!multiple.equals("true") && !multiple.equals("false")) {
             throw element.fault("'multiple' is 'true' or 'false', not " + Quotes.of(multiple));
         }
@@ -117,10 +116,10 @@ final class SchemaReader {
         return path;
     }
 
-    private String topic(Element element) {
+    private String topic(Declaration element) {
         String name = element.taking("name").get("name");
         Map<Path, Topic.Member> members = new LinkedHashMap<>();
-        for (Element member : element.holding("mandatory", "optional")) {
+        for (Declaration member : element.holding("mandatory", "optional")) {
             member.taking("attribute").holding();
             Path path = path(member, "attribute");
             String quoted = Quotes.of(member.get("attribute"));
@@ -134,7 +133,7 @@ final class SchemaReader {
         return name;
     }
 
-    private Path path(Element element, String key) {
+    private Path path(Declaration element, String key) {
         String name = element.get(key);
         try {
             Path path = filters.path(name);

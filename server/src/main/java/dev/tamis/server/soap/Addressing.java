@@ -1,5 +1,6 @@
 package dev.tamis.server.soap;
 
+import dev.tamis.engine.read.XmlElement;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ enum Addressing {
     }
 
     /** Returns the version of the first of these elements that belongs to one. */
-    static Optional<Addressing> usedBy(List<Element> elements) {
+    static Optional<Addressing> usedBy(List<XmlElement> elements) {
         return elements.stream()
                 .flatMap(element -> withNamespace(element.namespace()).stream())
                 .findFirst();

@@ -5,6 +5,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.registry.Sinks;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.XmlElement;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,12 +41,12 @@ final class BaseNotification {
     }
 
     /** Returns the messages of a Notify, each with its topic. */
-    List<Payload> messagesOf(Element notify) {
+    List<Payload> messagesOf(XmlElement notify) {
         List<Payload> messages = new ArrayList<>();
-        for (Element holder : notify.children()) {
+        for (XmlElement holder : notify.children()) {
             if (holder.name().equals(new QName(PROTOCOL.namespace, "NotificationMessage"))) {
-                List<Element> content =
-                        holder.child("Message").map(Element::children).orElse(List.of());
+                List<XmlElement> content =
+                        holder.child("Message").map(XmlElement::children).orElse(List.of());
                 if (content.size() != 1) {
                     throw Fault.sender(
                             "NotificationMessage " + (messages.size() + 1) + " needs a Message that holds one element");
@@ -62,17 +63,18 @@ final class BaseNotification {
     }
 
     private CompletableFuture<Message> subscribe(Request request) {
-        Element subscribe = request.operation();
+        XmlElement subscribe = request.operation();
         Instant now = sinks.now();
         Function<String, Fault> failed = reason -> fault("SubscribeCreationFailedFault", reason);
         Function<String, Fault> invalid = reason -> fault("InvalidMessageContentExpressionFault", reason);
-        Element consumer = subscribe
+        XmlElement consumer = subscribe
                 .child("ConsumerReference")
                 .orElseThrow(() -> failed.apply("Subscribe needs a ConsumerReference"));
         Reference to = Reference.ofSink(consumer, failed);
         List<String> topics = new ArrayList<>();
-        List<Element> contents = new ArrayList<>();
-        for (Element filter : subscribe.child("Filter").map(Element::children).orElse(List.of())) {
+        List<XmlElement> contents = new ArrayList<>();
+        for (XmlElement filter :
+                subscribe.child("Filter").map(XmlElement::children).orElse(List.of())) {
             switch (filter.namespace().equals(PROTOCOL.namespace) ? filter.localName() : "") {
                 case "TopicExpression" -> topics.add(topic(filter));
                 case "MessageContent" -> contents.add(filter);
@@ -108,7 +110,7 @@ final class BaseNotification {
 
     private CompletableFuture<Message> renew(Request request) {
         Instant now = sinks.now();
-        Element time = request.operation()
+        XmlElement time = request.operation()
                 .child("TerminationTime")
                 .orElseThrow(() -> Fault.sender("Renew needs a TerminationTime"));
         Optional<Instant> expires = termination(time, now, "UnacceptableTerminationTimeFault");
@@ -122,7 +124,7 @@ final class BaseNotification {
         return Request.faulting(result, Map.of(Kind.NOT_FOUND, reason -> baseFault(tag, reason, List.of())));
     }
 
-    private String topic(Element expression) {
+    private String topic(XmlElement expression) {
         if (!Topics.hasKnownDialect(expression)) {
             throw fault("TopicExpressionDialectUnknownFault", "the dialects of topics are Simple and Concrete");
         }
@@ -132,7 +134,7 @@ final class BaseNotification {
                         "a topic is names joined by '/', with bound prefixes, of at most 1,000 characters"));
     }
 
-    private static Definition condition(List<Element> contents, Function<String, Fault> invalid) {
+    private static Definition condition(List<XmlElement> contents, Function<String, Fault> invalid) {
         if (!contents.stream()
                 .allMatch(content ->
                         content.attribute("", "Dialect").orElse(Filters.XPATH).equals(Filters.XPATH))) {
@@ -145,10 +147,10 @@ final class BaseNotification {
         }
     }
 
-    private boolean isRaw(Element subscribe) {
-        List<Element> policies =
-                subscribe.child("SubscriptionPolicy").map(Element::children).orElse(List.of());
-        for (Element policy : policies) {
+    private boolean isRaw(XmlElement subscribe) {
+        List<XmlElement> policies =
+                subscribe.child("SubscriptionPolicy").map(XmlElement::children).orElse(List.of());
+        for (XmlElement policy : policies) {
             if (!policy.name().equals(new QName(PROTOCOL.namespace, "UseRaw"))) {
                 throw fault(
                         "UnrecognizedPolicyRequestFault",
@@ -160,7 +162,7 @@ final class BaseNotification {
     }
 
     /** Returns nothing for a subscription that never expires. */
-    private Optional<Instant> termination(Element time, Instant now, String unacceptable) {
+    private Optional<Instant> termination(XmlElement time, Instant now, String unacceptable) {
         if (time.flag(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil")) {
             return Optional.empty();
         }

@@ -1,13 +1,14 @@
 package dev.tamis.server.soap;
 
 import dev.tamis.broker.delivery.Post;
+import dev.tamis.engine.read.XmlElement;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import javax.xml.namespace.QName;
 
 /** A request's envelope, which knows how to answer in kind. */
-record Envelope(SoapVersion soap, Addressing addressing, List<Element> headers, List<Element> body) {
+record Envelope(SoapVersion soap, Addressing addressing, List<XmlElement> headers, List<XmlElement> body) {
     /** Stands in for a request that has not been read, or could not be. */
     static Envelope unread(String contentType, Protocol protocol) {
         return new Envelope(
@@ -17,22 +18,23 @@ record Envelope(SoapVersion soap, Addressing addressing, List<Element> headers, 
                 List.of());
     }
 
-    static Envelope of(Element root, Protocol protocol) {
+    static Envelope of(XmlElement root, Protocol protocol) {
         SoapVersion soap = SoapVersion.withNamespace(root.namespace())
                 .filter(version -> root.localName().equals("Envelope"))
                 .orElseThrow(() -> new Fault(
                         Fault.Code.VERSION_MISMATCH, "expected an Envelope of SOAP 1.1 or 1.2, not " + root.name()));
-        List<Element> headers = root.child("Header").map(Element::children).orElse(List.of());
+        List<XmlElement> headers =
+                root.child("Header").map(XmlElement::children).orElse(List.of());
         return new Envelope(
                 soap,
                 Addressing.usedBy(headers).orElse(protocol.addressing),
                 headers,
-                root.child("Body").map(Element::children).orElse(List.of()));
+                root.child("Body").map(XmlElement::children).orElse(List.of()));
     }
 
     /** Returns the element that says what to do, or throws if the envelope asks for more than the broker can do. */
-    Element operation(Protocol protocol) {
-        for (Element block : headers) {
+    XmlElement operation(Protocol protocol) {
+        for (XmlElement block : headers) {
             if (soap.obliges(block)
                     && !isAddressing(block)
                     && !block.namespace().equals(protocol.namespace)) {
@@ -61,7 +63,7 @@ record Envelope(SoapVersion soap, Addressing addressing, List<Element> headers, 
                 "this endpoint has no operation " + body.get(0).name());
     }
 
-    Optional<Element> header(String namespace, String localName) {
+    Optional<XmlElement> header(String namespace, String localName) {
         QName wanted = new QName(namespace, localName);
         return headers.stream().filter(block -> block.name().equals(wanted)).findFirst();
     }
@@ -87,7 +89,7 @@ record Envelope(SoapVersion soap, Addressing addressing, List<Element> headers, 
         return header(addressing.namespace, header).map(element -> Reference.of(element, Fault::sender));
     }
 
-    private static boolean isAddressing(Element block) {
+    private static boolean isAddressing(XmlElement block) {
         return Addressing.withNamespace(block.namespace()).isPresent();
     }
 }

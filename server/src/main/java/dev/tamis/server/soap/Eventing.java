@@ -4,6 +4,7 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.registry.Sinks;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.read.XmlElement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -50,10 +51,10 @@ final class Eventing {
     }
 
     private CompletableFuture<Message> subscribe(Request request) {
-        Element subscribe = request.operation();
+        XmlElement subscribe = request.operation();
         Instant now = sinks.now();
         Function<String, Fault> unusable = reason -> fault(older ? "InvalidMessage" : "UnusableEPR", reason);
-        Element notifyTo = notifyTo(subscribe);
+        XmlElement notifyTo = notifyTo(subscribe);
         Reference to = Reference.ofSink(notifyTo, unusable);
         Optional<Reference> endTo = subscribe.child("EndTo").map(end -> Reference.ofSink(end, unusable));
         Style style = new Style(
@@ -105,8 +106,8 @@ final class Eventing {
                                 : fault("UnknownSubscription", reason)));
     }
 
-    private Element notifyTo(Element subscribe) {
-        Optional<Element> delivery = subscribe.child("Delivery");
+    private XmlElement notifyTo(XmlElement subscribe) {
+        Optional<XmlElement> delivery = subscribe.child("Delivery");
         String push = protocol.namespace + "/DeliveryModes/Push";
         if (older
                 && !delivery.flatMap(given -> given.attribute("", "Mode"))
@@ -121,7 +122,7 @@ final class Eventing {
                         "Subscribe needs Delivery/NotifyTo"));
     }
 
-    private boolean isWrapped(Element subscribe) {
+    private boolean isWrapped(XmlElement subscribe) {
         String unwrap = protocol.namespace + "/DeliveryFormats/Unwrap";
         String wrap = protocol.namespace + "/DeliveryFormats/Wrap";
         String format = subscribe
@@ -138,13 +139,13 @@ final class Eventing {
 
     /** A filter of another specification, such as WS-Management's, is refused: ignoring it would deliver everything. */
     private Definition condition(Request request) {
-        List<Element> filters = request.operation().children().stream()
+        List<XmlElement> filters = request.operation().children().stream()
                 .filter(child -> child.localName().equals("Filter"))
                 .toList();
         if (filters.isEmpty()) {
             return Filters.ANY_XML;
         }
-        Element filter = filters.get(0);
+        XmlElement filter = filters.get(0);
         String xpath = older ? Filters.XPATH : protocol.namespace + "/Dialects/XPath10";
         String dialect = filter.attribute("", "Dialect").orElse(xpath);
         if (filters.size() > 1
@@ -161,8 +162,8 @@ final class Eventing {
     }
 
     /** Returns nothing for a subscription that never expires. */
-    private Optional<Lease> lease(Element operation, Instant now) {
-        Optional<Element> expires = operation.child("Expires");
+    private Optional<Lease> lease(XmlElement operation, Instant now) {
+        Optional<XmlElement> expires = operation.child("Expires");
         if (expires.isEmpty()) {
             return older ? Optional.of(new Lease(now.plus(UNASKED), true)) : Optional.empty();
         }

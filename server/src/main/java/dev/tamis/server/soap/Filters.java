@@ -3,6 +3,7 @@ package dev.tamis.server.soap;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.read.XmlElement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -30,12 +31,12 @@ final class Filters {
     private static final Set<String> NODE_TESTS = Set.of("node", "text", "comment", "processing-instruction");
     private static final Pattern OUTWARD = Pattern.compile("\\.\\.|parent|ancestor.*|preceding.*|following.*");
 
-    private final Element filter;
+    private final XmlElement filter;
     private final Map<String, String> namespaces;
     private final List<String> tokens;
     private final int[] offsets;
 
-    private Filters(Element filter) {
+    private Filters(XmlElement filter) {
         this.filter = filter;
         List<MatchResult> found = TOKEN.matcher(filter.text()).results().toList();
         tokens = found.stream().map(MatchResult::group).toList();
@@ -47,15 +48,15 @@ final class Filters {
     }
 
     /** For WS-Eventing of 2011. */
-    static Definition fromDocument(Element filter) {
+    static Definition fromDocument(XmlElement filter) {
         return new Filters(filter).define(filter.text());
     }
 
     /** For WS-BaseNotification, all of whose filters must hold. A prefix must mean the same in each. */
-    static Definition fromRootElement(List<Element> filters) {
+    static Definition fromRootElement(List<XmlElement> filters) {
         Map<String, String> namespaces = new HashMap<>();
         StringBuilder path = new StringBuilder("/*");
-        for (Element filter : filters) {
+        for (XmlElement filter : filters) {
             Filters one = new Filters(filter);
             path.append(one.predicate());
             one.namespaces.forEach((prefix, uri) -> {
@@ -73,7 +74,7 @@ final class Filters {
      * For WS-Eventing of 2004, whose filters see the envelope of the notification. The usual ones only pass through it,
      * and become paths that the index can hold. Any other is run on an envelope that it builds around the message.
      */
-    static Definition fromEnvelope(Element filter, SoapVersion soap) {
+    static Definition fromEnvelope(XmlElement filter, SoapVersion soap) {
         Filters one = new Filters(filter);
         if (IntStream.range(0, one.tokens.size()).anyMatch(one::namesHeader)) {
             throw Kind.MALFORMED.because("a filter sees the Body of a notification, and none of its headers");

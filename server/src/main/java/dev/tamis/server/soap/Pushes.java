@@ -5,6 +5,7 @@ import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Sink;
 import dev.tamis.broker.delivery.Sink.Ending;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.XmlElement;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -21,8 +22,8 @@ final class Pushes implements Sink.Composer {
     public Post notification(Sink sink, UUID messageId, Notification notification, boolean gap) {
         Style style = Style.parse(sink.style());
         Payload payload = notification.message().payload();
-        Element event = Element.ofMessage(payload);
-        Message message = new Message(actionOf(payload, event), event.xml());
+        XmlElement event = Trees.ofMessage(payload);
+        Message message = new Message(actionOf(payload, event), Xml.of(event));
         if (style.wrapped()) {
             message = style.protocol() == Protocol.NOTIFICATION ? notify(sink, style, payload, message) : wrap(message);
         }
@@ -51,7 +52,7 @@ final class Pushes implements Sink.Composer {
     }
 
     /** Takes the message's header {@code action}, or else its root element's name. */
-    private static String actionOf(Payload payload, Element event) {
+    private static String actionOf(Payload payload, XmlElement event) {
         String namespace = event.namespace();
         String separator = namespace.endsWith("/") ? "" : namespace.startsWith("urn:") ? ":" : "/";
         return Stream.of(payload.headers().getOrDefault("action", ""), namespace + separator + event.localName())

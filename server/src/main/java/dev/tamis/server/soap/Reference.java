@@ -1,5 +1,6 @@
 package dev.tamis.server.soap;
 
+import dev.tamis.engine.read.XmlElement;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -14,7 +15,7 @@ record Reference(String address, Xml parameters) {
     private static final String MARK = "IsReferenceParameter";
 
     /** Throws what {@code unusable} makes of the cause. */
-    static Reference of(Element reference, Function<String, Fault> unusable) {
+    static Reference of(XmlElement reference, Function<String, Fault> unusable) {
         Addressing addressing = Addressing.usedBy(reference.children()).orElse(Addressing.V2005);
         String address = reference
                 .child(addressing.namespace, "Address")
@@ -22,11 +23,11 @@ record Reference(String address, Xml parameters) {
                 .text();
         StringBuilder parameters = new StringBuilder();
         for (String list : List.of("ReferenceProperties", "ReferenceParameters")) {
-            for (Element parameter : reference
+            for (XmlElement parameter : reference
                     .child(addressing.namespace, list)
-                    .map(Element::children)
+                    .map(XmlElement::children)
                     .orElse(List.of())) {
-                parameters.append(addressing == Addressing.V2005 ? marked(parameter) : parameter.xml());
+                parameters.append(addressing == Addressing.V2005 ? marked(parameter) : Xml.of(parameter));
                 if (parameters.length() > PARAMETER_CHARACTERS) {
                     throw unusable.apply("reference parameters have at most " + PARAMETER_CHARACTERS + " characters");
                 }
@@ -36,7 +37,7 @@ record Reference(String address, Xml parameters) {
     }
 
     /** Reads one that the broker is to post to. */
-    static Reference ofSink(Element reference, Function<String, Fault> unusable) {
+    static Reference ofSink(XmlElement reference, Function<String, Fault> unusable) {
         Reference sink = of(reference, unusable);
         if (Stream.of(Addressing.values()).anyMatch(version -> version.reserves(sink.address))) {
             throw unusable.apply(reference.localName() + " must have an address that the broker can post to");
@@ -44,8 +45,8 @@ record Reference(String address, Xml parameters) {
         return sink;
     }
 
-    private static Xml marked(Element parameter) {
-        String markup = parameter.xml().markup();
+    private static Xml marked(XmlElement parameter) {
+        String markup = Xml.of(parameter).markup();
         if (parameter.attribute(Addressing.V2005.namespace, MARK).isPresent()) {
             return new Xml(markup);
         }

@@ -4,6 +4,7 @@ import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.delivery.Sink;
+import dev.tamis.engine.read.XmlElement;
 import dev.tamis.server.http.Problems;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +20,7 @@ import java.util.function.Function;
  * @param endpoint the protocol's URL, as the client reaches it
  * @param id the subscription that the URL names, or empty
  */
-record Request(Caller caller, Envelope envelope, Element operation, String endpoint, String subscriber, String id) {
+record Request(Caller caller, Envelope envelope, XmlElement operation, String endpoint, String subscriber, String id) {
     /** Returns the request as one to make a subscription, which needs an id. */
     Request withNewId() {
         return new Request(caller, envelope, operation, endpoint, subscriber, "soap-" + UUID.randomUUID());

@@ -9,6 +9,7 @@ import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.json.MediaTypes;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.XmlElement;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -121,20 +122,20 @@ public final class SoapRoutes {
                     + " Content-Type as the password of HTTP Basic");
         }
 
-        private Future<Element> read(Caller caller) {
+        private Future<XmlElement> read(Caller caller) {
             broker.tenants().admitRequest(caller);
             boolean mayNotify = protocol == Protocol.NOTIFICATION && !(caller instanceof Caller.Subscriber);
             Charset charset = MediaTypes.charset(contentType);
             return exchange.body(mayNotify ? notifyBytes : REQUEST_BYTES)
                     .compose(body -> exchange.render(
-                            body.length, () -> Element.ofRequest(new Payload(body, charset, Map.of(), Set.of()))))
+                            body.length, () -> Trees.ofRequest(new Payload(body, charset, Map.of(), Set.of()))))
                     .map(root -> {
                         envelope = Envelope.of(root, protocol);
                         return envelope.operation(protocol);
                     });
         }
 
-        private Future<Void> perform(Caller caller, Element operation) {
+        private Future<Void> perform(Caller caller, XmlElement operation) {
             if (protocol == Protocol.NOTIFICATION && operation.localName().equals("Notify")) {
                 return publish(caller, operation);
             }
@@ -157,7 +158,7 @@ public final class SoapRoutes {
                     atManager
                             ? exchange.path("id")
                             : envelope.header(protocol.namespace, "Identifier")
-                                    .map(Element::text)
+                                    .map(XmlElement::text)
                                     .orElse(""));
             // Restating a long filter is too much for the event loop.
             return exchange.render(
@@ -169,7 +170,7 @@ public final class SoapRoutes {
                     .compose(message -> send(200, envelope.reply(message)));
         }
 
-        private Future<Void> publish(Caller caller, Element notify) {
+        private Future<Void> publish(Caller caller, XmlElement notify) {
             caller.requirePublisher();
             exchange.query().allowOnly(List.of("topic", "pattern"));
             PublishRequest request = PublishRequest.of(exchange);

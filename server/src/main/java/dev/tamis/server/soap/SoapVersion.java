@@ -1,6 +1,7 @@
 package dev.tamis.server.soap;
 
 import dev.tamis.broker.json.MediaTypes;
+import dev.tamis.engine.read.XmlElement;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +34,7 @@ enum SoapVersion {
     }
 
     /** Returns whether a header block is addressed to its last receiver, who must refuse it if it is unknown. */
-    boolean obliges(Element block) {
+    boolean obliges(XmlElement block) {
         Set<String> ours = this == V1_1
                 ? Set.of("", "http://schemas.xmlsoap.org/soap/actor/next")
                 : Set.of("", namespace + "/role/next", namespace + "/role/ultimateReceiver");

@@ -1,5 +1,6 @@
 package dev.tamis.server.soap;
 
+import dev.tamis.engine.read.XmlElement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,13 +19,13 @@ final class Topics {
     private Topics() {}
 
     /** Returns whether an expression is in a dialect that names one topic. Some clients state none. */
-    static boolean hasKnownDialect(Element expression) {
+    static boolean hasKnownDialect(XmlElement expression) {
         String dialect = expression.attribute("", "Dialect").orElse("");
         return List.of("", DIALECTS + "Simple", DIALECTS + "Concrete").contains(dialect);
     }
 
     /** Returns nothing if the expression is malformed. A name without a prefix is in no namespace. */
-    static Optional<String> read(Element expression) {
+    static Optional<String> read(XmlElement expression) {
         List<String> steps = new ArrayList<>();
         int length = 0;
         for (String text : expression.text().split("/", LONGEST)) {

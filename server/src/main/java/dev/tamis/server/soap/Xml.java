@@ -1,6 +1,7 @@
 package dev.tamis.server.soap;
 
 import dev.tamis.broker.json.Rendering;
+import dev.tamis.engine.read.XmlElement;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -16,8 +17,16 @@ record Xml(List<String> parts) {
     private static final Pattern FORBIDDEN =
             Pattern.compile("[^\\t\\n\\r\\x20-\\uD7FF\\uE000-\\uFFFD\\x{10000}-\\x{10FFFF}]");
 
+    /** XML 1.1 has these, and an envelope is XML 1.0. */
+    private static final Pattern CONTROLS = Pattern.compile("&#(?:[1-8]|1[124-9]|2[0-9]|3[01]);");
+
     Xml(String markup) {
         this(List.of(markup));
+    }
+
+    static Xml of(XmlElement element) {
+        return new Xml(CONTROLS.matcher(new String(element.document(), StandardCharsets.UTF_8))
+                .replaceAll("\uFFFD"));
     }
 
     /** Escapes text, for an element or for an attribute in double quotes. */
