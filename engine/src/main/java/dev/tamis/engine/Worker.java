@@ -44,8 +44,11 @@ import org.jspecify.annotations.Nullable;
 final class Worker implements Arrivals, Selection.Judge {
     private static final long IDLE = Long.MAX_VALUE;
 
-    /** For each further reading of a message that is too large: which paths go with the heaviest. */
-    private static final double[] SHED_SHARES = {0.9, 0.9, 0.9, 0.5, 0.25, 0.1, 0, 0};
+    /** For each further reading of a message that is too large: which paths go with the heaviest. The last repeats. */
+    private static final double[] SHED_SHARES = {0.9, 0.9, 0.9, 0.5, 0.25, 0.1};
+
+    /** A reading sees no further than the tape holds, and the densest message that a broker takes would fill 34. */
+    private static final int MOST_READINGS = 48;
 
     /** No version older than this is in use here. */
     private final AtomicLong pinned = new AtomicLong(IDLE);
@@ -205,12 +208,14 @@ final class Worker implements Arrivals, Selection.Judge {
         Recorder latest = recorder;
         Format format = null;
         for (int round = 0; format == null; round++) {
-            if (round > SHED_SHARES.length) {
+            if (shed.isEverything()) {
                 throw Overflow.refusal();
-            } else if (round == SHED_SHARES.length) {
+            }
+            int before = shed.size();
+            latest = latest.shedding(shed, SHED_SHARES[Math.min(round, SHED_SHARES.length - 1)]);
+            if (round == MOST_READINGS || shed.size() == before) {
                 shed.dropEverything();
             }
-            latest = latest.shedding(shed, SHED_SHARES[Math.min(round, SHED_SHARES.length - 1)]);
             tape.clear();
             facts.begin(version.termLimit());
             selection.begin(version.number(), version.slotLimit(), false);

@@ -36,6 +36,15 @@ public final class Shedding {
         everything = true;
     }
 
+    public boolean isEverything() {
+        return everything;
+    }
+
+    /** Returns how many paths and keys have been shed. */
+    public int size() {
+        return crowded.size() + unread.size() + eventKeys.size();
+    }
+
     public boolean showsEventKey(String key) {
         return !everything && !eventKeys.contains(key);
     }

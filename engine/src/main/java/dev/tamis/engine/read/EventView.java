@@ -2,6 +2,7 @@ package dev.tamis.engine.read;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class EventView implements JsonEvents {
     private char[] scalars = new char[INITIAL_CHARACTERS];
     private int length;
     private long bytes;
+    private long refusedBytes;
     private Node root = new Node("", Shape.OBJECT);
 
     /** The object that takes the value of the key just offered, or null if it was declined. */
@@ -61,18 +63,19 @@ public final class EventView implements JsonEvents {
         return value.length() > 1 && value.charAt(0) == '"' ? value.substring(1, value.length() - 1) : null;
     }
 
-    /** Returns the innermost key that holds most of what was collected, or else the last that was offered. */
-    public String heaviestKey() {
-        String heaviest = name;
-        for (Node node = root.first; node != null; ) {
-            if (node.bytes() > bytes / 2) {
-                heaviest = node.key;
-                node = node.shape == Shape.OBJECT ? node.first : null;
-            } else {
-                node = node.next;
-            }
-        }
-        return heaviest;
+    public String lastKey() {
+        return name;
+    }
+
+    /** Returns the keys that hold at least this share of what the heaviest does. Objects count by their own keys. */
+    public List<String> heaviestKeys(double share) {
+        Map<String, Long> weights = new HashMap<>(Map.of(name, refusedBytes));
+        root.weighMembers(weights);
+        long most = Collections.max(weights.values());
+        return weights.entrySet().stream()
+                .filter(key -> key.getValue() >= share * most)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** Returns about how much memory it holds. */
@@ -93,6 +96,7 @@ public final class EventView implements JsonEvents {
         holder = null;
         length = 0;
         bytes = 0;
+        refusedBytes = 0;
         if (scalars.length > RETAINED_CHARACTERS) {
             scalars = new char[INITIAL_CHARACTERS];
         }
@@ -185,6 +189,7 @@ public final class EventView implements JsonEvents {
     private @Nullable Node parentOfValue(int characters) {
         Node parent = parent();
         if (parent != null && bytes + NODE_BYTES + 2L * characters > room) {
+            refusedBytes = 2L * characters;
             throw new Overflow();
         }
         bytes += parent == null ? 0 : NODE_BYTES + 2L * characters;
@@ -256,6 +261,16 @@ public final class EventView implements JsonEvents {
                 sum += child.bytes();
             }
             return sum;
+        }
+
+        void weighMembers(Map<String, Long> weights) {
+            for (Node member = first; member != null; member = member.next) {
+                if (member.shape == Shape.OBJECT) {
+                    member.weighMembers(weights);
+                } else {
+                    weights.merge(member.key, member.bytes(), Long::sum);
+                }
+            }
         }
 
         Node objectAt(String childKey) {

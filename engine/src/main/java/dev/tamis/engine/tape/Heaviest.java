@@ -26,6 +26,10 @@ final class Heaviest {
         this.shedding = shedding;
     }
 
+    static boolean isLong(long bytes, Tape tape) {
+        return bytes > tape.room.most() / LONG_SHARE;
+    }
+
     void sample(Tape tape) {
         tape.closeAll();
         long stride = Math.max(1, tape.room.used() / SAMPLES);
@@ -34,7 +38,7 @@ final class Heaviest {
             long bytes = tape.bytes(node);
             weight += bytes;
             if (weight >= stride) {
-                add(tape.state(node), weight, bytes > tape.room.most() / LONG_SHARE);
+                add(tape.state(node), weight, isLong(bytes, tape));
                 weight = 0;
             }
         }

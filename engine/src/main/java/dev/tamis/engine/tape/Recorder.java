@@ -104,9 +104,10 @@ public final class Recorder implements Events {
      */
     public Recorder shedding(Shedding shed, double share) {
         Heaviest heaviest = new Heaviest(dfa, shed);
-        if (viewing && (view.bytes() > tape.room.used() || (reading != null && view.wantsString()))) {
-            String key = view.heaviestKey();
-            shed.dropEventKey(key.startsWith("@") ? key.substring(1) : key);
+        if (viewing && reading != null && view.wantsString()) {
+            shed.dropEventKey(unmarked(view.lastKey()));
+        } else if (viewing && view.bytes() > tape.room.used()) {
+            view.heaviestKeys(share).forEach(key -> shed.dropEventKey(unmarked(key)));
         }
         if (reading != null) {
             heaviest.add(reading, tape.room.most(), true);
@@ -284,6 +285,8 @@ public final class Recorder implements Events {
 
     @Override
     public void expectString(int length) {
+        // A short string that finds the tape full is not to blame.
+        reading = Heaviest.isLong((long) Tape.CHARACTER_BYTES * length, tape) ? reading : null;
         tape.room.requireForString(length);
     }
 
@@ -309,6 +312,10 @@ public final class Recorder implements Events {
             keepText(characters, start, length);
             tape.text.markValue();
         }
+    }
+
+    private static String unmarked(String key) {
+        return key.startsWith("@") ? key.substring(1) : key;
     }
 
     private void keepText(char[] characters, int start, int length) {

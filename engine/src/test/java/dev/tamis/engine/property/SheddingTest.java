@@ -15,10 +15,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Where a message is too large for the tape, each subscription has its right answer, or is told that it has none. */
@@ -127,6 +130,45 @@ class SheddingTest {
 
         assertThat(outcome.failures()).containsOnlyKeys(onList.text(), exists.text());
         assertThat(outcome.iterator()).toIterable().containsExactly(other.text());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        FILTER  | count(detail.v%d) = 7  | detail.k + 1 = 2
+        PATTERN | {"detail":{"v%d":[7]}} | {"detail":{"k":[1]}}""")
+    void manyLongListsInARowFailOnlyTheirReaders(Language language, String onList, String other) {
+        String lists = IntStream.range(0, 20)
+                .mapToObj(i -> ",\"v" + i + "\":[" + "1,".repeat(2_000) + "1]")
+                .collect(Collectors.joining());
+        Stream<String> texts = Stream.concat(IntStream.range(0, 20).mapToObj(onList::formatted), Stream.of(other));
+
+        Outcome<String> outcome = match(
+                "{\"detail\":{\"k\":1" + lists + "}}",
+                texts.map(text -> Definition.of(language, text)).toArray(Definition[]::new));
+
+        assertThat(outcome.failures()).hasSize(20);
+        assertThat(outcome.iterator()).toIterable().containsExactly(other);
+    }
+
+    @Test
+    void aLongStringDoesNotTakeTheKeyBeforeItAlong() {
+        Definition onText = Definition.of(Language.PATTERN, "{\"t\":[\"x\"]}");
+        Definition other = Definition.of(Language.PATTERN, "{\"k\":[1]}");
+
+        Outcome<String> outcome = match("{\"k\":1,\"t\":\"" + "x".repeat(500_000) + "\"}", onText, other);
+
+        assertThat(outcome.failures()).containsOnlyKeys(onText.text());
+        assertThat(outcome.iterator()).toIterable().containsExactly(other.text());
+    }
+
+    @Test
+    void aLongListOfShortStringsCanStillBeSearched() {
+        String items = ("\"" + "x".repeat(200) + "\",").repeat(5_000);
+
+        Outcome<String> outcome = match("{\"v\":[" + items + "\"y\"]}", filter("count(v) = 7"), filter("v = 'y'"));
+
+        assertThat(outcome.failures()).containsOnlyKeys("count(v) = 7");
+        assertThat(outcome.iterator()).toIterable().containsExactly("v = 'y'");
     }
 
     @Test
