@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class MemoryTest extends ServedTest {
     private static final String ANN = "/v1/subscribers/ann";
     private static final String FULL =
-            "memory for subscribers, subscriptions and contexts is at its limit of 200000 bytes";
+            "memory for subscribers, subscriptions, contexts and publishers is at its limit of 200000 bytes";
     private static final Tenancy SMALL = new Tenancy(false, Quotas.NONE, null, 200_000L);
 
     @Test
@@ -67,6 +67,24 @@ class MemoryTest extends ServedTest {
         assertThat(served.publish("{`a`:[`other`,`value 49`]}").text("matches")).isEqualTo("2");
         served.call("DELETE " + ANN).is(204);
         served.subscribe("bob", "a", "b = 1");
+    }
+
+    @Test
+    void publishersAndTheirPatternsCount() {
+        restart(SMALL, Settings.DEFAULT);
+        String topics = IntStream.range(0, 1_200)
+                .mapToObj(i -> "`t" + i + "`")
+                .collect(Collectors.joining(",", "{`topics`:[", "]}"));
+        served.call("PUT /v1/publishers/shop").is(201);
+        served.call("PUT /v1/publishers/mill").is(201);
+        served.call("PUT /v1/publishers/shop/patterns/a", topics).is(201);
+
+        restart(SMALL, Settings.DEFAULT);
+        served.call("PUT /v1/publishers/shop/patterns/a", topics).is(200);
+        served.call("PUT /v1/publishers/mill/patterns/a", topics).refuses(409, FULL);
+
+        served.call("DELETE /v1/publishers/shop").is(204);
+        served.call("PUT /v1/publishers/mill/patterns/a", topics).is(201);
     }
 
     @Test

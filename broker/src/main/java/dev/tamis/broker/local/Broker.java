@@ -161,7 +161,7 @@ public final class Broker implements AutoCloseable {
         Failures failures = base.failures();
 
         registrations = new Registrations(database, options.registrations());
-        publisherTable = new PublisherTable(database);
+        publisherTable = base.publishers();
         PatternRules patterns = new PatternRules(settings);
         publishers = new Publishers(publisherTable, patterns, schema, registrations, registrar, committer);
         Resolver resolver = new Resolver(engine, registrar, accounts, table);

@@ -13,6 +13,7 @@ import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.publish.Intake;
 import dev.tamis.broker.publish.Receipts;
+import dev.tamis.broker.publisher.PublisherTable;
 import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.quota.Suspensions;
 import dev.tamis.broker.registry.Expirations;
@@ -54,6 +55,7 @@ public record Foundation(
         Log log,
         Receipts receipts,
         Accounts accounts,
+        PublisherTable publishers,
         ContextStore contexts,
         SubscriptionTable table,
         Expirations expirations,
@@ -88,11 +90,12 @@ public record Foundation(
         Receipts receipts = new Receipts(database.committer(), clock);
         closers.push(receipts::close);
         Accounts accounts = new Accounts(database, log::head);
+        PublisherTable publishers = new PublisherTable(database);
         Expirations expirations = new Expirations(clock);
         Memory memory = new Memory(
                 Objects.requireNonNullElse(tenancy.memory(), Memory.DEFAULT_BUDGET),
                 held(database, engine),
-                () -> accounts.bytes() + expirations.bytes());
+                () -> accounts.bytes() + publishers.bytes() + expirations.bytes());
         ContextStore contexts = openContexts(database, engine, accounts, memory, closers);
         SubscriptionTable table = new SubscriptionTable(database);
         Registrar registrar = new Registrar(engine, expirations, database, accounts, table, tenancy, memory);
@@ -111,6 +114,7 @@ public record Foundation(
                 log,
                 receipts,
                 accounts,
+                publishers,
                 contexts,
                 table,
                 expirations,

@@ -39,10 +39,12 @@ public final class PatternRules {
     private final MessageCheck check;
     private final Explainer explainer;
 
-    /** Each holds one filter. The schema is part of the key, so none is ever stale. */
+    /** Each holds one filter. The schema is part of the key, so none is ever stale. What a matcher
+     * keeps from its last messages is counted nowhere, so the collector may take it. */
     private final Cache<Requirement, Engine<Boolean>> matchers = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(CACHED_MATCHERS)
+            .softValues()
             .build();
 
     public PatternRules(Settings settings) {

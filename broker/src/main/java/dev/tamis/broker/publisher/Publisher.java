@@ -2,6 +2,7 @@ package dev.tamis.broker.publisher;
 
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.publisher.Publishers.Profile;
+import dev.tamis.engine.table.Footprint;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,6 +23,11 @@ public record Publisher(
             throw Kind.NOT_FOUND.because("publisher '" + name + "' has no pattern '" + patternId + "'");
         }
         return pattern;
+    }
+
+    /** Returns about how much memory it takes. */
+    long bytes() {
+        return Footprint.of(this);
     }
 
     Publisher withTokenHash(String other) {

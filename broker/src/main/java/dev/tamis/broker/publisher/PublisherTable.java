@@ -34,6 +34,7 @@ public final class PublisherTable {
     private final Map<String, Publisher> byName = new ConcurrentHashMap<>();
     private final Map<String, Publisher> byTokenHash = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
+    private final AtomicLong bytes = new AtomicLong();
     private final Database database;
 
     public PublisherTable(Database database) {
@@ -71,6 +72,11 @@ public final class PublisherTable {
 
     public Collection<Publisher> all() {
         return Collections.unmodifiableCollection(byName.values());
+    }
+
+    /** Returns about how much memory all publishers take, with their patterns. */
+    public long bytes() {
+        return bytes.get();
     }
 
     /** Returns a publisher with a fresh id, still to be saved. */
@@ -173,8 +179,11 @@ public final class PublisherTable {
     }
 
     private void forget(Publisher publisher) {
-        named(publisher.name()).ifPresent(known -> byTokenHash.remove(known.tokenHash()));
-        byName.remove(publisher.name());
+        Publisher known = byName.remove(publisher.name());
+        if (known != null) {
+            byTokenHash.remove(known.tokenHash());
+            bytes.addAndGet(-known.bytes());
+        }
     }
 
     /** Keeps the token, which may have been replaced since the change was worked out. */
@@ -186,6 +195,7 @@ public final class PublisherTable {
     private void remember(Publisher publisher) {
         Publisher earlier = byName.put(publisher.name(), publisher);
         byTokenHash.put(publisher.tokenHash(), publisher);
+        bytes.addAndGet(publisher.bytes() - (earlier == null ? 0 : earlier.bytes()));
         if (earlier != null && !earlier.tokenHash().equals(publisher.tokenHash())) {
             byTokenHash.remove(earlier.tokenHash());
         }

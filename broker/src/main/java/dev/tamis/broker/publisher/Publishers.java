@@ -87,7 +87,9 @@ public final class Publishers {
             if (known.isEmpty()) {
                 return new Saved(profile, create(caller, name, profile));
             }
-            committer.commit(transaction -> table.save(transaction, known.get().withProfile(profile)));
+            Publisher changed = known.get().withProfile(profile);
+            registrar.memory().requireRoom(changed.bytes() - known.get().bytes());
+            committer.commit(transaction -> table.save(transaction, changed));
             return new Saved(profile, null);
         });
     }
@@ -120,9 +122,11 @@ public final class Publishers {
             }
             PublicationPattern pattern = PublicationPattern.read(id, json);
             rules.check(pattern, schema.get());
+            Publisher changed = publisher.withPatterns(all -> all.put(id, pattern));
             if (caller instanceof Caller.Publisher) {
-                requireRoom(publisher.withPatterns(all -> all.put(id, pattern)));
+                requireRoom(changed);
             }
+            registrar.memory().requireRoom(changed.bytes() - publisher.bytes());
             committer.commit(transaction -> table.savePattern(transaction, publisher, pattern));
             return new SavedPattern(pattern.json(), !publisher.patterns().containsKey(id));
         });
@@ -156,6 +160,7 @@ public final class Publishers {
         }
         String token = Tokens.generate();
         Publisher publisher = table.create(name, Tokens.hash(token), profile);
+        registrar.memory().requireRoom(publisher.bytes());
         committer.commit(transaction -> {
             table.save(transaction, publisher);
             registrations.record(transaction, caller, Registrations.Role.PUBLISHERS, publisher.id());

@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
 /**
- * The share of the heap for what the broker holds for good: subscribers, subscriptions and contexts. The rest is for
- * messages on their way. Whatever is admitted within it can be loaded again in the same heap.
+ * The share of the heap for what the broker holds for good: subscribers, subscriptions, contexts and publishers. The
+ * rest is for messages on their way. Whatever is admitted within it can be loaded again in the same heap.
  *
  * <p>It goes by estimates that err upwards. So what is stored is never turned away on their word: see {@link Loading}.
  */
@@ -65,7 +65,7 @@ public final class Memory {
         return (long) (held.subscriptions() / held.spread()) + held.contexts() + others.getAsLong();
     }
 
-    /** Throws unless there is room for so many more bytes of subscribers or contexts. */
+    /** Throws unless there is room for so many more bytes of subscribers, contexts or publishers. */
     public void requireRoom(long bytes) {
         if (bytes > 0 && used() + bytes > budget) {
             throw full();
@@ -114,8 +114,8 @@ public final class Memory {
     }
 
     private Refusal full() {
-        return Kind.CONFLICT.because(("the broker's memory for subscribers, subscriptions and contexts is at its limit"
-                        + " of %d bytes; delete some, or raise -Xmx in JAVA_OPTS")
+        return Kind.CONFLICT.because(("the broker's memory for subscribers, subscriptions, contexts and publishers is"
+                        + " at its limit of %d bytes; delete some, or raise -Xmx in JAVA_OPTS")
                 .formatted(budget));
     }
 

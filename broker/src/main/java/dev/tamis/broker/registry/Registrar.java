@@ -126,7 +126,7 @@ public final class Registrar implements AutoCloseable {
         return taken;
     }
 
-    Memory memory() {
+    public Memory memory() {
         return memory;
     }
 

@@ -10,9 +10,9 @@ import dev.tamis.broker.local.Administration;
 import dev.tamis.broker.local.Administration.Measures;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.engine.condition.Failure;
-import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
+import dev.tamis.toolkit.subscription.Delivery;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -138,7 +138,7 @@ public final class MetricsRoutes {
                 now -> now.health().unloaded());
         gauge(
                 "tamis.memory.used.bytes",
-                "What subscribers, subscriptions and contexts take",
+                "What subscribers, subscriptions, contexts and publishers take",
                 now -> now.health().memory());
         gauge(
                 "tamis.memory.limit.bytes",
