@@ -4,7 +4,6 @@ import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Checksum;
-import dev.tamis.broker.store.Damage;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
 import java.nio.charset.Charset;
@@ -84,10 +83,7 @@ final class MessageRows {
         String format = row.getString(3);
         String charset = row.getString(4);
         String origin = row.getString(8);
-        if (format == null) {
-            // A row that was wiped has no checksum either, and would pass for one from before there were any.
-            throw Damage.found("message " + id + " has been wiped");
-        }
+
         Checksum checksum = Checksum.of(id).and(publishedAt).and(format);
         checksum.and(charset).and(topics).and(headers).and(body).and(origin).verify(row, 9, "message", id);
         return new StoredMessage(

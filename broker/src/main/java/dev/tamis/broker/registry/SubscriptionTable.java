@@ -241,7 +241,10 @@ public final class SubscriptionTable {
                 row.getString(6));
         String kind = "a subscription of subscriber";
         Checksum.of(read.key()).and(read.id()).verify(row, 7, kind, Keys.subscriberOf(read.key()));
-        Checksum.of(read.key()).and(read.json()).verify(row, 8, kind, Keys.subscriberOf(read.key()));
+        // A retired row has lost both its JSON and the checksum of that.
+        if (!"".equals(read.json()) || row.getObject(8) != null) {
+            Checksum.of(read.key()).and(read.json()).verify(row, 8, kind, Keys.subscriberOf(read.key()));
+        }
         return read;
     }
 

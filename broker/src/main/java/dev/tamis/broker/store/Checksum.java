@@ -42,10 +42,10 @@ public final class Checksum {
         return (int) crc.getValue();
     }
 
-    /** Throws unless the column agrees. A row from before there were checksums has none. */
+    /** Throws unless the column agrees.  */
     public void verify(ResultSet row, int column, String kind, long id) throws SQLException {
         int stored = row.getInt(column);
-        if (!row.wasNull() && stored != column()) {
+        if (row.wasNull() || stored != column()) {
             throw Damage.found(kind + " " + id + " is not as it was written");
         }
     }

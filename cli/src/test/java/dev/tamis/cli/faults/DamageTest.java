@@ -121,7 +121,9 @@ class DamageTest {
                 "DELETE FROM messages WHERE id = 400",
                 "DELETE FROM entries WHERE id = 1000",
                 "UPDATE entries SET match_list = x'0201' WHERE id = 400",
-                "UPDATE entries SET message_id = 401 WHERE id = 400"
+                "UPDATE entries SET message_id = 401 WHERE id = 400",
+                "UPDATE entries SET checksum = NULL WHERE id = 400",
+                "UPDATE messages SET checksum = NULL WHERE id = 400"
             })
     void aChangedRowIsNoticed(String statement) throws Exception {
         Path data = copy(stopped);
