@@ -3,6 +3,7 @@ package dev.tamis.server;
 import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.ReadMemory;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.server.console.Console;
 import dev.tamis.server.console.Demo;
 import dev.tamis.server.http.Api;
@@ -138,11 +139,11 @@ public final class HttpFront implements AutoCloseable {
 
     /** Returns once the port is open. */
     public static HttpFront start(Broker broker, Options options, Secrets secrets) {
-        // The other half of the cores is for matching and committing.
-        int loops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+
         HttpFront front = new HttpFront(
                 Vertx.vertx(new VertxOptions()
-                        .setEventLoopPoolSize(loops)
+                        .setEventLoopPoolSize(Pool.SERVER_LOOPS)
+                        .setWorkerPoolSize(Pool.SERVER_WORKERS)
                         .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false))),
                 broker.inboxes().memory());
         Api api = front.routes(broker, options, secrets);
@@ -156,7 +157,7 @@ public final class HttpFront implements AutoCloseable {
             front.vertx
                     .deployVerticle(
                             () -> context -> front.listen(api, address, port, identity),
-                            new DeploymentOptions().setInstances(loops))
+                            new DeploymentOptions().setInstances(Pool.SERVER_LOOPS))
                     .toCompletionStage()
                     .toCompletableFuture()
                     .join();

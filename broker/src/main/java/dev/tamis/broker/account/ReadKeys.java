@@ -7,6 +7,7 @@ import dev.tamis.broker.account.KeyTable.Maker;
 import dev.tamis.broker.account.KeyTable.Row;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,7 +39,7 @@ public final class ReadKeys implements AutoCloseable {
     private final KeyTable table;
     private final Access access;
     private final Clock clock;
-    private final Workers thread = new Workers("issuing keys", 1, 4_096);
+    private final Workers thread = Pool.ISSUING_KEYS.start();
     private final Chore sweeping;
 
     public ReadKeys(KeyTable table, Access access, Clock clock) {

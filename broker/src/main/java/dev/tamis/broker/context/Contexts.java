@@ -9,6 +9,7 @@ import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.ContextStore.Update;
 import dev.tamis.broker.quota.Meters;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
@@ -26,8 +27,7 @@ public final class Contexts implements AutoCloseable {
     /** The most that one patch, or one batch of them, may take. */
     public static final int REQUEST_BYTES = 16 << 20;
 
-    /** Two, so that single updates pass while a large batch is being read. */
-    private final Workers updating = new Workers("updating context", 2, 16_384);
+    private final Workers updating = Pool.UPDATING_CONTEXT.start();
 
     private final ContextStore store;
     private final Access access;

@@ -7,6 +7,7 @@ import dev.tamis.broker.delivery.Turns.End;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.store.Ownership;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
@@ -59,11 +60,8 @@ final class Dispatcher implements AutoCloseable {
     private final Ownership ownership;
     private final SharedReports shared;
     private final Clock clock;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread made = new Thread(task, "tamis-dispatch");
-        made.setDaemon(true);
-        return made;
-    });
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Pool.daemons("dispatch"));
 
     // Touched only by the thread.
     private final Map<Name, Courier> couriers = new HashMap<>();

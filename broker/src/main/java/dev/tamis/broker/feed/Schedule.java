@@ -2,38 +2,31 @@ package dev.tamis.broker.feed;
 
 import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Ownership;
+import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts a poll of each feed that is due and that this process owns. The table is the queue. */
 final class Schedule implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
-    private static final int POLLS_AT_ONCE = 16;
+    private static final int POLLS_AT_ONCE = Pool.POLLING.threads();
     private static final Duration TICK = Duration.ofMillis(250);
 
     /** A feed whose poll could not store even its next time, and when it may be polled again. */
     private record Rest(Instant due, Instant until) {}
 
-    private static final int CLOSING_SECONDS = 10;
-
     private final Polling shared;
     private final Ownership ownership;
     private final Set<String> running = ConcurrentHashMap.newKeySet();
     private final Map<String, Rest> resting = new ConcurrentHashMap<>();
-    private final ExecutorService polls = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "tamis-polling");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Workers polls = Pool.POLLING.start();
     private final Chore ticking;
 
     Schedule(Polling shared, Ownership ownership) {
@@ -46,14 +39,8 @@ final class Schedule implements AutoCloseable {
     @Override
     public void close() {
         ticking.close();
-        polls.shutdownNow();
-        try {
-            if (!polls.awaitTermination(CLOSING_SECONDS, TimeUnit.SECONDS)) {
-                LOG.warn("A feed's poll did not stop in time");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        polls.interrupt();
+        polls.close();
     }
 
     private boolean startDue() {
@@ -68,7 +55,7 @@ final class Schedule implements AutoCloseable {
                     .filter(name -> ownership.owns("feed/" + name) && !resting.containsKey(name))
                     .takeWhile(name -> running.size() < POLLS_AT_ONCE)
                     .filter(running::add)
-                    .forEach(name -> polls.execute(() -> poll(name)));
+                    .forEach(name -> polls.executor().execute(() -> poll(name)));
         }
         return false;
     }

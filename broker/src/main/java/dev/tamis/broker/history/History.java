@@ -20,13 +20,14 @@ import dev.tamis.broker.registry.Subscriptions;
 import dev.tamis.broker.registry.Subscriptions.Saved;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.InFlight;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Standing;
-import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -67,8 +68,7 @@ public final class History implements AutoCloseable {
     public record Page(
             List<StoredMessage> messages, Map<Long, String> results, Map<Long, String> errors, OptionalLong next) {}
 
-    private static final int WAITING_PREVIEWS = 32;
-    private static final int REPLAYS = 64;
+    private static final int REPLAYS = Pool.REPLAYING.queueLength();
 
     /** A replay that waits looks this often whether its quota has been raised. */
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
@@ -100,8 +100,8 @@ public final class History implements AutoCloseable {
     private final Subscriptions subscriptions;
     private final Contexts contexts;
     private final Workers reading;
-    private final Workers previewing = new Workers("previewing", 1, WAITING_PREVIEWS);
-    private final Workers replaying = new Workers("replaying", 1, REPLAYS);
+    private final Workers previewing = Pool.PREVIEWING.start();
+    private final Workers replaying = Pool.REPLAYING.start();
     private final Semaphore replays = new Semaphore(REPLAYS);
 
     public History(Parts parts, Meters meters, Subscriptions subscriptions, Contexts contexts, Workers reading) {

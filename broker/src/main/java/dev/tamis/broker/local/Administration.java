@@ -5,6 +5,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.SharedToken;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Figures;
 import dev.tamis.engine.condition.Failure;
@@ -50,10 +51,9 @@ public final class Administration implements AutoCloseable {
     /** Longer than any one condition may take, and than a cluster takes to replace a node. */
     private static final Duration STUCK = Duration.ofSeconds(15);
 
-    /** Counting the index takes the matcher's write lock, which an import can hold for minutes. */
-    private final Workers measuring = new Workers("measuring", 1, 4);
+    private final Workers measuring = Pool.MEASURING.start();
 
-    private final Workers rotating = new Workers("rotating", 1, 4);
+    private final Workers rotating = Pool.ROTATING.start();
     private final Supplier<Figures> index;
     private final Foundation base;
     private final SharedToken administrator;

@@ -224,7 +224,7 @@ public final class Broker implements AutoCloseable {
                 publisherTable,
                 search,
                 deliveries);
-        Overview opened = new Overview(parts, base.settings().clock());
+        Overview opened = new Overview(parts, threads.reading(), base.settings().clock());
         closers.push(opened::close);
         return opened;
     }

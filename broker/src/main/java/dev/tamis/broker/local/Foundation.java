@@ -28,6 +28,7 @@ import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.InFlight;
 import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Threads;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Engine;
@@ -65,8 +66,6 @@ public record Foundation(
         Failures failures,
         Memory memory,
         Threads threads) {
-    /** Each matcher queues at most one step. */
-    private static final int WAITING_UPKEEP = 1_024;
 
     /** Pushes onto {@code closers} how to close each part, the database included. */
     static Foundation open(
@@ -79,8 +78,7 @@ public record Foundation(
         closers.push(database::close);
         Clock clock = given.clock();
         CurrentSchema schema = new CurrentSchema(database);
-        // Otherwise a publisher would wait while the index follows somebody else's context.
-        Workers upkeep = new Workers("upkeep", 1, WAITING_UPKEEP);
+        Workers upkeep = Pool.UPKEEP.start();
         closers.push(upkeep::close);
         Settings settings = given.withSchema(schema).withUpkeep(upkeep.executor());
         Engine<Long> engine = new Engine<>(settings);

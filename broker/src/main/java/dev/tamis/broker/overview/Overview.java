@@ -18,6 +18,7 @@ import dev.tamis.broker.publisher.PublisherTable;
 import dev.tamis.broker.registry.Found;
 import dev.tamis.broker.registry.Search;
 import dev.tamis.broker.registry.SubscriptionSearch;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.schema.Schema;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * the broker holds. All are the administrator's, unless they say otherwise. On a cluster, latencies and costs
  * are those of the node that is asked.
  *
- * <p>Answers on threads of its own, so that neither a search nor a profile holds up the readers of inboxes.
+ * <p>Searches and profiles have threads of their own, so that neither holds up the readers of inboxes.
  */
 public final class Overview implements AutoCloseable {
 
@@ -77,33 +78,35 @@ public final class Overview implements AutoCloseable {
     private record Fingerprint(Schema schema, String hash) {}
 
     private final Parts parts;
-    private final Workers looking = new Workers("looking", 1, 1_024);
-    private final Workers searching = new Workers("searching", 2, 64);
-    private final Workers profiling = new Workers("profiling", 1, 4);
+    private final Workers reading;
+    private final Workers searching = Pool.SEARCHING.start();
+    private final Workers profiling = Pool.PROFILING.start();
 
-    // Touched only by the looking thread.
     private final SharedPulse sharedPulse;
-    private @Nullable Fingerprint fingerprint;
+    private volatile @Nullable Fingerprint fingerprint;
 
-    public Overview(Parts parts, Clock clock) {
+    public Overview(Parts parts, Workers reading, Clock clock) {
+        this.reading = reading;
         this.parts = parts;
         sharedPulse = new SharedPulse(parts.log(), clock);
     }
 
     /** Answers any token. */
     public CompletableFuture<Glance> glance(Caller caller) {
-        return looking.supply(() -> {
+        return reading.supply(() -> {
             Schema schema = parts.schema().get();
-            if (fingerprint == null || fingerprint.schema() != schema) {
-                fingerprint = new Fingerprint(schema, Tokens.hash(schema.document()));
+            Fingerprint known = fingerprint;
+            if (known == null || known.schema() != schema) {
+                known = new Fingerprint(schema, Tokens.hash(schema.document()));
+                fingerprint = known;
             }
-            return new Glance(fingerprint.hash(), parts.log().head());
+            return new Glance(known.hash(), parts.log().head());
         });
     }
 
     /** Returns the last whole seconds, oldest first. */
     public CompletableFuture<List<Second>> pulse(Caller caller) {
-        return looking.supply(() -> {
+        return reading.supply(() -> {
             caller.requireAdministrator("monitor the broker");
             List<Second> own = parts.pulse().seconds();
             return parts.log().settlesLater() ? sharedPulse.over(own) : own;
@@ -153,7 +156,7 @@ public final class Overview implements AutoCloseable {
 
     /** Returns the worst: those that fail, and then those that have been behind for longest. */
     public CompletableFuture<List<Trouble>> troubles(Caller caller, int limit) {
-        return looking.run(() -> caller.requireAdministrator("list everybody's deliveries"))
+        return reading.run(() -> caller.requireAdministrator("list everybody's deliveries"))
                 .thenCompose(allowed -> parts.deliveries().troubles(limit));
     }
 
@@ -168,7 +171,8 @@ public final class Overview implements AutoCloseable {
 
     @Override
     public void close() {
-        List.of(looking, searching, profiling).forEach(Workers::close);
+        searching.close();
+        profiling.close();
     }
 
     private List<StoredMessage> newest(long before, int limit, boolean onlyUnmatched, Allotment allotment) {

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /**
  * The pulse of a cluster. No node sees all that is published, so this counts it in the log, reading each message's row
- * once, and only while somebody asks. One thread uses it.
+ * once, and only while somebody asks.
  */
 final class SharedPulse {
     private static final Volume NONE = new Volume(0, 0);
@@ -30,7 +30,7 @@ final class SharedPulse {
     }
 
     /** Takes this node's seconds, and keeps only their latencies. */
-    List<Second> over(List<Second> own) {
+    synchronized List<Second> over(List<Second> own) {
         long now = clock.instant().getEpochSecond();
         long first = now - Pulse.SECONDS;
         long head = log.head();

@@ -9,6 +9,7 @@ import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Engine;
@@ -29,7 +30,6 @@ import java.util.function.Supplier;
  * cluster the matchers are elsewhere, so a change goes into the journal, and the one here stays empty.
  */
 public final class Registrar implements AutoCloseable {
-    private static final int WAITING_CHANGES = 4_096;
 
     /** What a commit means for the matcher. A row whose key is registered already is compiled anew. */
     record Effect(Collection<Account> owners, List<Long> removed, List<Row> loaded, Weight weight) {
@@ -53,7 +53,7 @@ public final class Registrar implements AutoCloseable {
     private final Expirations expirations;
     private final Memory memory;
     private Map<Long, String> leftOut = new HashMap<>();
-    private final Workers thread = new Workers("registering", 1, WAITING_CHANGES);
+    private final Workers thread = Pool.REGISTERING.start();
 
     public Registrar(
             Engine<Long> engine,

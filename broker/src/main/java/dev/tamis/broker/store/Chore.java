@@ -1,60 +1,96 @@
 package dev.tamis.broker.store;
 
 import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Upkeep that repeats on a thread of its own. A round that fails is logged, and the next one tries again. */
+/**
+ * A job that repeats in the background, one round at a time. A round that fails is logged, and the next one tries again.
+ *
+ * <p>All jobs share one timer, and borrow a thread only while they run. Nothing queues for those threads, so a job that
+ * blocks holds up no other, and the number of jobs bounds them.
+ */
 public final class Chore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
+    private static final ScheduledExecutorService TIMER = Executors.newScheduledThreadPool(1, Pool.daemons("timer"));
+    private static final Executor THREADS = Executors.newCachedThreadPool(Pool.daemons("background"));
 
-    private final Semaphore calls = new Semaphore(0);
-    private final Thread thread;
+    private final String job;
+    private final BooleanSupplier round;
+    private final Future<?> ticks;
+
+    /** Held while rounds run. It also lets each see what the last one did on another thread. */
+    private final Semaphore turn = new Semaphore(1);
+
+    private volatile boolean woken;
     private volatile boolean closed;
 
-    /** Starts at once. A round returns whether there may be more to do; if not, the next comes after the pause. */
-    public Chore(String job, Duration pause, BooleanSupplier round) {
-        thread = new Thread(() -> repeat(job, pause, round), "tamis-" + job);
-        thread.setDaemon(true);
-        thread.start();
+    /** Starts at once. A round returns whether there may be more to do; if not, the next comes within the period. */
+    public Chore(String job, Duration period, BooleanSupplier round) {
+        this.job = job;
+        this.round = round;
+        ticks = TIMER.scheduleWithFixedDelay(this::startIfIdle, 0, period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Cuts the pause short. */
+    /** Asks for a round that begins after this call, as soon as possible. */
     public void wake() {
-        calls.release();
+        woken = true;
+        startIfIdle();
     }
 
     /** Waits for the round in progress. */
     @Override
     public void close() {
         closed = true;
-        wake();
+        ticks.cancel(false);
         try {
-            thread.join();
+            turn.acquire();
+            turn.release();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void repeat(String job, Duration pause, BooleanSupplier round) {
-        while (!closed) {
+    /** Must not throw, or the timer would drop the job without a word. */
+    private void startIfIdle() {
+        if (!closed && turn.tryAcquire()) {
             try {
-                if (round.getAsBoolean()) {
-                    continue;
-                }
-            } catch (RuntimeException | Error e) {
-                LOG.warn("A round of {} failed, and will be repeated: {}", job, e.toString());
+                THREADS.execute(this::runRounds);
+            } catch (RuntimeException | Error noThread) {
+                turn.release();
+                report(noThread);
             }
-            try {
-                if (calls.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
-                    calls.drainPermits();
-                }
-            } catch (InterruptedException e) {
-                return;
-            }
+        }
+    }
+
+    private void runRounds() {
+        try {
+            Thread.currentThread().setName("tamis-" + job);
+            do {
+                woken = false;
+            } while (!closed && (round.getAsBoolean() || woken));
+        } catch (RuntimeException | Error e) {
+            report(e);
+        } finally {
+            turn.release();
+        }
+        if (woken) {
+            startIfIdle();
+        }
+    }
+
+    private void report(Throwable failure) {
+        try {
+            LOG.warn("A round of {} failed, and will be repeated: {}", job, failure.toString());
+        } catch (OutOfMemoryError ignored) {
+            // Going on matters more than this line. A failure that lasts is logged by a later round.
         }
     }
 }

@@ -37,7 +37,7 @@ public final class Committer implements AutoCloseable {
         }
     }
 
-    private final Thread thread = new Thread(this::run, "tamis-commit");
+    private final Thread thread = Pool.daemons("commit").newThread(this::run);
     private final CompletableFuture<Throwable> halted = new CompletableFuture<>();
     private final LongAdder commits = new LongAdder();
 
@@ -50,7 +50,7 @@ public final class Committer implements AutoCloseable {
 
     Committer(Writer writer) {
         this.writer = writer;
-        thread.setDaemon(true);
+
         thread.start();
     }
 

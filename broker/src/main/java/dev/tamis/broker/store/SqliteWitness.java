@@ -113,7 +113,7 @@ final class SqliteWitness implements Tenure {
         if (tables.contains(SUBSCRIPTIONS)) {
             lateCheck = CompletableFuture.runAsync(
                     () -> Jdbi.create(source).useHandle(own -> check(own, SUBSCRIPTIONS)),
-                    task -> new Thread(task, "tamis-checking").start());
+                    task -> Pool.daemons("checking").newThread(task).start());
         }
     }
 

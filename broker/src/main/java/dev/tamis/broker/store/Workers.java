@@ -26,16 +26,18 @@ public final class Workers implements AutoCloseable {
         this.job = job;
         pool =
                 new ThreadPoolExecutor(
-                        threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queueLength), task -> {
-                            Thread thread = new Thread(task, "tamis-" + job);
-                            thread.setDaemon(true);
-                            return thread;
-                        }) {
+                        threads,
+                        threads,
+                        1,
+                        TimeUnit.MINUTES,
+                        new LinkedBlockingQueue<>(queueLength),
+                        Pool.daemons(job)) {
                     @Override
                     protected void beforeExecute(Thread thread, Runnable work) {
                         lastStart = System.nanoTime();
                     }
                 };
+        pool.allowCoreThreadTimeOut(true);
     }
 
     public <T> CompletableFuture<T> supply(Supplier<T> work) {
@@ -66,6 +68,11 @@ public final class Workers implements AutoCloseable {
     /** Returns these threads for work that nobody waits for. A full queue throws {@link RejectedExecutionException}. */
     public Executor executor() {
         return pool;
+    }
+
+    /** Drops queued work, and interrupts what is running. */
+    public void interrupt() {
+        pool.shutdownNow();
     }
 
     /** Lets queued work finish, for a while. What is cut off after that was never answered, and is atomic. */

@@ -5,6 +5,7 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.FeedPoller;
 import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.feed.repair.Decoding;
 import dev.tamis.connectors.outbound.Failures;
@@ -54,7 +55,7 @@ public final class HttpFeedPoller implements FeedPoller {
     private final Gate gate;
     private final Outbound outbound;
     private final Clock clock;
-    private final Workers reading = new Workers("reading feeds", 2, 64);
+    private final Workers reading = Pool.READING_FEEDS.start();
 
     public HttpFeedPoller(Gate gate, Duration timeout, Clock clock) {
         this.gate = gate;

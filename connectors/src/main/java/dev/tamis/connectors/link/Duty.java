@@ -1,5 +1,6 @@
 package dev.tamis.connectors.link;
 
+import dev.tamis.broker.store.Pool;
 import dev.tamis.connectors.outbound.Failures;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,7 @@ final class Duty {
     Duty(String name, Work work) {
         this.name = name;
         this.work = work;
-        thread = new Thread(this::repeat, "tamis-" + name);
-        thread.setDaemon(true);
+        thread = Pool.daemons(name).newThread(this::repeat);
         thread.start();
     }
 
@@ -84,7 +84,7 @@ final class Duty {
             try {
                 work.report(error);
                 reported = error;
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LOG.warn("{} could not store that: {}", name, describe(e));
             }
         }

@@ -2,6 +2,7 @@ package dev.tamis.connectors.mail;
 
 import dev.tamis.broker.delivery.MailCarrier;
 import dev.tamis.broker.delivery.Verdict;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
@@ -48,7 +49,7 @@ public final class Mailer implements MailCarrier {
     private final SmtpServer server;
     private final Session session;
     private final Letters letters;
-    private final Workers sending = new Workers("mailing", CONCURRENT, CONCURRENT);
+    private final Workers sending = Pool.MAILING.start();
 
     /** At most one for each thread. */
     private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();

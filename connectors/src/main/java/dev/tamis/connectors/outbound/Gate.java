@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.outbound.Proxies.Proxy;
 import io.netty.util.NetUtil;
@@ -20,9 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the way to a URL, if it may be requested. A request connects to an address that was vetted, or to a proxy. */
 public final class Gate implements AutoCloseable {
-    private static final int THREADS = 32;
     private static final int VETTING_SECONDS = 5;
-    private static final int WAITING = 4_096;
     private static final int UNRESOLVED_REMEMBERED = 10_000;
 
     /** Resolvers disagree on numbers such as 010.0.0.1, so a proxy is told the address that was vetted. */
@@ -42,11 +41,10 @@ public final class Gate implements AutoCloseable {
     private final Proxies proxies;
     private final Resolver resolver;
 
-    // A lookup holds a thread. So requests for one host share one, and hosts whose last one failed hold up only each
-    // other.
+    // A lookup holds a thread, so requests for one host share one.
     private final Map<String, CompletableFuture<List<InetAddress>>> underWay = new ConcurrentHashMap<>();
-    private final Workers resolving = new Workers("resolving", THREADS, WAITING);
-    private final Workers retrying = new Workers("resolving again", THREADS, WAITING);
+    private final Workers resolving = Pool.RESOLVING.start();
+    private final Workers retrying = Pool.RESOLVING_AGAIN.start();
     private final Cache<String, Boolean> unresolved = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(UNRESOLVED_REMEMBERED)

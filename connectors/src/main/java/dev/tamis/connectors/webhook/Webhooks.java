@@ -7,6 +7,7 @@ import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.delivery.WebhookCarrier;
 import dev.tamis.broker.delivery.WebhookFormat;
+import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.connectors.outbound.Failures;
 import dev.tamis.connectors.outbound.Gate;
@@ -31,7 +32,7 @@ public final class Webhooks implements WebhookCarrier {
     private final Gate gate;
     private final Outbound outbound;
     private final Clock clock;
-    private final Workers signing = new Workers("signing", 2, 4_096);
+    private final Workers signing = Pool.SIGNING.start();
 
     public Webhooks(Gate gate, Duration timeout, Clock clock) {
         this(gate, timeout, clock, "localhost");
