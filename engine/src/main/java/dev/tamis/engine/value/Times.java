@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -39,19 +40,27 @@ public final class Times {
             "(?<hour>\\d\\d|\\d(?=:))(?::?(?<minute>\\d\\d)(?::?(?<second>\\d\\d)" + FRACTION + ")?)?" + HALF;
     private static final String ZONE = "\\h*+(?<zone>[-+\u2212(\\[a-z].*)?";
 
+    private static final Pattern BASIC_DATE = Pattern.compile("(\\d{4})(0[1-9]|1[0-2])([0-3]\\d)");
+
+    /** As in 2026-W09-7 and 2026-060T09:30. Without a time of day, the latter is more likely a serial number. */
+    private static final Pattern WITHOUT_MONTH =
+            form("(?<year>\\d{4})-?(?:W(?<week>\\d\\d)-?(?<day>\\d)|(?<ordinal>\\d{3})(?=T))" + "(?:T" + ISO_CLOCK
+                    + ZONE + ")?");
+
     private static final List<Pattern> FORMS = List.of(
-            // 2026-03-01T09:30:00Z, 2026/3/1 9:30
-            form("(?<year>\\d{4})(?<by>[-/.])(?<month>\\d\\d?)\\k<by>(?<day>\\d\\d?+)"
-                    + "(?:(?:T|\\h+(?=\\d\\d?(?!\\d)))" + ISO_CLOCK + ")?" + ZONE),
+            // 2026-03-01T09:30:00Z, 2026/3/1 9:30, 2026-Mar-01
+            form("(?<year>\\d{4})(?<by>[-/.])(?<month>\\d\\d?|[a-z]{3})\\k<by>(?<day>\\d\\d?+)"
+                    + "(?:(?:T|,?\\h+(?=\\d\\d?(?!\\d)))" + ISO_CLOCK + ")?" + ZONE),
             // 20260301T093000+0100
-            form("(?<year>\\d{4})(?<month>\\d\\d)(?<day>\\d\\d)T" + ISO_CLOCK + ZONE),
+            form("(?<year>\\d{4})(?<month>\\d\\d)(?<day>\\d\\d)(?:T|\\h(?=\\d\\d:|\\d{6}))" + ISO_CLOCK + ZONE),
             // Sun, 01 Mar 2026 09:30:00 GMT, 01-Mar-26, 01/Mar/2026:09:30:00 +0000
             form(WEEKDAY + DAY + "(?:\\h+|[-/])" + MONTH + "(?:,?\\h+|[-/])(?<year>\\d{4}|\\d\\d)" + MAYBE_CLOCK
                     + ZONE),
             // March 1, 2026 9:30 AM
             form(WEEKDAY + MONTH + "\\h+" + DAY + ",?\\h+(?<year>\\d{4})" + MAYBE_CLOCK + ZONE),
             // Sun Mar  1 09:30:00 CET 2026
-            form(WEEKDAY + MONTH + "\\h+" + DAY + "\\h+" + CLOCK + "\\h+(?:(?<zone>\\S+)\\h+)?(?<year>\\d{4})"));
+            form(WEEKDAY + MONTH + "\\h+" + DAY + "\\h+" + CLOCK + "\\h+(?:(?<zone>\\S+)\\h+)?(?<year>\\d{4})"),
+            WITHOUT_MONTH);
 
     private Times() {}
 
@@ -82,6 +91,11 @@ public final class Times {
 
     /** Spells a time so that it is in order with ISO dates, by the day that it names. Any other text stays as it is. */
     static String byDate(String text) {
+        Matcher basic = BASIC_DATE.matcher(text);
+        if (basic.matches()) {
+            // By itself it is a number, but beside a date it is ISO 8601's basic form.
+            return basic.replaceFirst("$1-$2-$3");
+        }
         Matcher time = ISO_DATE.matcher(text).lookingAt() ? null : match(text);
         try {
             return time == null ? text : date(time) + (time.start("hour") < 0 ? "" : "T");
@@ -156,6 +170,13 @@ public final class Times {
 
     private static LocalDate date(Matcher time) {
         int year = year(time.group("year"));
+        if (time.pattern() == WITHOUT_MONTH) {
+            return time.start("week") < 0
+                    ? LocalDate.ofYearDay(year, number(time, "ordinal"))
+                    : LocalDate.parse(
+                            time.group("year") + "-W" + time.group("week") + "-" + time.group("day"),
+                            DateTimeFormatter.ISO_WEEK_DATE);
+        }
         Month month = month(time.group("month"));
         int day = number(time, "day");
         if (day < 1 || day > month.length(Year.isLeap(year))) {

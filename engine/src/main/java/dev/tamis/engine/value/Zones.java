@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Zones {
     private static final String NAME = "[a-z][\\w/+-]*";
     private static final Pattern ZONE = Pattern.compile(
-            "(?:(?:UTC?|GMT)?\\s*(?<sign>[-+\u2212])"
-                    + "(?<hours>\\d\\d?)(?::?(?<minutes>\\d\\d))?"
+            "(?:(?:UTC?|GMT|[a-z]{2,4}T(?=\\s+[-+]\\d{4}))?\\s*(?<sign>[-+\u2212])"
+                    + "(?<hours>\\d\\d?)(?::?(?<minutes>\\d\\d)(?::00)?)?"
                     // Go names the zone again, by letters or by its offset.
                     + "(?:\\s+(?:[a-z]{3,5}|[a-z]+/" + NAME + "|[+-]\\d{2,4}))?"
                     + "|(?<name>" + NAME + "))?"
