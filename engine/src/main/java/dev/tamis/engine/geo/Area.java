@@ -22,7 +22,7 @@ public sealed interface Area {
         if (written.startsWith("{")) {
             return GeoJson.read(written);
         }
-        return !written.isEmpty() && Character.isLetter(written.charAt(0))
+        return !written.isEmpty() && (Character.isLetter(written.charAt(0)) || written.startsWith("<"))
                 ? Wkt.read(written)
                 : Coordinates.ofCap(written);
     }

@@ -11,6 +11,9 @@ final class Polygons {
     /** How deep collections, or lists of coordinates, may nest. */
     static final int MAX_DEPTH = 32;
 
+    /** Tools that have projected a map write its edge as 90.00000000000001 or 179.999999. */
+    private static final double ROUNDING = 1e-4;
+
     private final List<Area.Polygon> parts = new ArrayList<>();
 
     /** What has gone wrong does not matter to anyone: such a text is no area. */
@@ -72,7 +75,9 @@ final class Polygons {
         double[] corners = new double[2 * positions.size()];
         for (int i = 0; i < positions.size(); i++) {
             DoubleArrayList position = positions.get(i).numbers();
-            require(position.size() >= 2 && Math.abs(position.get(0)) <= 360 && Math.abs(position.get(1)) <= 90);
+            require(position.size() >= 2
+                    && Math.abs(position.get(0)) <= 360
+                    && Math.abs(position.get(1)) <= 90 + ROUNDING);
             corners[2 * i] = position.get(1);
             corners[2 * i + 1] = position.get(0);
         }
@@ -89,7 +94,7 @@ final class Polygons {
         double anticlockwise = 0;
         for (int from = shell.length - 2, to = 0; to < shell.length; from = to, to += 2) {
             double width = shell[from + 1] - shell[to + 1];
-            jumps |= Math.abs(width) > 180 && Math.abs(width) < 360;
+            jumps |= Math.abs(width) > 180 && Math.abs(width) < 360 - ROUNDING;
             anticlockwise += width * (shell[from] + shell[to]);
         }
         return jumps && anticlockwise <= 0;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the polygons in well-known text.
  *
  * <pre>
- * text     = ["SRID=4326;"] geometry
+ * text     = [system [";"]] geometry
  * geometry = type ["Z" | "M" | "ZM"] ("EMPTY" | "(" geometry {"," geometry} ")" | nest)
  * nest     = "EMPTY" | "(" nest {"," nest} ")" | number number {number}
  * </pre>
@@ -21,6 +21,9 @@ final class Wkt {
     private static final Pattern TOKEN = Pattern.compile("\\G\\s*+([(),;]|[^\\s(),;]++)");
     private static final Pattern TYPE =
             Pattern.compile("((?:MULTI)?(?:POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)Z?M?");
+
+    /** WGS 84 as PostGIS and GeoSPARQL name it, and the European and American systems within two metres of it. */
+    private static final Pattern IN_DEGREES = Pattern.compile("(?i)SRID=(?:4326|4258|4269)|<\\S*/CRS84>");
 
     private final Matcher tokens;
     private final Polygons polygons = new Polygons();
@@ -37,7 +40,10 @@ final class Wkt {
     static @Nullable Area read(String text) {
         Wkt reader = new Wkt(text);
         try {
-            Polygons.require(!reader.accept("SRID=4326") || reader.accept(";"));
+            if (IN_DEGREES.matcher(reader.token).matches()) {
+                reader.advance();
+                reader.accept(";");
+            }
             reader.geometry(0);
             return reader.token.isEmpty() ? reader.polygons.union() : null;
         } catch (Malformed noArea) {

@@ -15,6 +15,8 @@ public final class Folding {
     private static final int MOST_MARKS = 30;
 
     private static final char ZERO_WIDTH_NON_JOINER = '\u200C';
+    /** Makes an emoji of the digit before it. */
+    private static final String KEYCAP = "\u20E3";
 
     private Folding() {}
 
@@ -51,6 +53,9 @@ public final class Folding {
         for (int at = 0; at < text.length(); ) {
             int c = text.codePointAt(at);
             if (c < 0x80) {
+                if (c <= '9' && (text.startsWith("\uFE0F" + KEYCAP, at + 1) || text.startsWith(KEYCAP, at + 1))) {
+                    respelled.append(RAW_SEAM);
+                }
                 respelled.append((char) (c >= 'A' && c <= 'Z' ? c | 0x20 : c));
                 marks = 0;
             } else if (c == ZERO_WIDTH_NON_JOINER && at > 0 && isArabic(text.charAt(at - 1))) {

@@ -51,6 +51,9 @@ public final class Letters {
         return c == GRAPHEME_JOINER
                 || block == UnicodeBlock.VARIATION_SELECTORS
                 || block == UnicodeBlock.VARIATION_SELECTORS_SUPPLEMENT
-                || (c >= '\u180B' && c <= '\u180F');
+                || (c >= '\u180B' && c <= '\u180F')
+                // Khmer's inherent vowels.
+                || c == '\u17B4'
+                || c == '\u17B5';
     }
 }

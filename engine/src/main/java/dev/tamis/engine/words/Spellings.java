@@ -17,9 +17,13 @@ enum Spellings {
     private static final int BLOCK_BITS = 8;
     private static final char TATWEEL = '\u0640';
 
-    // The two quotes that Lucene's table lacks.
-    private static final char APOSTROPHE_LETTER = '\u02BC';
-    private static final char REVERSED_QUOTE = '\u201F';
+    private static final char ALEF_WASLA = '\u0671';
+    private static final char MINUS = '\u2212';
+    private static final char BRAILLE_BLANK = '\u2800';
+    private static final String HANGUL_FILLERS = "\u115F\u1160";
+    // The quotes that Lucene's table lacks: letters and accents that stand for them, and Hebrew's own.
+    private static final String APOSTROPHES = "\u02BC\u02BB\u00B4\u05F3";
+    private static final String QUOTES = "\u201F\u05F4";
 
     /** Filled as characters turn up. Strings are immutable, so a race only repeats work. */
     @SuppressWarnings("ImmutableEnumChecker")
@@ -46,6 +50,8 @@ enum Spellings {
         String itself = Character.toString(Character.toLowerCase(c));
         if (c == Folding.RAW_SEAM || c == '™' || c == '℠') {
             return itself;
+        } else if (APOSTROPHES.indexOf(c) >= 0) {
+            return "'";
         }
         String parts = Normalizer.normalize(itself, Normalizer.Form.NFKD);
         StringBuilder spelling = new StringBuilder();
@@ -59,13 +65,20 @@ enum Spellings {
 
     private String spellPart(int c) {
         int type = Character.getType(c);
-        if (Letters.isInvisible(c) || type == Character.ENCLOSING_MARK || (this == BARE && isOptional(c))) {
+        if (type == Character.ENCLOSING_MARK || HANGUL_FILLERS.indexOf(c) >= 0) {
+            // A keycap makes an emoji of its digit, and a filler may be drawn as a blank or not at all.
+            return String.valueOf(Folding.RAW_SEAM);
+        } else if (Letters.isInvisible(c) || (this == BARE && isOptional(c))) {
             return "";
-        } else if (Character.isSpaceChar(c) || c == '\u0085' || type == Character.DASH_PUNCTUATION) {
+        } else if (Character.isSpaceChar(c)
+                || c == '\u0085'
+                || type == Character.DASH_PUNCTUATION
+                || c == MINUS
+                || c == BRAILLE_BLANK) {
             return " ";
-        } else if (c == APOSTROPHE_LETTER) {
+        } else if (APOSTROPHES.indexOf(c) >= 0) {
             return "'";
-        } else if (c == REVERSED_QUOTE) {
+        } else if (QUOTES.indexOf(c) >= 0) {
             return "\"";
         }
         String itself = Character.toString(c);
@@ -73,6 +86,9 @@ enum Spellings {
             return c < 0x80 || !Character.isBmpCodePoint(c) ? itself : Lucene.toAscii(itself);
         } else if (this == ACCENTED) {
             return itself;
+        } else if (c == ALEF_WASLA) {
+            // Its mark is as optional as a hamza, but has no character of its own.
+            return "\u0627";
         }
         // The detour through upper case is what spells out the sharp s.
         StringBuilder caseless = new StringBuilder();

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.tartarus.snowball.SnowballStemmer;
 import org.tartarus.snowball.ext.ArabicStemmer;
@@ -78,6 +79,9 @@ public enum Stemmer {
     /** A longer word is no word of any language, and is its own stem. */
     private static final int LONGEST_WORD = 100;
 
+    /** Snowball's English takes it as an ending, but here an apostrophe ends the word before that sees it. */
+    private static final Pattern POSSESSIVE = Pattern.compile("(?<=\\p{L})'s(?![\\p{L}\\p{N}\\p{M}])|(?<=s)'(?= |$)");
+
     /** Takes a code in either case, and returns null if there is no stemmer for it. */
     public static @Nullable Stemmer of(String code) {
         for (Stemmer stemmer : values()) {
@@ -102,8 +106,14 @@ public enum Stemmer {
         String accented = Folding.withAccents(text);
         SnowballStemmer snowball = snowball();
         Set<String> readings = new LinkedHashSet<>();
-        for (String seamless :
-                new LinkedHashSet<>(List.of(Folding.joined(accented), accented.replace(Words.SEAM, ' ')))) {
+        Set<String> spellings =
+                new LinkedHashSet<>(List.of(Folding.joined(accented), accented.replace(Words.SEAM, ' ')));
+        if (this == EN && accented.indexOf('\'') >= 0) {
+            List.copyOf(spellings)
+                    .forEach(spelling ->
+                            spellings.add(POSSESSIVE.matcher(spelling).replaceAll("")));
+        }
+        for (String seamless : spellings) {
             readings.add(replaceWords(seamless, word -> stem(word, snowball)));
             String bare = replaceWords(seamless, Folding::phrase);
             if (!bare.equals(seamless)) {

@@ -94,6 +94,11 @@ public final class Phrases {
                 List.of(tidy, language),
                 key -> Stream.of("", " ")
                         .map(gap -> tidy.replace(SEAM, gap))
+                        .flatMap(text -> Stream.of(
+                                text,
+                                language.equalsIgnoreCase("en")
+                                        ? text.replaceAll("(\\p{L})'s(?![\\p{L}\\p{N}\\p{M}])|(s)'(?= |$)", "$1$2")
+                                        : text))
                         .flatMap(text -> Stream.of(text, bare(text)))
                         .map(text -> bare(eachWord(text, word -> stem(word, language))))
                         .toList());
