@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.variables.Part;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -43,7 +44,7 @@ final class Spelling {
         } else if (operand instanceof Operand.Decimal decimal) {
             return Wording.value(decimal.number().toString());
         } else if (operand instanceof Operand.Variable variable) {
-            return "$" + Wording.value(variable.name());
+            return Wording.value(Part.spelling(variable.name()));
         } else if (operand instanceof Operand.FixedArea) {
             return "an area";
         } else if (operand instanceof Operand.Constants constants) {

@@ -41,7 +41,7 @@ final class VariableNotes {
         List<Object> values = datum.values();
         if (values.isEmpty()) {
             return !datum.items().isEmpty()
-                    ? Wording.count(datum.items().size(), "object") + ", which only inside() reads"
+                    ? Wording.count(datum.items().size(), "object") + ", which only inside() and json() read"
                     : datum.isAssigned() ? "an empty list" : "not set";
         }
         return listed(values);

@@ -1,6 +1,7 @@
 package dev.tamis.engine.language;
 
 import dev.tamis.engine.variables.Datum;
+import dev.tamis.engine.variables.Part;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,8 @@ public final class Substitution {
         if (parameters == null) {
             parameters = definition.params().read();
         }
-        return parameters.get(name);
+        Datum whole = parameters.get(Part.variable(name));
+        return whole != null && Part.isPart(name) ? Part.in(whole, name) : whole;
     }
 
     public boolean has(String name) {

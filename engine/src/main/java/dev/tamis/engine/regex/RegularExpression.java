@@ -19,6 +19,7 @@ public final class RegularExpression implements Weighed {
     private static final long MAX_WORK = 10 * MAX_SYMBOLS;
 
     private static final int FOLDED_FOR_AN_INSTRUCTION = 16;
+    private static final int COMPILED_INSTRUCTION_BYTES = 64;
 
     /** For each character of the source: itself, and what it may be rewritten to. */
     private static final int SOURCE_BYTES = 40;
@@ -54,17 +55,36 @@ public final class RegularExpression implements Weighed {
     public static RegularExpression compile(String source, int maxNesting) {
         List<Symbol> read = Symbol.of(source);
         RegexCost cost = RegexCost.of(read);
-        long work = cost.instructions(1) + cost.folded() / FOLDED_FOR_AN_INSTRUCTION;
+
         if (cost.symbols() > MAX_SYMBOLS || cost.nesting() > maxNesting) {
             throw new IllegalArgumentException(
                     "the regular expression is beyond the limit of %,d symbols, repeats spelled out, or %d levels"
                             .formatted(MAX_SYMBOLS, maxNesting));
-        } else if (work > MAX_WORK) {
+        } else if (work(cost) > MAX_WORK) {
             throw new IllegalArgumentException("the regular expression repeats too many groups, or has too many"
                     + " wide ranges that ignore case, to compile within the limit of %,d steps".formatted(MAX_WORK));
         }
+        return build(source, read, cost);
+    }
+
+    /** Compiles one that a broker has accepted before, perhaps under other limits. It only has to fit in the heap. */
+    public static RegularExpression compileStored(String source) {
+        List<Symbol> read = Symbol.of(source);
+        RegexCost cost = RegexCost.of(read);
+        if (cost.instructions(1) > Runtime.getRuntime().maxMemory() / COMPILED_INSTRUCTION_BYTES) {
+            throw new IllegalArgumentException("the regular expression, repeats spelled out, is larger than the heap");
+        }
+        return build(source, read, cost);
+    }
+
+    private static long work(RegexCost cost) {
+        return cost.instructions(1) + cost.folded() / FOLDED_FOR_AN_INSTRUCTION;
+    }
+
+    private static RegularExpression build(String source, List<Symbol> read, RegexCost cost) {
         try {
-            return new RegularExpression(source, read, cost, Math.max(cost.symbols(), work * MAX_SYMBOLS / MAX_WORK));
+            return new RegularExpression(
+                    source, read, cost, Math.max(cost.symbols(), work(cost) * MAX_SYMBOLS / MAX_WORK));
         } catch (PatternSyntaxException malformed) {
             throw new IllegalArgumentException(
                     "malformed regular expression: " + malformed.getDescription(), malformed);

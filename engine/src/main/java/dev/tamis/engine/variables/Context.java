@@ -60,7 +60,7 @@ public final class Context {
     public Datum get(String name) {
         int position = names.find(name);
         if (position < 0) {
-            return Datum.UNSET;
+            return Part.isPart(name) ? Part.in(get(Part.variable(name)), name) : Datum.UNSET;
         }
         Datum datum = datumAt(position);
         return datum != null ? datum : new Datum(decimal(numbers[position]));
@@ -69,13 +69,13 @@ public final class Context {
     /** Returns the double nearest to the variable if that is one number, perhaps as plain text, and otherwise NaN. */
     public double number(String name) {
         int position = names.find(name);
-        return position < 0 ? Double.NaN : numbers[position];
+        return position < 0 ? numberOf(get(name).json()) : numbers[position];
     }
 
     /** Returns whether the variable is one text. */
     public boolean isText(String name) {
         int position = names.find(name);
-        Datum datum = position < 0 ? null : datumAt(position);
+        Datum datum = position < 0 ? get(name) : datumAt(position);
         return datum != null && datum.json() instanceof String;
     }
 
@@ -84,7 +84,7 @@ public final class Context {
         int here = names.find(name);
         int there = other.names.find(name);
         if (here < 0 || there < 0) {
-            return here == there;
+            return Part.isPart(name) ? agreesWith(other, Part.variable(name)) : here == there;
         }
         return datumAt(here) == other.datumAt(there) && Double.compare(numbers[here], other.numbers[there]) == 0;
     }
@@ -166,15 +166,19 @@ public final class Context {
 
     /** Likewise, and returns it or the one that takes its place. */
     private Context set(int position, Object json) {
+        numbers[position] = numberOf(json);
+        @Nullable Datum[] all = data == null ? new Datum[numbers.length] : data;
+        all[position] = new Datum(json);
+        return data == null ? new Context(names, numbers, all) : this;
+    }
+
+    private static double numberOf(@Nullable Object json) {
         double number = json instanceof BigDecimal decimal
                 ? decimal.doubleValue()
                 : json instanceof String text && NUMERAL.matcher(text).matches()
                         ? Double.parseDouble(text)
                         : Double.NaN;
-        numbers[position] = Double.isFinite(number) ? number : Double.NaN;
-        @Nullable Datum[] all = data == null ? new Datum[numbers.length] : data;
-        all[position] = new Datum(json);
-        return data == null ? new Context(names, numbers, all) : this;
+        return Double.isFinite(number) ? number : Double.NaN;
     }
 
     private @Nullable Datum datumAt(int position) {

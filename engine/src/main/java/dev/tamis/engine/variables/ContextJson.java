@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads merge patches for {@link Context#patched}, with their numbers exact. Of a repeated key the last counts. */
@@ -71,6 +72,15 @@ public final class ContextJson {
     public static Map<String, Context> readAll(InputStream json) throws IOException {
         try (JsonParser parser = FACTORY.createParser(json)) {
             return whole(parser, ContextJson::bySubscriber);
+        }
+    }
+
+    /** Reads a text that is one JSON value, or throws {@link MalformedInput}. */
+    static @Nullable Object parseValue(String json) {
+        try (JsonParser parser = FACTORY.createParser(json)) {
+            return whole(parser, start -> Optional.ofNullable(value(start, 0))).orElse(null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,9 +1,17 @@
 package dev.tamis.engine.regex;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.re2j.PatternSyntaxException;
+import dev.tamis.engine.Engine;
+import dev.tamis.engine.Settings;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
+import dev.tamis.engine.read.Payload;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Random;
@@ -118,6 +126,22 @@ class RegularExpressionTest {
                     .isThrownBy(() -> compile(expression))
                     .withMessageContaining("limit");
         }
+    }
+
+    @Test
+    void onlyAStoredFilterMayBePastTheLimits() {
+        Engine<Integer> engine = new Engine<>(Settings.DEFAULT);
+        Definition large = Definition.of(Language.FILTER, "t MATCHES 'x|(\\Q" + "a".repeat(201) + "\\E){1000}'");
+        for (Standing standing : List.of(Standing.NEW, Standing.IMPORTED)) {
+            assertThatThrownBy(() -> engine.compile(large, engine.schema(), standing))
+                    .hasMessageContaining("limit");
+        }
+        engine.change(changes -> changes.put(1, engine.compile(large)));
+        assertThat(engine.match(Payload.of("{\"t\":\"x\"}".getBytes(UTF_8))).size())
+                .isEqualTo(1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> RegularExpression.compileStored("((((){1000}){1000}){1000}){1000}"))
+                .withMessageContaining("heap");
     }
 
     @ParameterizedTest

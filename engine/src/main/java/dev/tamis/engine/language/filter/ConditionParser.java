@@ -10,9 +10,11 @@ import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Holds;
 import dev.tamis.engine.language.ConditionLimits;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.filter.Fragment.Side;
 import dev.tamis.engine.language.filter.Fragment.Statement;
+import dev.tamis.engine.regex.RegularExpression;
 import dev.tamis.engine.variables.Datum;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -121,7 +123,7 @@ final class ConditionParser {
 
     private Condition exists() {
         boolean bracketed = lexer.accept(Token.OPEN);
-        Condition exists = lexer.token() == Token.DOLLAR
+        Condition exists = lexer.isVariable()
                 ? Tests.hasValue(operands.given())
                 : Condition.some(operands.path(), Condition.Constant.TRUE);
         if (bracketed) {
@@ -193,7 +195,7 @@ final class ConditionParser {
         if (!lexer.acceptWord("KIND") || !lexer.acceptWord("OF")) {
             throw lexer.expected("NULL, DISTINCT FROM or KIND OF");
         }
-        if (lexer.token() == Token.DOLLAR) {
+        if (lexer.isVariable()) {
             return textTest(subject, new ValueTest.Given(operands.variable(), Uses.Kinds.INSTANCE), negated);
         }
         String category = lexer.take(Token.TEXT, "a category in quotes");
@@ -209,7 +211,7 @@ final class ConditionParser {
     }
 
     private Condition in(Side subject, boolean negated) {
-        if (lexer.token() == Token.DOLLAR) {
+        if (lexer.isVariable()) {
             Side list = operands.given();
             Condition plain = Tests.compare(subject, Relation.EQUAL, list);
             return negated ? Tests.negate(plain, subject, Tests.hasValue(list)) : plain;
@@ -250,7 +252,7 @@ final class ConditionParser {
             throw lexer.expected("a test, such as =, <, IN, BETWEEN, LIKE or CONTAINS");
         }
         lexer.advance();
-        if (lexer.token() == Token.DOLLAR) {
+        if (lexer.isVariable()) {
             String variable = operands.variable();
             return new ValueTest.Given(variable, new Uses.Fitting(operator, escape(operator), operands.limits()));
         }
@@ -261,7 +263,9 @@ final class ConditionParser {
         String pattern = lexer.text();
         lexer.advance();
         try {
-            return Patterns.of(operator, pattern, escape(operator), operands.limits());
+            return operator == Token.MATCHES && lexer.standing() == Standing.STORED
+                    ? new ValueTest.Regex(TextReading.TEXT, RegularExpression.compileStored(pattern))
+                    : Patterns.of(operator, pattern, escape(operator), operands.limits());
         } catch (IllegalArgumentException malformed) {
             throw lexer.error(position, String.valueOf(malformed.getMessage()));
         }

@@ -75,6 +75,20 @@ final class Lexer {
         return isWord("JSON") && peek() == '(';
     }
 
+    /** Returns whether a variable starts here, perhaps within {@code json(}. */
+    boolean isVariable() {
+        if (!isJsonCall()) {
+            return token == Token.DOLLAR;
+        }
+        Lexer ahead = new Lexer(source, standing);
+        ahead.end = end;
+        do {
+            ahead.advance();
+            ahead.advance();
+        } while (ahead.isJsonCall());
+        return ahead.token == Token.DOLLAR;
+    }
+
     /** Returns whether a bracket, a dot or a subscript follows the brackets that come after the token. */
     boolean goesOnAfterBrackets() {
         Lexer ahead = new Lexer(source, standing);
@@ -131,6 +145,10 @@ final class Lexer {
         if (standing == Standing.NEW) {
             throw error(position, reason);
         }
+    }
+
+    Standing standing() {
+        return standing;
     }
 
     void advance() {

@@ -23,7 +23,7 @@ enum Networks implements Use {
         lexer.expect(Token.OPEN, "'(' and a list of networks");
         do {
             int position = lexer.position();
-            if (lexer.token() != Token.DOLLAR && lexer.token() != Token.TEXT) {
+            if (!lexer.isVariable() && lexer.token() != Token.TEXT) {
                 throw lexer.expected("a network in quotes, such as '10.0.0.0/8', or a variable");
             }
             Side member = operands.side();

@@ -131,19 +131,9 @@ final class OperandParser {
     /** Takes a variable or a parameter, and returns its name. */
     String variable() {
         int position = lexer.position();
-        lexer.advance();
-        Token token = lexer.token();
-        if (lexer.position() != position + 1
-                || !(token == Token.NAME || token == Token.QUOTED_NAME || token.isKeyword())) {
-            throw lexer.error(position, "expected a variable's name after $; a field with a $ goes in backticks");
-        }
-        String name = lexer.take(token, "a name").intern();
-        if (lexer.token() == Token.DOT || lexer.token() == Token.OPEN_INDEX) {
-            throw lexer.error(lexer.position(), "a variable is a value or a list, and has no parts");
-        }
-        if (name.chars().anyMatch(Character::isISOControl)) {
-            throw lexer.error(position, "a variable's name cannot hold a control character");
-        }
+        String name = new PathParser(lexer, origin, depth -> checkNesting(nesting + depth))
+                .variable()
+                .intern();
         variables += params.has(name) ? 0 : 1;
         lastVariable = position;
         return name;
@@ -198,7 +188,7 @@ final class OperandParser {
                         position,
                         "a filter's path starts with a name, and has no '..': it sees only what is within"
                                 + " the message, which under --each is one item");
-            case NAME -> named();
+            case NAME -> lexer.isVariable() ? given() : named();
             case DOLLAR -> given();
             case QUOTED_NAME, AT, THIS, TIMES -> Side.of(path());
             default ->

@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.variables.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -49,12 +50,63 @@ final class PathParser {
         return new Path(origin, further(steps));
     }
 
+    /** Takes a variable, or a {@link Part} of one, and returns its name. */
+    String variable() {
+        int position = lexer.position();
+        if (!lexer.isJsonCall()) {
+            return wholeVariable(position);
+        }
+        checkDepth.accept(calls++);
+        lexer.advance();
+        lexer.advance();
+        String name = variable();
+        lexer.expect(Token.CLOSE, "')' to end json(");
+        List<Step> steps = further(new ArrayList<>(List.of(subscripted(Step.INTO_JSON))));
+        for (int i = 0; i < steps.size(); i++) {
+            name = Part.name(name, i == 0 ? Part.INTO_JSON : withoutControls(keyOf(steps.get(i)), position));
+            for (int index : steps.get(i).indexes()) {
+                name = Part.name(name, Part.index(index));
+            }
+        }
+        return name;
+    }
+
+    private String wholeVariable(int position) {
+        lexer.advance();
+        Token token = lexer.token();
+        if (lexer.position() != position + 1
+                || !(token == Token.NAME || token == Token.QUOTED_NAME || token.isKeyword())) {
+            throw lexer.error(position, "expected a variable's name after $; a field with a $ goes in backticks");
+        }
+        String name = lexer.take(token, "a name");
+        if (lexer.token() == Token.DOT || lexer.token() == Token.OPEN_INDEX) {
+            throw lexer.error(
+                    lexer.position(), "a variable is a value or a list, and has no parts except through json($name)");
+        }
+        return withoutControls(name, position);
+    }
+
+    private String withoutControls(String name, int position) {
+        if (name.chars().anyMatch(Character::isISOControl)) {
+            throw lexer.error(position, "a variable's name cannot hold a control character");
+        }
+        return name;
+    }
+
+    private static String keyOf(Step step) {
+        boolean attribute = step.kind() == NodeKind.ATTRIBUTE;
+        String name = step.name();
+        return name == null ? (attribute ? Part.ANY_ATTRIBUTE : Part.ANY_KEY) : Part.key(attribute ? "@" + name : name);
+    }
+
     private Path pathIntoJson() {
         checkDepth.accept(calls++);
         lexer.advance();
         lexer.advance();
         if (lexer.token() == Token.DOLLAR) {
-            throw lexer.error(lexer.position(), "json() takes a path of the message; a variable has no parts");
+            throw lexer.error(
+                    lexer.position(),
+                    "expected a path of the message; test the JSON in a variable by its parts, as in json($name).key = 1");
         }
         Path holder = path();
         lexer.expect(Token.CLOSE, "')' to end json(");

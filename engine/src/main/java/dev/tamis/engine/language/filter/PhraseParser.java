@@ -83,7 +83,7 @@ final class PhraseParser {
     }
 
     private Function<WordForm, ValueTest> text(String expected, boolean open) {
-        if (lexer.token() == Token.DOLLAR) {
+        if (lexer.isVariable()) {
             String variable = operands.variable();
             return form -> new ValueTest.Given(variable, new Seeking(form, open));
         }
