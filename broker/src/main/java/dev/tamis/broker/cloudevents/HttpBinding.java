@@ -70,9 +70,11 @@ public final class HttpBinding {
     }
 
     public static Post structured(CloudEvent event) {
-        return new Post(
-                Map.of(CONTENT_TYPE, CloudEvent.MEDIA_TYPE + "; charset=utf-8"),
-                event.json().getBytes(StandardCharsets.UTF_8));
+        return structured(event.json().getBytes(StandardCharsets.UTF_8));
+    }
+
+    static Post structured(byte[] event) {
+        return new Post(Map.of(CONTENT_TYPE, CloudEvent.MEDIA_TYPE + "; charset=utf-8"), event);
     }
 
     /** Refuses an event whose data is to be in a charset that Java does not know. */

@@ -19,6 +19,13 @@ public final class XmlCopy {
         text.setLength(0);
     }
 
+    /** Returns all that has been added, and forgets it. */
+    public String drain() {
+        String all = text.toString();
+        clear();
+        return all;
+    }
+
     /** Adds the current event. */
     public void add(XMLStreamReader event) {
         switch (event.getEventType()) {

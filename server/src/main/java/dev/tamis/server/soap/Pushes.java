@@ -5,11 +5,11 @@ import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Sink;
 import dev.tamis.broker.delivery.Sink.Ending;
 import dev.tamis.engine.read.Payload;
-import dev.tamis.engine.read.XmlElement;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.xml.namespace.QName;
 
 /** Writes the envelopes that the broker sends of its own accord. */
 final class Pushes implements Sink.Composer {
@@ -22,8 +22,8 @@ final class Pushes implements Sink.Composer {
     public Post notification(Sink sink, UUID messageId, Notification notification, boolean gap) {
         Style style = Style.parse(sink.style());
         Payload payload = notification.message().payload();
-        XmlElement event = Trees.ofMessage(payload);
-        Message message = new Message(actionOf(payload, event), Xml.of(event));
+        Event event = Event.of(payload);
+        Message message = new Message(actionOf(payload, event.root()), event.markup());
         if (style.wrapped()) {
             message = style.protocol() == Protocol.NOTIFICATION ? notify(sink, style, payload, message) : wrap(message);
         }
@@ -52,10 +52,10 @@ final class Pushes implements Sink.Composer {
     }
 
     /** Takes the message's header {@code action}, or else its root element's name. */
-    private static String actionOf(Payload payload, XmlElement event) {
-        String namespace = event.namespace();
+    private static String actionOf(Payload payload, QName root) {
+        String namespace = root.getNamespaceURI();
         String separator = namespace.endsWith("/") ? "" : namespace.startsWith("urn:") ? ":" : "/";
-        return Stream.of(payload.headers().getOrDefault("action", ""), namespace + separator + event.localName())
+        return Stream.of(payload.headers().getOrDefault("action", ""), namespace + separator + root.getLocalPart())
                 .filter(ACTION.asMatchPredicate())
                 .findFirst()
                 .orElse("urn:tamis:notification");

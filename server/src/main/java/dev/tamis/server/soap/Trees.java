@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Reads requests and messages as trees. A request's stops at the messages and reference parameters that it carries, so
+ * Reads requests as trees. One stops at the messages and reference parameters that it carries, so
  * its size does not follow theirs; any element can still be had whole, as markup.
  */
 final class Trees implements XmlElement.Rules {
@@ -21,29 +21,17 @@ final class Trees implements XmlElement.Rules {
 
     private static final Set<String> CARRIERS = Set.of("Message", "ReferenceParameters", "ReferenceProperties");
 
-    private final boolean isRequest;
-
-    private Trees(boolean isRequest) {
-        this.isRequest = isRequest;
-    }
+    private Trees() {}
 
     /** Reads a request, or throws a {@link Refusal}. */
     static XmlElement ofRequest(Payload request) {
         ReadLimits usual = ReadLimits.DEFAULT;
         try {
             return XmlElement.read(
-                    request,
-                    new ReadLimits(Integer.MAX_VALUE, usual.depth(), 0, usual.numberLength()),
-                    new Trees(true));
+                    request, new ReadLimits(Integer.MAX_VALUE, usual.depth(), 0, usual.numberLength()), new Trees());
         } catch (MalformedInput fault) {
             throw Refusal.of(fault);
         }
-    }
-
-    /** Reads a stored message, which has passed the broker's limits. Its root is all the tree. */
-    static XmlElement ofMessage(Payload message) {
-        int any = Integer.MAX_VALUE;
-        return XmlElement.read(message, new ReadLimits(any, any, any, any), new Trees(false));
     }
 
     @Override
@@ -53,16 +41,14 @@ final class Trees implements XmlElement.Rules {
 
     @Override
     public void doctype(Function<String, MalformedInput> faults) {
-        if (isRequest) {
-            throw faults.apply("a SOAP envelope cannot have a DOCTYPE");
-        }
+        throw faults.apply("a SOAP envelope cannot have a DOCTYPE");
     }
 
     @Override
     public boolean enter(XmlElement element, int nth) {
         XmlElement parent = element.parent();
         if (parent == null) {
-            return isRequest;
+            return true;
         } else if (nth > MOST_ELEMENTS) {
             throw Kind.TOO_LARGE.because("an envelope has at most " + MOST_ELEMENTS + " elements outside its messages");
         }

@@ -25,8 +25,12 @@ record Xml(List<String> parts) {
     }
 
     static Xml of(XmlElement element) {
-        return new Xml(CONTROLS.matcher(new String(element.document(), StandardCharsets.UTF_8))
-                .replaceAll("\uFFFD"));
+        return copied(new String(element.document(), StandardCharsets.UTF_8));
+    }
+
+    /** Takes markup from another document, which may be of XML 1.1. */
+    static Xml copied(String markup) {
+        return new Xml(CONTROLS.matcher(markup).replaceAll("\uFFFD"));
     }
 
     /** Escapes text, for an element or for an attribute in double quotes. */
