@@ -92,7 +92,15 @@ final class MessageTree {
         return text == null ? NamespaceUri.NULL : uris.computeIfAbsent(text.trim(), this::resolve);
     }
 
-    private NamespaceUri resolve(String uri) {
+    /** As {@link #uri}, for one that the message declares, which counts towards the tree. */
+NamespaceUri declared(@Nullable String text) {
+if (text != null && !uris.containsKey(text.trim())) {
+grow(Sandbox.bytesForReading(text));
+}
+return uri(text);
+}
+
+private NamespaceUri resolve(String uri) {
         NamespaceUri listed = NamespaceTable.listed(uri);
         if (listed != null) {
             return listed;

@@ -1,4 +1,5 @@
 package dev.tamis.engine.saxon;
+import java.util.function.LongConsumer;
 
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.read.ReadLimits;
@@ -39,6 +40,9 @@ public final class Sandbox extends Configuration {
 
     private static final int BYTES_FOR_EACH_NAME = 128;
 
+/** What a new name takes here and in the parser, while its message is being read. */
+private static final int BYTES_FOR_READING_A_NAME = 320;
+
     /** Saxon's pool compares a name with each that has its hash code, so a message of such names takes quadratic time. */
     private static final int MOST_NAMES_OF_ONE_HASH = 256;
 
@@ -49,12 +53,14 @@ public final class Sandbox extends Configuration {
     private final Queue<XmlInput> idleInputs = new ArrayBlockingQueue<>(16);
     private final AtomicLong roomForNames;
     private final ReadLimits limits;
+private final Runnable whenFull;
 
     public Sandbox(ReadLimits limits) {
-        this(limits, Sandboxes.NAME_BYTES);
+        this(limits, Sandboxes.NAME_BYTES, () -> {});
     }
 
-    Sandbox(ReadLimits limits, long nameBytes) {
+    Sandbox(ReadLimits limits, long nameBytes, Runnable whenFull) {
+this.whenFull = whenFull;
         this.limits = limits;
         this.roomForNames = new AtomicLong(nameBytes);
         setConfigurationProperty(Feature.ALLOWED_PROTOCOLS, "");
@@ -96,10 +102,12 @@ public final class Sandbox extends Configuration {
         return queries.get(owner);
     }
 
-    NodeName name(String prefix, NamespaceUri uri, String local) {
-        int fingerprint = getNamePool().getFingerprint(uri, local);
-        if (fingerprint < 0) {
-            learn(local);
+    /** Tells the room of what a new name takes, before it is learned. */
+NodeName name(String prefix, NamespaceUri uri, String local, LongConsumer room) {
+int fingerprint = getNamePool().getFingerprint(uri, local);
+if (fingerprint < 0) {
+room.accept(bytesForReading(local));
+learn(local);
             countHash(new StructuredQName("", uri, local).hashCode());
             fingerprint = getNamePool().allocateFingerprint(uri, local);
         }
@@ -127,8 +135,16 @@ public final class Sandbox extends Configuration {
 
     /** Counts a name that Saxon has not seen before. */
     void learn(String name) {
-        roomForNames.addAndGet(-BYTES_FOR_EACH_NAME - 4L * name.length());
-    }
+        long bytes = BYTES_FOR_EACH_NAME + 4L * name.length();
+long before = roomForNames.getAndAdd(-bytes);
+if (before >= 0 && before < bytes) {
+whenFull.run();
+}
+}
+
+static long bytesForReading(String name) {
+return BYTES_FOR_READING_A_NAME + 4L * name.length();
+}
 
     /** Lends out a way to open XML, which is costly to make and not thread-safe. */
     <T> T reading(Function<XmlInput, T> work) {

@@ -7,8 +7,8 @@ import dev.tamis.engine.read.Room;
 
 /**
  * The succession of sandboxes. Saxon never forgets a name that it has seen, and fails at about a million, so a sandbox
- * that has learned too many gives way to a fresh one. Matches under way finish in the old one, and queries are compiled
- * again as they are needed.
+ * that has learned too many gives way to a fresh one at once. Matches under way finish in the old one, and queries are
+ * compiled again as they are needed.
  */
 final class Sandboxes implements WholeMessage.Form<MessageTree> {
     /** What the names from messages may take up in one sandbox: about 150,000 short ones. */
@@ -21,7 +21,7 @@ final class Sandboxes implements WholeMessage.Form<MessageTree> {
     Sandboxes(ReadLimits limits, long nameBytes) {
         this.limits = limits;
         this.nameBytes = nameBytes;
-        this.current = new Sandbox(limits, nameBytes);
+        this.current = new Sandbox(limits, nameBytes, this::renewed);
     }
 
     Sandbox current() {
@@ -30,7 +30,7 @@ final class Sandboxes implements WholeMessage.Form<MessageTree> {
 
     private synchronized Sandbox renewed() {
         if (current.isFull()) {
-            current = new Sandbox(limits, nameBytes);
+            current = new Sandbox(limits, nameBytes, this::renewed);
         }
         return current;
     }

@@ -104,7 +104,7 @@ final class TreeBuilder {
             }
             case XMLStreamConstants.COMMENT -> out.comment(StringView.tidy(in.getText()), Loc.NONE, 0);
             case XMLStreamConstants.PROCESSING_INSTRUCTION -> {
-                NodeName target = message.sandbox().name("", NamespaceUri.NULL, in.getPITarget());
+                NodeName target = message.sandbox().name("", NamespaceUri.NULL, in.getPITarget(), message::grow);
                 out.processingInstruction(target.getLocalPart(), StringView.tidy(orEmpty(in.getPIData())), Loc.NONE, 0);
             }
             default -> {}
@@ -114,7 +114,7 @@ final class TreeBuilder {
     private void startElement() throws XPathException {
         NamespaceMap scope = scopes.element();
         for (int i = 0; i < in.getNamespaceCount(); i++) {
-            scope = scope.bind(orEmpty(in.getNamespacePrefix(i)), message.uri(in.getNamespaceURI(i)));
+            scope = scope.bind(orEmpty(in.getNamespacePrefix(i)), message.declared(in.getNamespaceURI(i)));
         }
         if (scopes.size() > wrappers) {
             NodeName name = name(in.getPrefix(), in.getNamespaceURI(), in.getLocalName());
@@ -140,7 +140,7 @@ final class TreeBuilder {
     }
 
     private NodeName name(@Nullable String prefix, @Nullable String uri, String local) {
-        return message.sandbox().name(orEmpty(prefix), message.uri(uri), local);
+        return message.sandbox().name(orEmpty(prefix), message.uri(uri), local, message::grow);
     }
 
     private void flushText() throws XPathException {

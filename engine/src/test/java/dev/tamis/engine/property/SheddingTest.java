@@ -180,7 +180,16 @@ class SheddingTest {
         assertThat(outcome.iterator()).toIterable().containsExactly("/r[@k = 1]");
     }
 
-    private static Definition filter(String text) {
+    @Test
+void theNamesInSaxonsTreeCountTowardsItsRoom() {
+String query = "sum(/r/@k ! number(.)) = 1";
+String named = IntStream.range(0, 500).mapToObj(i -> "<i" + i + "/>").collect(Collectors.joining());
+
+assertThat(match("<r k='1'>" + "<i/>".repeat(500) + "</r>", xpath(query)).size()).isOne();
+assertThat(match("<r k='1'>" + named + "</r>", xpath(query)).failures().get(query).kind()).isEqualTo(Failure.Kind.LIMIT);
+}
+
+private static Definition filter(String text) {
         return Definition.of(Language.FILTER, text);
     }
 

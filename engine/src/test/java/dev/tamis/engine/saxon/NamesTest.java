@@ -39,9 +39,9 @@ class NamesTest {
         Sandboxes sandboxes = new Sandboxes(ReadLimits.DEFAULT, 1_000);
         WeakReference<Sandbox> first = new WeakReference<>(sandboxes.current());
         new OneMessage(withNewNames(0, 100)).as(sandboxes).document();
-        assertThat(sandboxes.current().isFull()).isFalse();
         System.gc();
-        assertThat(first.get()).isNull();
+assertThat(first.get()).isNull();
+assertThat(sandboxes.current().isFull()).isFalse();
     }
 
     @Test
