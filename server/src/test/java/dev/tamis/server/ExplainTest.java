@@ -62,9 +62,12 @@ class ExplainTest extends ServedTest {
                 .is(200);
         for (String condition : List.of("`filter`:`s = 'x'`", "`xpath`:`xs:integer(//s)`", "`filter`:`s =`")) {
             String request = "{`subscription`:{" + condition + "},`messageId`:`";
+            int status = condition.endsWith("=`") ? 400 : 404;
             String missing =
-                    served.callAs(ann, ROUTE, request + "999`}").is(404).body();
-            assertThat(served.callAs(ann, ROUTE, request + other + "`}").is(404).body())
+                    served.callAs(ann, ROUTE, request + "999`}").is(status).body();
+            assertThat(served.callAs(ann, ROUTE, request + other + "`}")
+                            .is(status)
+                            .body())
                     .isEqualTo(missing.replace("999", other));
         }
         served.callAs(ann, ROUTE, "{`subscription`:{`filter`:`TRUE`},`message`:{`tenant`:8}}")
