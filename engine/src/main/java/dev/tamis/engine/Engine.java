@@ -102,7 +102,7 @@ public final class Engine<K> {
         checkParams(definition);
         Condition condition = standing == Standing.NEW
                 ? withinTime(definition, () -> condition(definition, schema, newFilters))
-                : condition(definition, schema, new FilterLanguage(settings.conditions(), standing));
+                : condition(definition, schema, filters);
         if (!definition.select().isEmpty()) {
             condition = Condition.and(condition, select(definition));
         }

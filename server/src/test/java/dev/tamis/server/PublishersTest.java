@@ -76,6 +76,8 @@ class PublishersTest extends ServedTest {
     void patternsAreCheckedListedAndDeleted() {
         String shop = publisher("shop", "");
         served.call("PUT " + PATTERN, "{`require`:`a <`}").refuses(400, "require: invalid filter");
+        served.call("PUT " + PATTERN, "{`require`:`a MATCHES '(a{1000}){1000}'`}")
+                .refuses(400, "limit");
         served.call("PUT " + PATTERN, "{`topics`:`Sale`}").refuses(400, "array");
         served.call("PUT " + PATTERN, "{`default`:{}}").refuses(400, "unknown key");
         served.call("PUT /v1/publishers/shop", "{`headers`:{`a`:1}}").refuses(400, "string");

@@ -15,6 +15,7 @@ import dev.tamis.engine.explain.Verdict;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
@@ -58,7 +59,7 @@ public final class PatternRules {
     public void check(PublicationPattern pattern, Schema schema) {
         try {
             if (pattern.require() != null
-                    && compiler.compile(filter(pattern.require(), pattern), schema)
+                    && compiler.compile(filter(pattern.require(), pattern), schema, Standing.NEW)
                             .readsContext()) {
                 throw Kind.MALFORMED.because("require: it cannot read context, which only subscribers have");
             }

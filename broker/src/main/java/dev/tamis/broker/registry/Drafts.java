@@ -209,7 +209,7 @@ public final class Drafts {
         private Profile check(Confinement confinement) {
             Profile profile = Confinements.profileOf(confinement);
             if (profile.scope() != null) {
-                Loader.compileScope(engine, engine.schema(), profile.scope(), Standing.IMPORTED);
+                Loader.compileScope(engine, engine.schema(), profile.scope(), Standing.STORED);
                 bytes += OVERHEAD_BYTES + profile.scope().length();
             }
             return profile;

@@ -4,8 +4,7 @@ package dev.tamis.engine.language;
 public enum Standing {
     /** It must also pass the checks for slips, such as a test that can never hold. */
     NEW,
-    /** Comes from an export, which anybody may have written: it is spared new refusals, but not the limits on its cost. */
-    IMPORTED,
+
     /** It was accepted once, perhaps by a release with fewer checks, and so must still load. */
     STORED
 }

@@ -10,7 +10,6 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.Payload;
 import java.lang.ref.Reference;
 import java.util.List;
@@ -132,10 +131,7 @@ class RegularExpressionTest {
     void onlyAStoredFilterMayBePastTheLimits() {
         Engine<Integer> engine = new Engine<>(Settings.DEFAULT);
         Definition large = Definition.of(Language.FILTER, "t MATCHES 'x|(\\Q" + "a".repeat(201) + "\\E){1000}'");
-        for (Standing standing : List.of(Standing.NEW, Standing.IMPORTED)) {
-            assertThatThrownBy(() -> engine.compile(large, engine.schema(), standing))
-                    .hasMessageContaining("limit");
-        }
+        assertThatThrownBy(() -> engine.admit(large)).hasMessageContaining("limit");
         engine.change(changes -> changes.put(1, engine.compile(large)));
         assertThat(engine.match(Payload.of("{\"t\":\"x\"}".getBytes(UTF_8))).size())
                 .isEqualTo(1);

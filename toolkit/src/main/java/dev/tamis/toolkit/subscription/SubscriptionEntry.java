@@ -27,7 +27,7 @@ public record SubscriptionEntry(
 
     /** Returns it as found in an export, which may hold what an earlier release accepted. */
     SubscriptionEntry exported() {
-        return new SubscriptionEntry(subscriber, id, definition, delivery, expires, confinement, Standing.IMPORTED);
+        return new SubscriptionEntry(subscriber, id, definition, delivery, expires, confinement, Standing.STORED);
     }
 
     public boolean hasExpired(Instant now) {
