@@ -29,6 +29,7 @@
     <module>cluster</module>
     <module>workloads</module>
     <module>cli</module>
+    <module>system</module>
     <module>bench</module>
     <module>fuzz</module>
     <module>dist</module>

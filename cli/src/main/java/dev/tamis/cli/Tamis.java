@@ -50,7 +50,8 @@ public final class Tamis implements Shell {
         System.exit(run(Streams.standard(), arguments));
     }
 
-    static int run(Streams streams, String... arguments) {
+    /** Runs a command in this process, and returns its exit status. */
+    public static int run(Streams streams, String... arguments) {
         if (!"UTF-8".equals(System.getProperty("native.encoding"))
                 && String.join("", arguments).contains("\uFFFD")) {
             streams.err().println("tamis: this locale has lost some characters of the arguments; set LC_ALL=C.UTF-8");

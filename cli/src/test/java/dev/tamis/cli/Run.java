@@ -12,8 +12,8 @@ import java.io.StringWriter;
 import java.util.Optional;
 
 /** What a call of the command gave. */
-public record Run(int status, String out, String err) {
-    public static Run of(String input, String... arguments) {
+record Run(int status, String out, String err) {
+    static Run of(String input, String... arguments) {
         return of(new ByteArrayInputStream(input.getBytes(UTF_8)), new ByteArrayOutputStream(), arguments);
     }
 

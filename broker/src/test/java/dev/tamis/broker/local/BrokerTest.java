@@ -182,13 +182,16 @@ class BrokerTest {
     }
 
     @Test
-    void doesNotStartWithoutAStoredSubscription() {
+    void startsWithoutASubscriptionThatItCannotLoadAndTriesItAgain() {
         subscribe("ann", "long", "price < 1000000").join();
         ConditionLimits strict = new ConditionLimits(5, 200, 1_000);
 
-        assertThatThrownBy(() -> reopen(Settings.DEFAULT.withLimits(ReadLimits.DEFAULT, strict)))
-                .isInstanceOf(StartFailure.class)
-                .hasMessageContaining("'ann/long'");
+        reopen(Settings.DEFAULT.withLimits(ReadLimits.DEFAULT, strict));
+        assertThat(publish("{\"price\":1}", null).join().matches()).isZero();
+        assertThat(read("ann", 0, Duration.ZERO).gap()).isTrue();
+
+        reopen(Settings.DEFAULT);
+        assertThat(publish("{\"price\":1}", null).join().matches()).isOne();
     }
 
     private void reopen(Settings settings) {
