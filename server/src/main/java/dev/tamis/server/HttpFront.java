@@ -1,6 +1,7 @@
 package dev.tamis.server;
 
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.ReadMemory;
 import dev.tamis.broker.store.Pool;
@@ -57,6 +58,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +148,7 @@ public final class HttpFront implements AutoCloseable {
                         .setWorkerPoolSize(Pool.SERVER_WORKERS)
                         .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false))),
                 broker.inboxes().memory());
+        front.vertx.executeBlocking(Executors.callable(Binding::load), /* ordered= */ false);
         Api api = front.routes(broker, options, secrets);
         try {
             KeyCertOptions identity =

@@ -32,8 +32,8 @@ final class Arrears {
     Arrears(String stored) {
         for (Member entry : Member.of(stored)) {
             List<Member> parts = Member.of(entry.text());
-            Payload label =
-                    new Payload(new byte[0], null, Member.textsOf(parts.get(2).text()), Set.of());
+            Payload label = new Payload(
+                    new byte[0], null, Json.readStringsByKey(parts.get(2).text()), Set.of());
             Item item = new Item(label, parts.get(0).text(), marks(parts.get(3)), marks(parts.get(4)), null);
             late.put(item.target(), new Late(item, Instant.parse(parts.get(1).text())));
         }
@@ -88,8 +88,6 @@ final class Arrears {
     }
 
     private static List<Long> marks(Member array) {
-        return Member.of(array.text()).stream()
-                .map(mark -> Long.valueOf(mark.text()))
-                .toList();
+        return Json.readStrings(array.text()).stream().map(Long::valueOf).toList();
     }
 }

@@ -5,7 +5,6 @@ import dev.tamis.broker.feed.FeedPoller.Edition;
 import dev.tamis.broker.feed.FeedPoller.Validators;
 import dev.tamis.broker.feed.Feeds.Entry;
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.Member;
 import dev.tamis.broker.registry.Storable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -110,7 +109,7 @@ final class FeedTable {
                 newStamp(),
                 feed.url(),
                 feed.options().interval().toSeconds(),
-                array(feed.options().topics()),
+                Json.text(feed.options().topics()),
                 feed.options().backfill(),
                 feed.options().identity().name(),
                 feed.options().follow(),
@@ -147,7 +146,7 @@ final class FeedTable {
                         + " etag = NULL, last_modified = NULL WHERE name = ?",
                 edition.title(),
                 edition.items().size(),
-                array(edition.repairs()),
+                Json.text(edition.repairs()),
                 !edition.cutOff(),
                 name);
     }
@@ -196,7 +195,7 @@ final class FeedTable {
                         row.getString("url"),
                         new Feed.Options(
                                 Duration.ofSeconds(row.getLong("interval_seconds")),
-                                strings(row.getString("topics")),
+                                Json.readStrings(row.getString("topics")),
                                 row.getBoolean("backfill"),
                                 Feed.Identity.valueOf(row.getString("identity")),
                                 row.getBoolean("follow"))),
@@ -208,7 +207,9 @@ final class FeedTable {
                         time(row, "succeeded_at"),
                         time(row, "due_at"),
                         new FeedHealth.Document(
-                                row.getString("title"), row.getInt("items"), strings(row.getString("repairs"))),
+                                row.getString("title"),
+                                row.getInt("items"),
+                                Json.readStrings(row.getString("repairs"))),
                         new FeedHealth.Items(
                                 row.getLong("published"), row.getLong("skipped"), row.getString("last_skip"))));
     }
@@ -216,13 +217,5 @@ final class FeedTable {
     private static @Nullable Instant time(ResultSet row, String column) throws SQLException {
         long millis = row.getLong(column);
         return row.wasNull() ? null : Instant.ofEpochMilli(millis);
-    }
-
-    private static String array(List<String> strings) {
-        return Json.text(json -> Json.writeStrings(json, strings));
-    }
-
-    private static List<String> strings(String array) {
-        return Member.of(array).stream().map(Member::text).toList();
     }
 }

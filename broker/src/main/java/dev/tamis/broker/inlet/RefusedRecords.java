@@ -4,7 +4,6 @@ import dev.tamis.broker.inlet.Inlets.Incoming;
 import dev.tamis.broker.inlet.Inlets.Inlet;
 import dev.tamis.broker.inlet.Inlets.Refused;
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.Member;
 import dev.tamis.broker.registry.Storable;
 import java.time.Instant;
 import java.util.Arrays;
@@ -26,7 +25,7 @@ final class RefusedRecords {
     static void add(Handle sql, Inlet inlet, Incoming record, String cause, Instant now) {
         byte[] value = record.payload().bytes();
         byte[] kept = Arrays.copyOf(value, Math.min(value.length, RECORD_BYTES));
-        String all = Json.text(json -> Json.writeStrings(json, record.payload().headers()));
+        String all = Json.text(record.payload().headers());
         String headers = all.length() <= RECORD_BYTES ? all : "{}";
         long[] last = sql.select("SELECT id, bytes_through FROM refused_records ORDER BY id DESC LIMIT 1")
                 .map((row, context) -> new long[] {row.getLong(1), row.getLong(2)})
@@ -62,7 +61,7 @@ final class RefusedRecords {
                         row.getLong("record_offset"),
                         Instant.ofEpochMilli(row.getLong("refused_at")),
                         row.getString("cause"),
-                        Member.textsOf(row.getString("headers")),
+                        Json.readStringsByKey(row.getString("headers")),
                         row.getBytes("body"),
                         row.getInt("body_size")))
                 .list();

@@ -2,15 +2,20 @@ package dev.tamis.broker.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
-/** Writes JSON into memory, on one line. */
+/** Writes JSON into memory, on one line, and reads the lists and maps of strings that are stored so. */
 public final class Json {
     /** Has no limits of its own: what it reads or copies has passed ours, which may be set higher than Jackson's. */
     public static final JsonFactory FACTORY = JsonFactory.builder()
@@ -59,5 +64,35 @@ public final class Json {
             json.writeStringField(member.getKey(), member.getValue());
         }
         json.writeEndObject();
+    }
+
+    public static String text(Collection<String> strings) {
+        return text(json -> writeStrings(json, strings));
+    }
+
+    public static String text(Map<String, String> strings) {
+        return text(json -> writeStrings(json, strings));
+    }
+
+    /** Returns the strings of a valid array, or the keys and strings of a valid object, in order. */
+    public static List<String> readStrings(String valid) {
+        List<String> strings = new ArrayList<>();
+        try (JsonParser json = FACTORY.createParser(valid)) {
+            json.nextToken();
+            while (!json.nextToken().isStructEnd()) {
+                strings.add(json.getText());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return strings;
+    }
+
+    public static Map<String, String> readStringsByKey(String valid) {
+        Map<String, String> byKey = new LinkedHashMap<>();
+        for (Iterator<String> strings = readStrings(valid).iterator(); strings.hasNext(); ) {
+            byKey.put(strings.next(), strings.next());
+        }
+        return byKey;
     }
 }

@@ -60,7 +60,7 @@ public final class MessageJson {
         json.writeEndObject();
     }
 
-    public static void writeResult(JsonGenerator json, String result) throws IOException {
+    static void writeResult(JsonGenerator json, String result) throws IOException {
         if (result.length() >= Rendering.PIECE_BYTES && json.getOutputTarget() instanceof Rendering pieces) {
             defer(json, pieces, "", new StringReader(result), UnaryOperator.identity());
         } else {

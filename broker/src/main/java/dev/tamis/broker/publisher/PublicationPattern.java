@@ -1,13 +1,23 @@
 package dev.tamis.broker.publisher;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Member;
+import dev.tamis.broker.json.Requests;
+import dev.tamis.broker.json.Verbatim;
+import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.schema.MessageCheck;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,49 +30,42 @@ import org.jspecify.annotations.Nullable;
 public record PublicationPattern(
         String id,
         Set<String> topics,
-        String defaults,
+        @JsonRawValue String defaults,
         @Nullable String require) {
-    private static final String BAD_TOPICS = "'topics' must be an array of names";
+    /** Filling in defaults recurses as deep as they go. */
+    private static final int DEPTH = 16;
 
-    /** Reads a pattern as it is sent or stored. A key that is {@code null} counts as left out. */
+    private static final MessageCheck SYNTAX =
+            new MessageCheck(new ReadLimits(Integer.MAX_VALUE, DEPTH, 0, ReadLimits.DEFAULT.numberLength()));
+
+    private record Request(
+            @Nullable Verbatim id,
+            @Nullable List<String> topics,
+            @Nullable Verbatim defaults,
+            @Nullable String require) {}
+
+    /** Reads a pattern as it is sent or stored. */
     static PublicationPattern read(String id, byte[] json) {
-        Map<String, Member> members = Member.ofRequest(json, "id", "topics", "defaults", "require");
-        Set<String> topics = new LinkedHashSet<>();
-        String defaults = "{}";
-        String require = null;
-        for (Member member : members.values()) {
-            switch (member.isNull() ? "" : member.key()) {
-                case "topics" ->
-                    Member.of(member.as(JsonToken.START_ARRAY, BAD_TOPICS))
-                            .forEach(topic -> topics.add(topic.as(JsonToken.VALUE_STRING, BAD_TOPICS)));
-                case "defaults" -> defaults = member.as(JsonToken.START_OBJECT, "'defaults' must be an object");
-                case "require" ->
-                    require = member.as(JsonToken.VALUE_STRING, "'require' must be a filter, in a string");
-                case "id" -> {
-                    if (!member.text().equals(id)) {
-                        throw Kind.MALFORMED.because("the body's 'id' differs from the URL's, '" + id + "'");
-                    }
-                }
-                default -> {}
-            }
-        }
-        if (topics.contains("")) {
+        Request request = Requests.read(json, Request.class);
+        Set<String> topics = new LinkedHashSet<>(Objects.requireNonNullElse(request.topics(), List.of()));
+        if (request.id() != null && !request.id().text().equals(id)) {
+            throw Kind.MALFORMED.because("the body's 'id' differs from the URL's, '" + id + "'");
+        } else if (topics.contains("")) {
             throw Kind.MALFORMED.because("a topic cannot be empty");
+        } else if (request.defaults() == null) {
+            return new PublicationPattern(id, topics, "{}", request.require());
         }
-        return new PublicationPattern(id, topics, defaults, require);
+        try {
+            SYNTAX.formatOf(Payload.of(json));
+        } catch (MalformedInput tooDeep) {
+            throw Refusal.of(tooDeep);
+        }
+        String defaults = request.defaults().as(JsonToken.START_OBJECT, "'defaults' must be an object");
+        return new PublicationPattern(id, topics, defaults, request.require());
     }
 
     String json() {
-        return Json.text(json -> {
-            json.writeStartObject();
-            json.writeStringField("id", id);
-            json.writeFieldName("topics");
-            Json.writeStrings(json, topics);
-            json.writeFieldName("defaults");
-            json.writeRawValue(defaults);
-            json.writeStringField("require", require);
-            json.writeEndObject();
-        });
+        return Json.text(Binding.of(this));
     }
 
     /** Returns a valid JSON object with the defaults for its missing keys. All that it had stays as it was written. */

@@ -7,7 +7,6 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.Member;
 import dev.tamis.broker.publisher.Publishers.Profile;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
@@ -16,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -97,7 +95,7 @@ public final class PublisherTable {
                 publisher.id(),
                 publisher.name(),
                 publisher.tokenHash(),
-                Json.text(json -> Json.writeStrings(json, publisher.profile().headers())),
+                Json.text(publisher.profile().headers()),
                 publisher.profile().managed(),
                 publisher.profile().bytesPerSecond());
         transaction.announce(MIRROR, publisher.id());
@@ -171,7 +169,7 @@ public final class PublisherTable {
                         row.getString(2),
                         row.getString(3),
                         new Profile(
-                                headers(row.getString(4)),
+                                Json.readStringsByKey(row.getString(4)),
                                 row.getBoolean(5),
                                 row.getObject(6) == null ? null : Integer.valueOf(row.getInt(6))),
                         patterns.getOrDefault(row.getLong(1), Map.of())))
@@ -199,11 +197,5 @@ public final class PublisherTable {
         if (earlier != null && !earlier.tokenHash().equals(publisher.tokenHash())) {
             byTokenHash.remove(earlier.tokenHash());
         }
-    }
-
-    private static Map<String, String> headers(String json) {
-        Map<String, String> headers = new LinkedHashMap<>();
-        Member.of(json).forEach(header -> headers.put(header.key(), header.text()));
-        return headers;
     }
 }

@@ -1,6 +1,9 @@
 package dev.tamis.connectors.link;
 
+import static dev.tamis.connectors.link.Replies.required;
+
 import dev.tamis.broker.Origin;
+import dev.tamis.broker.json.Verbatim;
 import dev.tamis.broker.link.LinkEnd.Message;
 import dev.tamis.broker.link.LinkEnd.Shipment;
 import dev.tamis.broker.link.Links.Volume;
@@ -13,9 +16,11 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +36,26 @@ final class Pages implements AutoCloseable {
 
     /** A page that was cut short has no cursor. If it comes again after a crash, its origins are known. */
     record Page(Shipment shipment, @Nullable String cursor) {}
+
+    /** Any line of the stream, which has only some of these. */
+    private record Line(
+            @Nullable String broker,
+            @Nullable Source gap,
+            @Nullable String id,
+            @Nullable Instant publishedAt,
+            @Nullable List<String> topics,
+            @Nullable Map<String, String> headers,
+            @Nullable Source origin,
+            @Nullable String contentType,
+            @Nullable Verbatim body,
+            @Nullable String cursor,
+            @Nullable Long messages,
+            long bytes) {}
+
+    private record Source(
+            @Nullable String broker,
+            @Nullable String id,
+            @Nullable Instant publishedAt) {}
 
     private final Download download;
     private final InputStream stream;
@@ -48,7 +73,7 @@ final class Pages implements AutoCloseable {
         // Quoting XML doubles its size at most.
         this.longestLine = Math.min(1 << 30, 2L * messageBytes + LABEL_BYTES);
         this.clock = clock;
-        broker = Reply.of(String.valueOf(line())).text("broker");
+        broker = required(Replies.read(String.valueOf(line()), Line.class).broker());
     }
 
     String broker() {
@@ -60,7 +85,7 @@ final class Pages implements AutoCloseable {
         List<Message> messages = new ArrayList<>();
         int oversized = 0;
         Duration lag = Duration.ZERO;
-        Reply ending = null;
+        Line ending = null;
         for (long size = 0; ending == null && size < PAGE_BYTES; ) {
             String text = line();
             if (text == null) {
@@ -68,24 +93,23 @@ final class Pages implements AutoCloseable {
                 continue;
             }
             size += text.length();
-            Reply line = Reply.of(text);
-            if (line.has("cursor")) {
+            Line line = Replies.read(text, Line.class);
+            if (line.cursor() != null) {
                 ending = line;
-            } else if (line.has("gap")) {
-                gaps.add(origin(line.object("gap")));
-            } else if (line.has("body")) {
+            } else if (line.gap() != null) {
+                gaps.add(origin(line.gap()));
+            } else if (line.body() != null) {
                 messages.add(message(line));
-                lag = Duration.between(line.time("publishedAt"), clock.instant());
+                lag = Duration.between(required(line.publishedAt()), clock.instant());
             }
         }
-        Volume totals = ending != null && ending.has("messages")
-                ? new Volume(ending.number("messages"), ending.number("bytes"))
-                : null;
+        Volume totals =
+                ending != null && ending.messages() != null ? new Volume(ending.messages(), ending.bytes()) : null;
         long bytes = download.bytes() - counted;
         counted += bytes;
         return new Page(
                 new Shipment(gaps, messages, oversized, totals, lag.isNegative() ? Duration.ZERO : lag, bytes),
-                ending == null ? null : ending.text("cursor"));
+                ending == null ? null : ending.cursor());
     }
 
     @Override
@@ -94,21 +118,19 @@ final class Pages implements AutoCloseable {
     }
 
     /** XML comes decoded, so the charset must outrank its declaration. */
-    private Message message(Reply line) throws IOException {
-        boolean xml = line.text("contentType").equals("application/xml");
+    private Message message(Line line) throws IOException {
+        boolean xml = required(line.contentType()).equals("application/xml");
         return new Message(
-                line.has("origin")
-                        ? origin(line.object("origin"))
-                        : new Origin(broker, line.text("id"), line.time("publishedAt"), broker),
+                origin(line.origin() != null ? line.origin() : new Source(broker, line.id(), line.publishedAt())),
                 new Payload(
-                        line.text("body").getBytes(StandardCharsets.UTF_8),
+                        required(line.body()).text().getBytes(StandardCharsets.UTF_8),
                         xml ? StandardCharsets.UTF_8 : null,
-                        line.object("headers").texts(),
-                        new LinkedHashSet<>(line.list("topics"))));
+                        required(line.headers()),
+                        new LinkedHashSet<>(required(line.topics()))));
     }
 
-    private Origin origin(Reply json) throws IOException {
-        return new Origin(json.text("broker"), json.text("id"), json.time("publishedAt"), broker);
+    private Origin origin(Source source) throws IOException {
+        return new Origin(required(source.broker()), required(source.id()), required(source.publishedAt()), broker);
     }
 
     /** Returns null for a line that is too long. */

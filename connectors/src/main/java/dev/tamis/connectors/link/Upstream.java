@@ -43,6 +43,8 @@ final class Upstream {
         }
     }
 
+    private record Problem(@Nullable String detail) {}
+
     private final Outbound outbound;
     private final Target target;
     private final LongAdder bytesSent = new LongAdder();
@@ -54,8 +56,8 @@ final class Upstream {
     }
 
     Description describe() throws IOException {
-        Reply reply = Reply.of(call(HttpMethod.GET, "/relay", Map.of(), new byte[0]));
-        return new Description(reply.text("broker"), reply.list("subscriptions"));
+        Description reply = Replies.read(call(HttpMethod.GET, "/relay", Map.of(), new byte[0]), Description.class);
+        return new Description(Replies.required(reply.broker()), Replies.required(reply.subscriptions()));
     }
 
     void subscribe(String id, Definition definition) throws IOException {
@@ -73,7 +75,11 @@ final class Upstream {
     }
 
     void acknowledge(String cursor) throws IOException {
-        call(HttpMethod.POST, "/ack", Map.of(), Json.bytes(json -> Json.writeStrings(json, Map.of("cursor", cursor))));
+        call(
+                HttpMethod.POST,
+                "/ack",
+                Map.of(),
+                Json.text(Map.of("cursor", cursor)).getBytes(UTF_8));
     }
 
     Download stream(String broker, @Nullable String cursor) throws IOException {
@@ -127,7 +133,7 @@ final class Upstream {
 
     private static String detail(String problem) {
         try {
-            return ": " + Reply.of(problem).text("detail");
+            return ": " + Replies.required(Replies.read(problem, Problem.class).detail());
         } catch (ProtocolException fromAProxy) {
             return "";
         }

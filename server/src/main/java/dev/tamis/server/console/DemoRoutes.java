@@ -3,7 +3,6 @@ package dev.tamis.server.console;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Fields;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.util.Map;
@@ -12,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** The controls of a demonstration, if the broker runs one. */
 final class DemoRoutes {
     private static final int BODY_BYTES = 1 << 10;
+
+    private record Request(@Nullable Integer rate) {}
+
+    private record Answer(int rate, int highestRate, String sampleSchema) {}
 
     private volatile @Nullable Demo demo;
 
@@ -29,19 +32,13 @@ final class DemoRoutes {
 
     private Future<Void> get(Exchange exchange) {
         Demo running = require(exchange);
-        return exchange.json(200, json -> {
-            json.writeStartObject();
-            json.writeNumberField("rate", running.rate());
-            json.writeNumberField("highestRate", running.highestRate());
-            json.writeStringField("sampleSchema", running.sampleSchema());
-            json.writeEndObject();
-        });
+        return exchange.json(200, new Answer(running.rate(), running.highestRate(), running.sampleSchema()));
     }
 
     private Future<Void> put(Exchange exchange) {
         Demo running = require(exchange);
-        return exchange.body(BODY_BYTES).compose(body -> {
-            Integer rate = Fields.parse(body, "rate").integer("rate");
+        return exchange.body(BODY_BYTES, Request.class).compose(request -> {
+            Integer rate = request.rate();
             if (rate == null || rate < 0 || rate > running.highestRate()) {
                 throw Kind.MALFORMED.because("'rate' must be from 0 to " + running.highestRate());
             }

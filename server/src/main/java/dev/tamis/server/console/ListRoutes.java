@@ -2,21 +2,22 @@ package dev.tamis.server.console;
 
 import static dev.tamis.server.http.Endpoint.taking;
 
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
-import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.overview.Overview;
 import dev.tamis.broker.registry.Found;
 import dev.tamis.broker.registry.Search;
-import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;
 import dev.tamis.server.routes.Ids;
+import dev.tamis.toolkit.subscription.Delivery;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
 import java.util.Arrays;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ListRoutes {
     private static final int PAGE_BYTES = 1 << 20;
     private static final int SEARCH_CHARACTERS = 200;
+
+    private record Listing(List<?> items, @Nullable String next) {}
 
     private final Overview overview;
     private final Inboxes inboxes;
@@ -69,16 +72,14 @@ final class ListRoutes {
     }
 
     private static Future<Void> names(Exchange exchange, CompletableFuture<Found> search) {
-        return exchange.await(search)
-                .compose(found ->
-                        send(exchange, 0, found.items(), (json, name) -> json.writeString(name), found.next()));
+        return exchange.await(search).compose(found -> send(exchange, 0, found.items(), found.next()));
     }
 
     private Future<Void> subscriptions(Exchange exchange) {
         String subscriber = exchange.query().one("subscriber").orElse(null);
         return exchange.await(overview.subscriptions(exchange.caller(), subscriber, search(exchange)))
-                .compose(found ->
-                        send(exchange, 0, found.items(), (json, line) -> json.writeRawValue(line), found.next()));
+                .compose(found -> send(
+                        exchange, 0, found.items().stream().map(RawValue::new).toList(), found.next()));
     }
 
     /** Newest first. Only an empty page tells that there are no older ones. */
@@ -90,7 +91,6 @@ final class ListRoutes {
                         exchange,
                         messages.stream().mapToLong(StoredMessage::size).sum(),
                         messages,
-                        MessageJson::write,
                         messages.isEmpty()
                                 ? null
                                 : Long.toString(
@@ -111,23 +111,14 @@ final class ListRoutes {
                                     .mapToLong(one -> one.message().size())
                                     .sum(),
                             found,
-                            MessageJson::write,
                             page.more()
                                     ? Long.toString(found.get(found.size() - 1).cursor())
                                     : null);
                 });
     }
 
-    private static <T> Future<Void> send(
-            Exchange exchange, long bytes, List<T> items, Items.Writer<T> writer, @Nullable String next) {
-        return exchange.render(
-                        bytes,
-                        () -> Rendering.of(json -> {
-                            json.writeStartObject();
-                            Items.write(json, "items", items, writer);
-                            json.writeStringField("next", next);
-                            json.writeEndObject();
-                        }))
+    private static Future<Void> send(Exchange exchange, long bytes, List<?> items, @Nullable String next) {
+        return exchange.render(bytes, () -> Rendering.of(Binding.of(new Listing(items, next))))
                 .compose(json -> exchange.json(200, json));
     }
 

@@ -1,6 +1,6 @@
 package dev.tamis.server.console;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.tamis.broker.delivery.Deliveries.Trouble;
 import dev.tamis.broker.local.Administration;
 import dev.tamis.broker.overview.Overview;
@@ -8,17 +8,44 @@ import dev.tamis.broker.overview.Overview.Cost;
 import dev.tamis.broker.publish.Pulse.Second;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.routes.DeliveryRoutes;
+import dev.tamis.server.routes.DeliveryJson;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** The figures that open pages ask for again and again. */
 final class MonitorRoutes {
     private static final int ROWS = 10;
+
+    private record Totals(long messages, long matches, long subscribers, long subscriptions, long unindexed) {}
+
+    private record SecondJson(long messages, long matches, double medianMillis, double tailMillis) {
+        SecondJson(Second second) {
+            this(second.messages(), second.matches(), millis(second.medianLatency()), millis(second.tailLatency()));
+        }
+    }
+
+    private record TroubleJson(String subscriber, String mode, double lagMillis, DeliveryJson status) {
+        TroubleJson(Trouble trouble) {
+            this(
+                    trouble.inbox().subscriber(),
+                    trouble.inbox().delivery().key(),
+                    millis(trouble.lag()),
+                    DeliveryJson.of(trouble.status()));
+        }
+    }
+
+    private record CostsJson(int messages, List<CostJson> costliest) {}
+
+    private record CostJson(@JsonRawValue String subscription, double checkingMillis, int matches) {
+        CostJson(Cost cost) {
+            this(cost.subscription(), millis(cost.checking()), cost.matches());
+        }
+    }
 
     private final Overview overview;
     private final Administration administration;
@@ -37,78 +64,48 @@ final class MonitorRoutes {
     }
 
     private Future<Void> glance(Exchange exchange) {
-        return send(exchange, overview.glance(exchange.caller()), (json, glance) -> {
-            json.writeStringField("schemaVersion", glance.schemaVersion());
-            json.writeNumberField("head", glance.head());
-        });
+        return send(exchange, overview.glance(exchange.caller()), glance -> glance);
     }
 
     private Future<Void> pulse(Exchange exchange) {
         return send(
                 exchange,
                 overview.pulse(exchange.caller()),
-                (json, seconds) -> Items.write(json, "seconds", seconds, MonitorRoutes::write));
+                seconds ->
+                        Map.of("seconds", seconds.stream().map(SecondJson::new).toList()));
     }
 
     private Future<Void> totals(Exchange exchange) {
-        return send(exchange, administration.measure(exchange.caller()), (json, measures) -> {
-            json.writeNumberField("messages", measures.messages());
-            json.writeNumberField("matches", measures.matches());
-            json.writeNumberField("subscribers", measures.subscribers());
-            json.writeNumberField("subscriptions", measures.index().subscriptions());
-            json.writeNumberField("unindexed", measures.index().unanchored());
-        });
+        return send(
+                exchange,
+                administration.measure(exchange.caller()),
+                all -> new Totals(
+                        all.messages(),
+                        all.matches(),
+                        all.subscribers(),
+                        all.index().subscriptions(),
+                        all.index().unanchored()));
     }
 
     private Future<Void> troubles(Exchange exchange) {
         return send(
                 exchange,
                 overview.troubles(exchange.caller(), ROWS),
-                (json, troubles) -> Items.write(json, "troubles", troubles, MonitorRoutes::write));
+                troubles -> Map.of(
+                        "troubles", troubles.stream().map(TroubleJson::new).toList()));
     }
 
     private Future<Void> costs(Exchange exchange) {
-        return send(exchange, overview.costs(exchange.caller(), ROWS), (json, costs) -> {
-            json.writeNumberField("messages", costs.messages());
-            Items.write(json, "costliest", costs.costliest(), MonitorRoutes::write);
-        });
+        return send(
+                exchange,
+                overview.costs(exchange.caller(), ROWS),
+                costs -> new CostsJson(
+                        costs.messages(),
+                        costs.costliest().stream().map(CostJson::new).toList()));
     }
 
-    private static <T> Future<Void> send(Exchange exchange, CompletableFuture<T> asked, Items.Writer<T> members) {
-        return exchange.await(asked)
-                .compose(answer -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    members.write(json, answer);
-                    json.writeEndObject();
-                }));
-    }
-
-    private static void write(JsonGenerator json, Second second) throws IOException {
-        json.writeStartObject();
-        json.writeNumberField("messages", second.messages());
-        json.writeNumberField("matches", second.matches());
-        json.writeNumberField("medianMillis", millis(second.medianLatency()));
-        json.writeNumberField("tailMillis", millis(second.tailLatency()));
-        json.writeEndObject();
-    }
-
-    private static void write(JsonGenerator json, Trouble trouble) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("subscriber", trouble.inbox().subscriber());
-        json.writeStringField("mode", trouble.inbox().delivery().key());
-        json.writeNumberField("lagMillis", millis(trouble.lag()));
-        json.writeFieldName("status");
-        DeliveryRoutes.write(json, trouble.status());
-        json.writeEndObject();
-    }
-
-    private static void write(JsonGenerator json, Cost cost) throws IOException {
-        json.writeStartObject();
-        json.writeFieldName("subscription");
-        json.writeRawValue(cost.subscription());
-        json.writeNumberField("checkingMillis", millis(cost.checking()));
-        json.writeNumberField("matches", cost.matches());
-        json.writeEndObject();
+    private static <T> Future<Void> send(Exchange exchange, CompletableFuture<T> asked, Function<T, Object> answer) {
+        return exchange.await(asked).compose(found -> exchange.json(200, answer.apply(found)));
     }
 
     private static double millis(Duration time) {

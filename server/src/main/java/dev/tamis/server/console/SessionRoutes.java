@@ -1,13 +1,12 @@
 package dev.tamis.server.console;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Fields;
 import dev.tamis.server.http.Problems;
 import dev.tamis.server.http.SessionCookie;
 import io.vertx.core.Future;
@@ -16,12 +15,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Signing in and out, and telling a page who it is. */
 final class SessionRoutes {
     private static final int BODY_BYTES = 2 << 10;
 
+    private record SignIn(@Nullable String token) {}
+
     private record Identity(String role, String name, boolean managed) {}
+
+    private record Answer(@JsonUnwrapped Identity identity, boolean demo, boolean cluster) {}
 
     private final Broker broker;
     private final BooleanSupplier isDemo;
@@ -40,11 +44,7 @@ final class SessionRoutes {
 
     private Future<Void> terms(Exchange exchange) {
         return exchange.await(broker.newcomer().handle((newcomer, closed) -> closed == null))
-                .compose(open -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    json.writeBooleanField("openRegistration", open);
-                    json.writeEndObject();
-                }));
+                .compose(open -> exchange.json(200, Map.of("openRegistration", open)));
     }
 
     /** No form can send JSON's media type, so another site cannot replace a visitor's cookie. */
@@ -52,12 +52,11 @@ final class SessionRoutes {
         if (!exchange.header("Content-Type").orElse("").startsWith("application/json")) {
             throw Kind.MALFORMED.because("signing in needs 'Content-Type: application/json'");
         }
-        return exchange.body(BODY_BYTES)
-                .map(body ->
-                        Objects.requireNonNullElse(Fields.parse(body, "token").text("token"), ""))
+        return exchange.body(BODY_BYTES, SignIn.class)
+                .map(request -> Objects.requireNonNullElse(request.token(), ""))
                 .compose(token -> exchange.await(broker.authenticate(token)).map(token))
                 .map(token -> SessionCookie.open(exchange, token))
-                .compose(share -> exchange.json(200, json -> Json.writeStrings(json, Map.of("session", share))));
+                .compose(share -> exchange.json(200, Map.of("session", share)));
     }
 
     private Future<Void> signOut(Exchange exchange) {
@@ -67,15 +66,12 @@ final class SessionRoutes {
 
     private Future<Void> identity(Exchange exchange) {
         return exchange.await(identify(exchange.caller()))
-                .compose(identity -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    json.writeStringField("role", identity.role());
-                    json.writeStringField("name", identity.name());
-                    json.writeBooleanField("managed", identity.managed());
-                    json.writeBooleanField("demo", isDemo.getAsBoolean());
-                    json.writeBooleanField("cluster", broker.cluster().isPresent());
-                    json.writeEndObject();
-                }));
+                .compose(identity -> exchange.json(
+                        200,
+                        new Answer(
+                                identity,
+                                isDemo.getAsBoolean(),
+                                broker.cluster().isPresent())));
     }
 
     private CompletableFuture<Identity> identify(Caller caller) {

@@ -1,8 +1,10 @@
 package dev.tamis.server.http;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Rendering;
+import dev.tamis.broker.json.Requests;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Allotment;
 import io.vertx.core.Context;
@@ -89,6 +91,11 @@ public final class Exchange {
         return bodies.read(routing.request(), limit, cleanups::add).compose(this::ifStillAdmitted);
     }
 
+    /** Binds a small body to a record, or refuses it. */
+    public <T extends Record> Future<T> body(int limit, Class<T> type) {
+        return body(limit).map(bytes -> Requests.read(bytes, type));
+    }
+
     /** Saves the body in a file, which is deleted after the answer. */
     public Future<Path> bodyAsFile(long limit) {
         return bodies.save(routing.vertx(), routing.request(), limit, cleanups::add)
@@ -125,6 +132,11 @@ public final class Exchange {
 
     public HttpServerResponse response() {
         return routing.response();
+    }
+
+    /** Answers with a record or a map. */
+    public Future<Void> json(int status, Object answer) {
+        return json(status, Binding.of(answer));
     }
 
     public Future<Void> json(int status, Json.Content content) {

@@ -2,6 +2,7 @@ package dev.tamis.server.http;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
@@ -98,18 +99,12 @@ public final class Problems {
         } else if ((status == 429 || status == 503) && !response.headers().contains("Retry-After")) {
             response.putHeader("Retry-After", "1");
         }
-        byte[] problem = Json.bytes(json -> {
-            json.writeStartObject();
-            json.writeStringField("type", "about:blank");
-            json.writeStringField("title", HttpResponseStatus.valueOf(status).reasonPhrase());
-            json.writeNumberField("status", status);
-            json.writeStringField("detail", detail);
-            json.writeEndObject();
-            json.writeRaw('\n');
-        });
+        record Problem(String type, String title, int status, String detail) {}
+        Problem problem =
+                new Problem("about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, detail);
         return response.setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")
-                .end(Buffer.buffer(problem));
+                .end(Buffer.buffer(Json.bytes(Binding.of(problem))).appendByte((byte) '\n'));
     }
 
     public static int status(Kind kind) {

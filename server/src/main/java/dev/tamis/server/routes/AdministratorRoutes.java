@@ -1,6 +1,5 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.local.Administration;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -27,6 +26,6 @@ public final class AdministratorRoutes {
     private Future<Void> replaceToken(Exchange exchange) {
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         return exchange.await(administration.replaceToken(exchange.caller(), keeper))
-                .compose(token -> exchange.json(200, json -> Json.writeStrings(json, Map.of("token", token))));
+                .compose(token -> exchange.json(200, Map.of("token", token)));
     }
 }

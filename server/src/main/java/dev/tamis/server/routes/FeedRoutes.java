@@ -4,10 +4,10 @@ import static dev.tamis.server.http.Endpoint.takingAny;
 
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
-import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;
+import dev.tamis.toolkit.subscription.Delivery;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import java.net.URLEncoder;

@@ -1,40 +1,51 @@
 package dev.tamis.server.routes;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static dev.tamis.server.http.Endpoint.taking;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.history.History;
 import dev.tamis.broker.history.History.Page;
 import dev.tamis.broker.history.History.Window;
-import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.MessageJson;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.log.Allotment;
 import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.toolkit.subscription.InvalidSubscription;
-import dev.tamis.toolkit.subscription.SubscriptionEntry;
-import dev.tamis.toolkit.subscription.SubscriptionJson;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;
+import dev.tamis.toolkit.subscription.InvalidSubscription;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The retained messages: their list, and previews of a condition. */
 public final class HistoryRoutes {
     private static final int BODY_BYTES = 8 << 20;
+
+    private record Answer(
+            List<StoredMessage> messages,
+
+            @JsonInclude(NON_EMPTY) @JsonSerialize(contentUsing = Binding.Result.class)
+            Map<Long, String> results,
+
+            @JsonInclude(NON_EMPTY) Map<Long, String> errors,
+            @JsonInclude(NON_NULL) @Nullable String next) {
+        static Answer of(Page page) {
+            String next = page.next().isPresent() ? Long.toString(page.next().getAsLong()) : null;
+            return new Answer(page.messages(), page.results(), page.errors(), next);
+        }
+    }
 
     private final History history;
 
@@ -62,32 +73,12 @@ public final class HistoryRoutes {
                 .compose(page -> send(exchange, page));
     }
 
-    /** Takes a subscription as a PUT or an export has it, but needs neither its id nor its subscriber. */
     private Function<Window, CompletableFuture<Page>> parse(Caller caller, byte[] body) {
-        Set<String> keys = keysOf(body);
         try {
-            SubscriptionEntry entry = SubscriptionJson.read(body, null, keys.contains("id") ? null : "preview");
-            return window -> history.preview(
-                    caller, keys.contains("subscriber") ? entry.subscriber() : null, entry.definition(), window);
+            PastedSubscription pasted = PastedSubscription.read(body, "preview");
+            return window -> history.preview(caller, pasted.subscriber(), pasted.definition(), window);
         } catch (InvalidSubscription e) {
             throw Refusal.of(new MalformedInput(e.line(), e.column(), e.reason(), e.overLimit()));
-        }
-    }
-
-    /** Returns the keys that are not null. For malformed JSON it returns none, and the real reader names the fault. */
-    private static Set<String> keysOf(byte[] body) {
-        Set<String> keys = new HashSet<>();
-        try (JsonParser json = Json.FACTORY.createParser(body)) {
-            json.nextToken();
-            for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-                if (json.nextToken() != JsonToken.VALUE_NULL) {
-                    keys.add(key);
-                }
-                json.skipChildren();
-            }
-            return keys;
-        } catch (IOException e) {
-            return Set.of();
         }
     }
 
@@ -102,36 +93,7 @@ public final class HistoryRoutes {
     private static Future<Void> send(Exchange exchange, Page page) {
         long bytes = page.messages().stream().mapToLong(StoredMessage::size).sum()
                 + page.results().values().stream().mapToLong(String::length).sum();
-        return exchange.render(bytes, () -> Rendering.of(json -> write(json, page)))
+        return exchange.render(bytes, () -> Rendering.of(Binding.of(Answer.of(page))))
                 .compose(json -> exchange.json(200, json));
-    }
-
-    private static void write(JsonGenerator json, Page page) throws IOException {
-        json.writeStartObject();
-        json.writeArrayFieldStart("messages");
-        for (StoredMessage message : page.messages()) {
-            MessageJson.write(json, message);
-        }
-        json.writeEndArray();
-        if (!page.results().isEmpty()) {
-            json.writeObjectFieldStart("results");
-            for (Map.Entry<Long, String> result : page.results().entrySet()) {
-                json.writeFieldId(result.getKey());
-                MessageJson.writeResult(json, result.getValue());
-            }
-            json.writeEndObject();
-        }
-        if (!page.errors().isEmpty()) {
-            json.writeObjectFieldStart("errors");
-            for (Map.Entry<Long, String> error : page.errors().entrySet()) {
-                json.writeFieldId(error.getKey());
-                json.writeString(error.getValue());
-            }
-            json.writeEndObject();
-        }
-        if (page.next().isPresent()) {
-            json.writeStringField("next", Long.toString(page.next().getAsLong()));
-        }
-        json.writeEndObject();
     }
 }

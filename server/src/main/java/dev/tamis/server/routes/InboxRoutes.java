@@ -6,7 +6,6 @@ import static dev.tamis.server.http.Endpoint.takingAny;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Notification;
-import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Page;
@@ -14,12 +13,11 @@ import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.quota.Tenants;
-import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Fields;
 import dev.tamis.server.http.Parameters;
 import dev.tamis.server.http.Waits;
+import dev.tamis.toolkit.subscription.Delivery;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -34,7 +32,6 @@ import java.util.function.Function;
 public final class InboxRoutes {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
     private static final int PAGE_BYTES = 4 << 20;
-    private static final int ACK_BYTES = 4 << 10;
 
     private final Inboxes inboxes;
     private final Tenants tenants;
@@ -77,14 +74,9 @@ public final class InboxRoutes {
     }
 
     private Future<Void> acknowledge(Exchange exchange) {
-        return exchange.body(ACK_BYTES)
-                .compose(body -> {
-                    String cursor = Fields.parse(body, "cursor").text("cursor");
-                    if (cursor == null) {
-                        throw Kind.MALFORMED.because("the body must be {\"cursor\":\"...\"}");
-                    }
-                    return exchange.await(inboxes.acknowledge(exchange.caller(), inbox(exchange), Ids.cursor(cursor)));
-                })
+        return exchange.body(Place.BYTES, Place.class)
+                .compose(place ->
+                        exchange.await(inboxes.acknowledge(exchange.caller(), inbox(exchange), place.number())))
                 .compose(done -> exchange.noContent());
     }
 

@@ -1,9 +1,11 @@
 package dev.tamis.server.routes;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.link.Links;
 import dev.tamis.broker.link.Links.Status;
 import dev.tamis.broker.link.Links.Target;
@@ -11,18 +13,40 @@ import dev.tamis.broker.link.Links.Traffic;
 import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Fields;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The links from this broker to others. A link's token is never shown. */
 public final class LinkRoutes {
     private static final int BODY_BYTES = 16 << 10;
+
+    private record Request(
+            @Nullable String url,
+            @Nullable String subscriber,
+            @Nullable String token) {}
+
+    private record Answer(
+            String name,
+            URI url,
+            String subscriber,
+            Links.State state,
+            @Nullable String error,
+            @Nullable String upstream,
+            BigDecimal lagSeconds,
+            @Nullable Instant lastContact,
+            @JsonUnwrapped Traffic traffic,
+            @Nullable Long messagesSaved,
+            @Nullable Long bytesSaved,
+            Summary summary) {}
+
+    @JsonInclude(NON_NULL)
+    private record Summary(
+            int subscriptions, long bytes, @Nullable String warning) {}
 
     private final Links links;
 
@@ -39,15 +63,15 @@ public final class LinkRoutes {
 
     private Future<Void> put(Exchange exchange) {
         exchange.caller().requireAdministrator("make links");
-        return exchange.body(BODY_BYTES)
-                .map(body -> target(Fields.parse(body, "url", "subscriber", "token")))
+        return exchange.body(BODY_BYTES, Request.class)
+                .map(LinkRoutes::target)
                 .compose(target -> exchange.await(links.put(exchange.caller(), exchange.path("name"), target)))
-                .compose(saved -> exchange.json(saved.created() ? 201 : 200, json -> write(json, saved.status())));
+                .compose(saved -> exchange.json(saved.created() ? 201 : 200, answer(saved.status())));
     }
 
     private Future<Void> get(Exchange exchange) {
         return exchange.await(links.get(exchange.caller(), exchange.path("name")))
-                .compose(status -> exchange.json(200, json -> write(json, status)));
+                .compose(status -> exchange.json(200, answer(status)));
     }
 
     private Future<Void> delete(Exchange exchange) {
@@ -57,60 +81,40 @@ public final class LinkRoutes {
 
     private Future<Void> list(Exchange exchange) {
         return exchange.await(links.list(exchange.caller()))
-                .compose(all -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    json.writeArrayFieldStart("links");
-                    for (Status status : all) {
-                        write(json, status);
-                    }
-                    json.writeEndArray();
-                    json.writeEndObject();
-                }));
+                .map(all -> all.stream().map(LinkRoutes::answer).toList())
+                .compose(all -> exchange.json(200, Map.of("links", all)));
     }
 
-    private static Target target(Fields fields) {
+    private static Target target(Request request) {
         return new Target(
-                URI.create(HttpUrl.check("'url'", required(fields, "url")).toString()),
-                required(fields, "subscriber"),
-                required(fields, "token").strip());
+                URI.create(
+                        HttpUrl.check("'url'", required("url", request.url())).toString()),
+                required("subscriber", request.subscriber()),
+                required("token", request.token()).strip());
     }
 
-    private static String required(Fields fields, String key) {
-        String text = fields.text(key);
+    private static String required(String key, @Nullable String text) {
         if (text == null) {
             throw Kind.MALFORMED.because("'" + key + "' is missing; a link has a url, a subscriber and a token");
         }
         return text;
     }
 
-    private static void write(JsonGenerator json, Status link) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("name", link.name());
-        json.writeStringField("url", link.target().url().toString());
-        json.writeStringField("subscriber", link.target().subscriber());
-        json.writeStringField("state", link.state().key());
-        json.writeStringField("error", link.error());
-        json.writeStringField("upstream", link.upstream());
-        json.writeNumberField("lagSeconds", BigDecimal.valueOf(link.lag().toMillis(), 3));
-        Instant contact = link.lastContact();
-        json.writeStringField("lastContact", contact == null ? null : MessageJson.time(contact));
-        Traffic traffic = link.traffic();
-        json.writeNumberField("received", traffic.received());
-        json.writeNumberField("duplicates", traffic.duplicates());
-        json.writeNumberField("refused", traffic.refused());
-        json.writeNumberField("gaps", traffic.gaps());
-        json.writeNumberField("bytesReceived", traffic.bytesReceived());
-        json.writeNumberField("bytesSent", traffic.bytesSent());
+    private static Answer answer(Status link) {
         Volume saved = link.saved();
-        json.writeObjectField("messagesSaved", saved == null ? null : saved.messages());
-        json.writeObjectField("bytesSaved", saved == null ? null : saved.bytes());
-        json.writeObjectFieldStart("summary");
-        json.writeNumberField("subscriptions", link.summary().subscriptions());
-        json.writeNumberField("bytes", link.summary().bytes());
-        if (link.summary().warning() != null) {
-            json.writeStringField("warning", link.summary().warning());
-        }
-        json.writeEndObject();
-        json.writeEndObject();
+        Links.Registered summary = link.summary();
+        return new Answer(
+                link.name(),
+                link.target().url(),
+                link.target().subscriber(),
+                link.state(),
+                link.error(),
+                link.upstream(),
+                BigDecimal.valueOf(link.lag().toMillis(), 3),
+                link.lastContact(),
+                link.traffic(),
+                saved == null ? null : saved.messages(),
+                saved == null ? null : saved.bytes(),
+                new Summary(summary.subscriptions(), summary.bytes(), summary.warning()));
     }
 }

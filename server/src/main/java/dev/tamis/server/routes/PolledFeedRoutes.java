@@ -1,7 +1,9 @@
 package dev.tamis.server.routes;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static dev.tamis.server.http.Endpoint.taking;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.Feeds;
 import dev.tamis.server.http.Api;
@@ -9,13 +11,30 @@ import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Parameters;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The RSS and Atom feeds that the broker polls. */
 public final class PolledFeedRoutes {
     private static final int FEED_BYTES = 64 << 10;
     private static final int OPML_BYTES = 16 << 20;
     private static final String DEED = "manage feeds";
+
+    private record Listing(
+            List<PolledFeedJson> feeds,
+            @JsonInclude(NON_NULL) @Nullable String next) {}
+
+    private record Skipped(String url, String reason) {}
+
+    private record Imported(List<String> added, List<String> existing, List<Skipped> skipped, List<String> repairs) {
+        static Imported of(Feeds.Imported imported) {
+            List<Skipped> skipped = new ArrayList<>();
+            imported.skipped().forEach((url, reason) -> skipped.add(new Skipped(url, reason)));
+            return new Imported(imported.added(), imported.existing(), skipped, imported.repairs());
+        }
+    }
 
     private final Feeds feeds;
 
@@ -41,13 +60,12 @@ public final class PolledFeedRoutes {
         String name = exchange.path("name");
         return exchange.body(FEED_BYTES)
                 .compose(body -> exchange.await(feeds.put(exchange.caller(), name, PolledFeedJson.read(body, name))))
-                .compose(saved ->
-                        exchange.json(saved.created() ? 201 : 200, json -> PolledFeedJson.write(json, saved.entry())));
+                .compose(saved -> exchange.json(saved.created() ? 201 : 200, PolledFeedJson.of(saved.entry())));
     }
 
     private Future<Void> get(Exchange exchange) {
         return exchange.await(feeds.get(exchange.caller(), exchange.path("name")))
-                .compose(entry -> exchange.json(200, json -> PolledFeedJson.write(json, entry)));
+                .compose(entry -> exchange.json(200, PolledFeedJson.of(entry)));
     }
 
     private Future<Void> delete(Exchange exchange) {
@@ -59,31 +77,27 @@ public final class PolledFeedRoutes {
         int limit = exchange.query().limit();
         return exchange.await(feeds.list(
                         exchange.caller(), exchange.query().one("after").orElse(""), limit + 1))
-                .compose(entries -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    json.writeArrayFieldStart("feeds");
-                    for (Feeds.Entry entry : entries.subList(0, Math.min(limit, entries.size()))) {
-                        PolledFeedJson.write(json, entry);
-                    }
-                    json.writeEndArray();
-                    if (entries.size() > limit) {
-                        json.writeStringField("next", entries.get(limit - 1).name());
-                    }
-                    json.writeEndObject();
-                }));
+                .compose(entries -> exchange.json(
+                        200,
+                        new Listing(
+                                entries.stream()
+                                        .limit(limit)
+                                        .map(PolledFeedJson::of)
+                                        .toList(),
+                                entries.size() > limit ? entries.get(limit - 1).name() : null)));
     }
 
     private Future<Void> importAll(Exchange exchange) {
         exchange.caller().requireAdministrator(DEED);
         Parameters query = exchange.query();
         Feed.Options options = new Feed.Options(
-                query.one("interval").map(PolledFeedJson::interval).orElse(Feed.DEFAULT_INTERVAL),
+                query.one("interval").map(PolledFeedJson::seconds).orElse(Feed.DEFAULT_INTERVAL),
                 query.all("topic"),
                 query.flag("backfill"),
                 query.one("identity").map(Feed.Identity::of).orElse(Feed.Identity.GUID),
                 query.flag("follow"));
         return exchange.body(OPML_BYTES)
                 .compose(opml -> exchange.await(feeds.importAll(exchange.caller(), opml, options)))
-                .compose(imported -> exchange.json(200, json -> PolledFeedJson.write(json, imported)));
+                .compose(imported -> exchange.json(200, Imported.of(imported)));
     }
 }

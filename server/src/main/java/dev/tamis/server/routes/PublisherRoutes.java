@@ -1,9 +1,12 @@
 package dev.tamis.server.routes;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.Member;
+import dev.tamis.broker.json.Patch;
+import dev.tamis.broker.json.Verbatim;
 import dev.tamis.broker.publisher.Publishers;
 import dev.tamis.broker.publisher.Publishers.Profile;
 import dev.tamis.server.http.Api;
@@ -19,7 +22,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishers, their tokens and their patterns. */
 public final class PublisherRoutes {
-    private static final String BAD_HEADERS = "'headers' must be an object that gives each name one string";
+    private record Request(Patch<Map<String, String>> headers, Patch<Boolean> managed, Patch<Verbatim> bytesPerSecond) {
+        Profile profile(Profile before) {
+            return new Profile(
+                    headers.map(PublisherRoutes::inLowerCase).applyTo(before.headers(), Map.of()),
+                    managed.applyTo(before.managed(), false),
+                    bytesPerSecond.map(PublisherRoutes::rate).applyTo(before.bytesPerSecond()));
+        }
+    }
+
+    @JsonInclude(NON_NULL)
+    private record Answer(
+            String name,
+            Map<String, String> headers,
+            boolean managed,
+            @Nullable Integer bytesPerSecond,
+            @Nullable String token) {}
 
     private final Publishers publishers;
 
@@ -42,10 +60,9 @@ public final class PublisherRoutes {
     }
 
     private Future<Void> put(Exchange exchange) {
-        return exchange.body(Publishers.MAX_BYTES)
-                .map(body -> Member.ofRequest(body, "headers", "managed", "bytesPerSecond"))
-                .compose(members -> exchange.await(
-                        publishers.put(exchange.caller(), exchange.path("name"), profile -> patch(profile, members))))
+        return exchange.body(Publishers.MAX_BYTES, Request.class)
+                .compose(request ->
+                        exchange.await(publishers.put(exchange.caller(), exchange.path("name"), request::profile)))
                 .compose(saved -> send(exchange, saved.token() == null ? 200 : 201, saved.profile(), saved.token()));
     }
 
@@ -62,7 +79,7 @@ public final class PublisherRoutes {
     private Future<Void> issueToken(Exchange exchange) {
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         return exchange.await(publishers.issueToken(exchange.caller(), exchange.path("name")))
-                .compose(token -> exchange.json(200, json -> Json.writeStrings(json, Map.of("token", token))));
+                .compose(token -> exchange.json(200, Map.of("token", token)));
     }
 
     private Future<Void> putPattern(Exchange exchange) {
@@ -87,58 +104,29 @@ public final class PublisherRoutes {
                 .compose(done -> exchange.noContent());
     }
 
-    /** A key that is left out keeps its value, and {@code null} clears it. */
-    private static Profile patch(Profile profile, Map<String, Member> members) {
-        Member headers = members.get("headers");
-        Member managed = members.get("managed");
-        if (managed != null && !managed.isNull() && !managed.type().isBoolean()) {
-            throw Kind.MALFORMED.because("'managed' must be true or false");
-        }
-        Member rate = members.get("bytesPerSecond");
-        return new Profile(
-                headers == null ? profile.headers() : headers(headers),
-                managed == null ? profile.managed() : managed.type() == JsonToken.VALUE_TRUE,
-                rate == null ? profile.bytesPerSecond() : rate(rate));
-    }
-
-    private static @Nullable Integer rate(Member number) {
-        if (number.isNull()) {
-            return null;
-        }
+    private static Integer rate(Verbatim number) {
         if (number.type() != JsonToken.VALUE_NUMBER_INT || !number.text().matches("[1-9][0-9]{0,8}")) {
-            throw Kind.MALFORMED.because("'bytesPerSecond' must be a whole number from 1 to 999999999");
+            throw number.refusal("'bytesPerSecond' must be a whole number from 1 to 999999999");
         }
         return Integer.valueOf(number.text());
     }
 
-    private static Map<String, String> headers(Member object) {
+    private static Map<String, String> inLowerCase(Map<String, String> given) {
         Map<String, String> headers = new LinkedHashMap<>();
-        for (Member header : Member.of(object.isNull() ? "{}" : object.as(JsonToken.START_OBJECT, BAD_HEADERS))) {
-            String value = header.as(JsonToken.VALUE_STRING, BAD_HEADERS);
-            if (header.key().isEmpty() || headers.put(header.key().toLowerCase(Locale.ROOT), value) != null) {
-                throw Kind.MALFORMED.because(BAD_HEADERS);
+        given.forEach((name, value) -> {
+            if (name.isEmpty() || headers.put(name.toLowerCase(Locale.ROOT), value) != null) {
+                throw Kind.MALFORMED.because("'headers' must be an object that gives each name one string");
             }
-        }
+        });
         return headers;
     }
 
     private static Future<Void> send(Exchange exchange, int status, Profile profile, @Nullable String token) {
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-        return exchange.json(status, json -> {
-            json.writeStartObject();
-            json.writeStringField("name", exchange.path("name"));
-            json.writeFieldName("headers");
-            Json.writeStrings(json, profile.headers());
-            json.writeBooleanField("managed", profile.managed());
-            Integer rate = profile.bytesPerSecond();
-            if (rate != null) {
-                json.writeNumberField("bytesPerSecond", rate);
-            }
-            if (token != null) {
-                json.writeStringField("token", token);
-            }
-            json.writeEndObject();
-        });
+        return exchange.json(
+                status,
+                new Answer(
+                        exchange.path("name"), profile.headers(), profile.managed(), profile.bytesPerSecond(), token));
     }
 
     private static byte[] utf8(String json) {

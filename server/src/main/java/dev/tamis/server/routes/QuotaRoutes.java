@@ -1,6 +1,5 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.quota.Tenants;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -22,15 +21,6 @@ public final class QuotaRoutes {
 
     private Future<Void> usage(Exchange exchange) {
         return exchange.await(tenants.usage(exchange.caller(), exchange.path("name")))
-                .compose(usage -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    for (Map.Entry<Quota, Tenants.Use> use : usage.entrySet()) {
-                        json.writeObjectFieldStart(use.getKey().key());
-                        json.writeNumberField("used", use.getValue().used());
-                        json.writeNumberField("quota", use.getValue().quota());
-                        json.writeEndObject();
-                    }
-                    json.writeEndObject();
-                }));
+                .compose(usage -> exchange.json(200, usage));
     }
 }

@@ -2,7 +2,6 @@ package dev.tamis.server.routes;
 
 import static dev.tamis.server.http.Endpoint.taking;
 
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.link.Relays;
 import dev.tamis.broker.quota.Tenants;
 import dev.tamis.server.http.Api;
@@ -33,13 +32,7 @@ public final class RelayRoutes {
 
     private Future<Void> describe(Exchange exchange) {
         return exchange.await(relays.describe(exchange.caller(), exchange.path("name")))
-                .compose(description -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    json.writeStringField("broker", description.broker());
-                    json.writeFieldName("subscriptions");
-                    Json.writeStrings(json, description.subscriptions());
-                    json.writeEndObject();
-                }));
+                .compose(description -> exchange.json(200, description));
     }
 
     private Future<Void> stream(Exchange exchange) {

@@ -1,26 +1,18 @@
 package dev.tamis.server.routes;
 
-import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.delivery.Deliveries;
-import dev.tamis.broker.json.Json;
 import dev.tamis.broker.registry.Subscribers;
 import dev.tamis.broker.registry.Subscribers.Saved;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Fields;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Subscribers and their tokens. */
 public final class SubscriberRoutes {
     private static final int BODY_BYTES = 8 << 20;
-    private static final String[] KEYS = Stream.of(List.of("scope", "managed"), AddressJson.KEYS, QuotaJson.KEYS)
-            .flatMap(List::stream)
-            .toArray(String[]::new);
 
     private final Subscribers subscribers;
     private final Deliveries deliveries;
@@ -38,13 +30,9 @@ public final class SubscriberRoutes {
     }
 
     private Future<Void> put(Exchange exchange) {
-        return exchange.body(BODY_BYTES)
-                .map(body -> Fields.parse(body, KEYS))
-                .compose(fields -> exchange.await(subscribers.put(
-                        exchange.caller(),
-                        exchange.path("name"),
-                        profile -> patch(profile, fields),
-                        addresses -> AddressJson.patch(addresses, fields))))
+        return exchange.body(BODY_BYTES, SubscriberJson.Request.class)
+                .compose(request -> exchange.await(subscribers.put(
+                        exchange.caller(), exchange.path("name"), request::profile, request::addresses)))
                 .compose(saved -> send(exchange, saved));
     }
 
@@ -66,38 +54,11 @@ public final class SubscriberRoutes {
     private Future<Void> issueToken(Exchange exchange) {
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         return exchange.await(subscribers.issueToken(exchange.caller(), exchange.path("name")))
-                .compose(token -> exchange.json(200, json -> Json.writeStrings(json, Map.of("token", token))));
-    }
-
-    /** A key that is left out keeps its value, and {@code null} clears it. */
-    private static Profile patch(Profile profile, Fields fields) {
-        Profile patched = profile;
-        if (fields.has("scope")) {
-            patched = patched.withScope(fields.text("scope"));
-        }
-        if (fields.has("managed")) {
-            patched = patched.withManaged(fields.flag("managed"));
-        }
-        return patched.withQuotas(QuotaJson.patch(profile.quotas(), fields));
+                .compose(token -> exchange.json(200, Map.of("token", token)));
     }
 
     private static Future<Void> send(Exchange exchange, Saved saved) {
-        Profile profile = saved.profile();
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-        return exchange.json(saved.token() == null ? 200 : 201, json -> {
-            json.writeStartObject();
-            json.writeStringField("name", exchange.path("name"));
-            json.writeStringField("scope", profile.scope());
-            json.writeBooleanField("managed", profile.managed());
-            AddressJson.writeMembers(json, saved.addresses());
-            QuotaJson.writeMember(json, profile.quotas());
-            if (saved.token() != null) {
-                json.writeStringField("token", saved.token());
-            }
-            if (saved.webhookSecret() != null) {
-                json.writeStringField("webhookSecret", saved.webhookSecret());
-            }
-            json.writeEndObject();
-        });
+        return exchange.json(saved.token() == null ? 200 : 201, SubscriberJson.of(exchange.path("name"), saved));
     }
 }

@@ -1,28 +1,29 @@
 package dev.tamis.server.routes;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static dev.tamis.server.http.Endpoint.taking;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.history.History;
 import dev.tamis.broker.registry.Subscriptions;
-import dev.tamis.broker.registry.Subscriptions.Page;
 import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.toolkit.subscription.InvalidSubscription;
-import dev.tamis.toolkit.subscription.SubscriptionEntry;
-import dev.tamis.toolkit.subscription.SubscriptionJson;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Gzip;
 import dev.tamis.server.http.Parameters;
+import dev.tamis.toolkit.subscription.InvalidSubscription;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
+import dev.tamis.toolkit.subscription.SubscriptionJson;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
-import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,10 @@ public final class SubscriptionRoutes {
     private static final int BODY_BYTES = 8 << 20;
     private static final int UNPACKED_BYTES = 1 << 20;
     private static final long IMPORT_BYTES = 1L << 30;
+
+    private record Listing(
+            List<RawValue> subscriptions,
+            @JsonInclude(NON_NULL) @Nullable String next) {}
 
     private final Subscriptions subscriptions;
     private final History history;
@@ -96,18 +101,17 @@ public final class SubscriptionRoutes {
                         exchange.path("name"),
                         query.one("after").orElse(null),
                         query.limit()))
-                .compose(page -> exchange.json(200, json -> write(json, page)));
+                .compose(page -> exchange.json(
+                        200,
+                        new Listing(
+                                page.subscriptions().stream().map(RawValue::new).toList(), page.next())));
     }
 
     private Future<Void> importAll(Exchange exchange) {
         exchange.caller().requireAdministrator("import subscriptions");
         return exchange.bodyAsFile(IMPORT_BYTES)
                 .compose(file -> exchange.await(subscriptions.importAll(exchange.caller(), file)))
-                .compose(count -> exchange.json(200, json -> {
-                    json.writeStartObject();
-                    json.writeNumberField("count", count);
-                    json.writeEndObject();
-                }));
+                .compose(count -> exchange.json(200, Map.of("count", count)));
     }
 
     private Future<Void> export(Exchange exchange) {
@@ -140,18 +144,5 @@ public final class SubscriptionRoutes {
         } catch (InvalidSubscription e) {
             throw Refusal.of(new MalformedInput(e.line(), e.column(), e.reason(), e.overLimit()));
         }
-    }
-
-    private static void write(JsonGenerator json, Page page) throws IOException {
-        json.writeStartObject();
-        json.writeArrayFieldStart("subscriptions");
-        for (String subscription : page.subscriptions()) {
-            json.writeRawValue(subscription);
-        }
-        json.writeEndArray();
-        if (page.next() != null) {
-            json.writeStringField("next", page.next());
-        }
-        json.writeEndObject();
     }
 }

@@ -1,11 +1,9 @@
 package dev.tamis.server.soap;
 
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.Member;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * How a subscriber wants to be spoken to. The broker keeps it with the sink.
@@ -24,7 +22,7 @@ record Style(
         Xml parameters,
         Xml endParameters) {
     static Style parse(String json) {
-        Map<String, String> members = Member.of(json).stream().collect(Collectors.toMap(Member::key, Member::text));
+        Map<String, String> members = Json.readStringsByKey(json);
         UnaryOperator<String> text = key -> members.getOrDefault(key, "");
         return new Style(
                 Protocol.valueOf(text.apply("protocol")),
@@ -47,7 +45,7 @@ record Style(
                 "topic", topic,
                 "parameters", parameters.markup(),
                 "endParameters", endParameters.markup());
-        return Json.text(json -> Json.writeStrings(json, members));
+        return Json.text(members);
     }
 
     /** Returns the content of a reference to the subscription. Clients of 2004 look for an identifier in it. */
