@@ -30,11 +30,11 @@ public final class Access {
         this.administratorHash = Tokens.hash(administratorToken);
     }
 
-    String administratorHash() {
+    public String administratorHash() {
         return administratorHash;
     }
 
-    void replaceAdministratorHash(String hash) {
+    public void replaceAdministratorHash(String hash) {
         if (!hash.equals(administratorHash)) {
             administratorHash = hash;
             revocations().replaceAdministrator();

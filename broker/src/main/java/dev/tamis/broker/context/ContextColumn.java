@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** A context is stored in its subscriber's row, so it ends with the subscriber, and a late write cannot bring it back. */
-final class ContextColumn {
+public final class ContextColumn {
     private ContextColumn() {}
 
     static Map<Integer, Context> readAll(Database database) {
@@ -23,7 +23,7 @@ final class ContextColumn {
     }
 
     /** Returns the contexts of those of the subscribers that exist. It needs PostgreSQL. */
-    static Map<Integer, Context> read(Handle sql, List<Integer> subscribers) {
+    public static Map<Integer, Context> read(Handle sql, List<Integer> subscribers) {
         Map<Integer, Context> found = new HashMap<>();
         sql.select("SELECT id, context FROM subscribers WHERE id = ANY(CAST(? AS BIGINT[]))", Peers.array(subscribers))
                 .map((row, statement) -> Map.entry(row.getInt(1), row.getString(2)))
@@ -31,7 +31,7 @@ final class ContextColumn {
         return found;
     }
 
-    static void write(Transaction transaction, int subscriber, String json) {
+    public static void write(Transaction transaction, int subscriber, String json) {
         transaction.defer("UPDATE subscribers SET context = ? WHERE id = ?", json, subscriber);
     }
 }

@@ -11,13 +11,13 @@ import java.util.function.BiConsumer;
  * Makes updates durable ahead of their subscribers' rows. A batch of scattered updates would rewrite a page of that
  * table for each; here it is appended, and in one transaction, so a crash keeps all of it or none.
  */
-final class ContextLog {
+public final class ContextLog {
     private static final int ROW_CHARACTERS = 256 << 10;
 
     private ContextLog() {}
 
     /** Passes on the last context of each subscriber that a crash left in the log, and empties that. */
-    static void recover(Database database, BiConsumer<Transaction, Map<Integer, String>> save) {
+    public static void recover(Database database, BiConsumer<Transaction, Map<Integer, String>> save) {
         Map<Integer, String> contexts = new HashMap<>();
         database.scan(sql -> sql.select("SELECT contexts FROM context_log ORDER BY number")
                 .setFetchSize(1)

@@ -1,6 +1,7 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.delivery.Deliveries.Attempt;
+import dev.tamis.broker.delivery.SharedReports.Report;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,11 +19,6 @@ final class Courier {
     private static final int ATTEMPTS_KEPT = 10;
     private static final Duration LONGEST_BACK_OFF = Duration.ofHours(1);
     private static final Duration LONGEST_PAUSE = Duration.ofDays(1);
-
-    /** A courier's state, for other threads. */
-    record Report(int failures, Optional<Instant> due, List<Attempt> attempts) {
-        static final Report NONE = new Report(0, Optional.empty(), List.of());
-    }
 
     /** Tells couriers apart. The sink is empty for an outlet. */
     record Name(int inbox, String sink) {}

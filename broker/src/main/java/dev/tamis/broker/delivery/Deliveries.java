@@ -116,6 +116,7 @@ public final class Deliveries implements AutoCloseable {
             Log log,
             Inboxes inboxes,
             Database database,
+            SharedReports shared,
             Workers reading,
             Retention retention,
             Clock clock) {
@@ -131,7 +132,7 @@ public final class Deliveries implements AutoCloseable {
         Turns turns = new Turns(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
         SinkTable sinks = new SinkTable(database);
         SinkTurns sinkTurns = new SinkTurns(sinks, inboxes, turns, carriers, reading, clock);
-        shared = new SharedReports(database);
+        this.shared = shared;
         dispatcher = new Dispatcher(log, outlets, turns, sinkTurns, peers, shared, clock);
         outlets.mirror(dispatcher::recall);
         peers.onHandover(dispatcher::reconsider);

@@ -3,6 +3,7 @@ package dev.tamis.broker.delivery;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.delivery.Courier.Name;
 import dev.tamis.broker.delivery.Deliveries.Tally;
+import dev.tamis.broker.delivery.SharedReports.Report;
 import dev.tamis.broker.delivery.Turns.End;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Log;
@@ -127,11 +128,11 @@ final class Dispatcher implements AutoCloseable {
                 .forEach(courier -> summon(courier.name, courier.mode)));
     }
 
-    CompletableFuture<Courier.Report> report(Outlet outlet) {
+    CompletableFuture<Report> report(Outlet outlet) {
         return CompletableFuture.supplyAsync(
                 () -> Optional.ofNullable(couriers.get(nameOf(outlet)))
                         .map(Courier::report)
-                        .orElse(Courier.Report.NONE),
+                        .orElse(Report.NONE),
                 thread);
     }
 
@@ -318,7 +319,7 @@ final class Dispatcher implements AutoCloseable {
             return;
         }
         if (outlets.of(courier.name.inbox()).isEmpty()) {
-            shared.post(courier.name.inbox(), Courier.Report.NONE);
+            shared.post(courier.name.inbox(), Report.NONE);
         } else if (!(end instanceof End.Over) && courier.hasNews()) {
             shared.post(courier.name.inbox(), courier.report());
         }

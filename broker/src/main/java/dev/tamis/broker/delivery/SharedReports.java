@@ -1,113 +1,31 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.delivery.Deliveries.Attempt;
-import dev.tamis.broker.store.Chore;
-import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Peers;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jspecify.annotations.Nullable;
 
-/** Lets any node of a cluster show an outlet's attempts. Its owner stores them a moment later, outside the commits. */
-final class SharedReports implements AutoCloseable {
-    private static final Duration PAUSE = Duration.ofMillis(250);
+/** Lets any node of a cluster show an outlet's attempts. The defaults are those of a lone broker, which has {@link #NONE}. */
+public interface SharedReports {
+    SharedReports NONE = new SharedReports() {};
 
-    private final Database database;
-    private final Map<Integer, Courier.Report> unsaved = new ConcurrentHashMap<>();
-    private final @Nullable Chore saving;
-
-    SharedReports(Database database) {
-        this.database = database;
-        saving = database.peers().exist() ? new Chore("saving attempts", PAUSE, this::save) : null;
+    /** A courier's state, for other threads. */
+    record Report(int failures, Optional<Instant> due, List<Attempt> attempts) {
+        public static final Report NONE = new Report(0, Optional.empty(), List.of());
     }
 
     /** It never waits. */
-    void post(int inbox, Courier.Report report) {
-        if (saving != null) {
-            unsaved.put(inbox, report);
-        }
-    }
+    default void post(int inbox, Report report) {}
 
     /** Returns what the outlet's owner last posted. */
-    Courier.Report of(int inbox) {
-        return database.read(sql -> sql.select("SELECT failures, due_at, latest FROM attempts WHERE inbox = ?", inbox)
-                .map((row, context) -> new Courier.Report(
-                        row.getInt(1),
-                        Optional.ofNullable(row.getObject(2, Long.class)).map(Instant::ofEpochMilli),
-                        row.getString(3).lines().map(SharedReports::attempt).toList()))
-                .findOne()
-                .orElse(Courier.Report.NONE));
+    default Report of(int inbox) {
+        return Report.NONE;
     }
 
     /** Returns inboxes whose last attempt failed, on whichever node. */
-    List<Integer> failing(int limit) {
-        return saving == null
-                ? List.of()
-                : database.read(sql -> sql.select(
-                                "SELECT inbox FROM attempts WHERE failures > 0 ORDER BY failures DESC LIMIT ?", limit)
-                        .mapTo(Integer.class)
-                        .list());
+    default List<Integer> failing(int limit) {
+        return List.of();
     }
 
-    @Override
-    public void close() {
-        if (saving != null) {
-            saving.close();
-        }
-    }
-
-    private boolean save() {
-        // In order, so that two nodes that save the same rows cannot deadlock.
-        Map<Integer, Courier.Report> taken = new TreeMap<>(unsaved);
-        if (!taken.isEmpty()) {
-            database.writeApart(sql -> {
-                PreparedBatch batch = sql.prepareBatch("""
-                        INSERT INTO attempts (inbox, failures, due_at, latest) VALUES (?, ?, ?, ?) ON CONFLICT (inbox)
-                        DO UPDATE SET failures = excluded.failures, due_at = excluded.due_at, latest = excluded.latest""");
-                taken.forEach((inbox, report) -> batch.bind(0, inbox)
-                        .bind(1, report.failures())
-                        .bind(2, report.due().map(Instant::toEpochMilli).orElse(null))
-                        .bind(
-                                3,
-                                report.attempts().stream()
-                                        .map(SharedReports::line)
-                                        .collect(Collectors.joining("\n")))
-                        .add());
-                batch.execute();
-                return sql.execute(
-                        "DELETE FROM attempts WHERE inbox = ANY(CAST(? AS BIGINT[])) AND latest = '' AND due_at IS NULL",
-                        Peers.array(taken.keySet()));
-            });
-            taken.forEach(unsaved::remove);
-        }
-        return false;
-    }
-
-    private static String line(Attempt attempt) {
-        Verdict verdict = attempt.verdict();
-        return String.join(
-                " ",
-                attempt.at().toString(),
-                Long.toString(attempt.cursor().orElse(0)),
-                verdict.result().name(),
-                verdict.pause().toString(),
-                verdict.detail().replaceAll("\\p{Cntrl}", " "));
-    }
-
-    private static Attempt attempt(String line) {
-        String[] parts = line.split(" ", 5);
-        long cursor = Long.parseLong(parts[1]);
-        return new Attempt(
-                Instant.parse(parts[0]),
-                cursor == 0 ? OptionalLong.empty() : OptionalLong.of(cursor),
-                new Verdict(Verdict.Result.valueOf(parts[2]), parts[4], Duration.parse(parts[3])));
-    }
+    default void close() {}
 }

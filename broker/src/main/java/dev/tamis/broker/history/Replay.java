@@ -132,7 +132,7 @@ final class Replay {
         hits.forEach((message, hit) -> {
             Set<Long> leftOut = new HashSet<>(ended);
             notified.getOrDefault(message, Set.of()).forEach(key -> leftOut.add(successors.getOrDefault(key, key)));
-            Matched matched = Outcomes.toKeep(hit.message(), hit.outcome(), leftOut, parts.failures());
+            Matched matched = Outcomes.toKeep(hit.message(), hit.outcome(), leftOut::contains, parts.failures());
             if (matched.matchCount() > 0 || !matched.skipped().isEmpty()) {
                 news.put(message, matched);
             }

@@ -1,16 +1,14 @@
 package dev.tamis.broker.history;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Allowance;
-import dev.tamis.engine.Compiled;
+import dev.tamis.broker.registry.SubscriptionCompiler;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.language.InvalidCondition;
-import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
@@ -29,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * time when each message was published. One thread uses it at a time.
  */
 final class Sieve {
+    /** Any id will do, since the matcher holds one subscriber. */
+    private static final int SUBSCRIBER = 0;
+
     private final Engine<Long> matcher;
     private final boolean rationed;
     private Instant now = Instant.EPOCH;
@@ -43,16 +44,10 @@ final class Sieve {
         rationed = !(caller instanceof Caller.Administrator);
         InstantSource time = () -> now;
         matcher = new Engine<>(settings.withClock(time.withZone(ZoneOffset.UTC)).withUpkeep(Runnable::run));
-        matcher.setContexts(Map.of(Compiled.DEFAULT_SUBSCRIBER, context));
-        try {
-            Compiled within = scope == null ? null : matcher.compile(Definition.of(Language.FILTER, scope));
-            matcher.change(changes -> conditions.forEach((key, definition) -> {
-                Compiled condition = matcher.compile(definition, matcher.schema(), standing);
-                changes.put(key, within == null ? condition : condition.within(within));
-            }));
-        } catch (InvalidCondition e) {
-            throw Refusal.of("", e);
-        }
+        matcher.setContexts(Map.of(Keys.contextName(SUBSCRIBER), context));
+        SubscriptionCompiler compiler = new SubscriptionCompiler(matcher, matcher.schema());
+        matcher.change(changes -> conditions.forEach(
+                (key, definition) -> changes.put(key, compiler.compile(SUBSCRIBER, definition, standing, scope))));
     }
 
     /** Returns nothing for a message over a limit that has been lowered since: its scope is unknown. */

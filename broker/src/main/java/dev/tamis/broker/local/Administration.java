@@ -2,7 +2,7 @@ package dev.tamis.broker.local;
 
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.account.SharedToken;
+import dev.tamis.broker.account.Revocations;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Pool;
@@ -56,14 +56,16 @@ public final class Administration implements AutoCloseable {
     private final Workers rotating = Pool.ROTATING.start();
     private final Supplier<Figures> index;
     private final Foundation base;
-    private final SharedToken administrator;
+    private final Revocations revocations;
+    private final Consumer<String> tokenHash;
     private volatile Figures lastSeen;
     private volatile long unloaded;
 
-    Administration(Supplier<Figures> index, Foundation base, SharedToken administrator) {
+    Administration(Supplier<Figures> index, Foundation base, Revocations revocations, Consumer<String> tokenHash) {
         this.index = index;
         this.base = base;
-        this.administrator = administrator;
+        this.revocations = revocations;
+        this.tokenHash = tokenHash;
         lastSeen = index.get();
     }
 
@@ -118,19 +120,19 @@ public final class Administration implements AutoCloseable {
                 .thenCompose(allowed -> rotating.supply(() -> {
                     String token = Tokens.generate();
                     keeper.accept(token);
-                    administrator.replace(token);
+                    tokenHash.accept(Tokens.hash(token));
                     return token;
                 }));
     }
 
     /** Grows whenever that token is replaced. Its {@link Caller} names no token, so a front that holds one for long asks. */
     public long tokenReplacements() {
-        return administrator.replacements();
+        return revocations.administrators();
     }
 
     /** Makes this the administrator's token, on every node of a cluster. It is for whoever starts the broker. */
     public CompletableFuture<Void> imposeToken(String token) {
-        return rotating.run(() -> administrator.replace(token));
+        return rotating.run(() -> tokenHash.accept(Tokens.hash(token)));
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.account.KeyTable;
 import dev.tamis.broker.account.ReadKeys;
 import dev.tamis.broker.account.Registrations;
-import dev.tamis.broker.account.SharedToken;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.Contexts;
 import dev.tamis.broker.delivery.Deliveries;
@@ -49,7 +48,6 @@ import dev.tamis.broker.schema.Schemas;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
-import dev.tamis.broker.store.Ownership;
 import dev.tamis.broker.store.Threads;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
@@ -60,7 +58,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import org.jdbi.v3.core.JdbiException;
 
 /**
@@ -136,7 +133,7 @@ public final class Broker implements AutoCloseable {
     private final Overview overview;
     private Optional<Cluster> cluster = Optional.empty();
 
-    private Broker(Options options, Foundation base, Deque<Runnable> closers) {
+    private Broker(Options options, Deployment deployment, Foundation base, Deque<Runnable> closers) {
         this.closers = closers;
         database = base.database();
         threads = base.threads();
@@ -170,16 +167,27 @@ public final class Broker implements AutoCloseable {
         Intake intake = intake(base, matcher, publisherTable, patterns);
         messages = new Messages(intake, log, base.receipts(), committer, threads, clock);
         nodeMatcher = new NodeMatcher(engine, matcher);
-        administration =
-                new Administration(() -> nodeMatcher.engine().figures(), base, new SharedToken(database, access));
+        administration = new Administration(
+                () -> nodeMatcher.engine().figures(),
+                base,
+                access.revocations(),
+                deployment.administratorToken(database, access));
         closers.push(administration::close);
         inboxes = new Inboxes(access, log, table::idsOf, database, threads.reading());
-        deliveries =
-                new Deliveries(access, accounts, log, inboxes, database, threads.reading(), options.retention(), clock);
+        deliveries = new Deliveries(
+                access,
+                accounts,
+                log,
+                inboxes,
+                database,
+                deployment.openReports(database),
+                threads.reading(),
+                options.retention(),
+                clock);
         closers.push(deliveries::close);
         subscribers = new Subscribers(
                 registrar, accounts, access, table, deliveries.addressBook(), registrations, base.contexts()::forget);
-        Drafts drafts = new Drafts(engine, deliveries.addressBook(), base.memory());
+        Drafts drafts = new Drafts(registrar, deliveries.addressBook());
         subscriptions = new Subscriptions(
                 registrar, accounts, access, table, drafts, failures, holdings, meters, threads, clock);
         sinks = new Sinks(subscriptions, table, access, deliveries.sinkPost(), threads.reading(), clock);
@@ -235,31 +243,24 @@ public final class Broker implements AutoCloseable {
     }
 
     public static Broker open(Options options, Tenancy tenancy) {
-        return open(options, tenancy, Database.open(options.database()), (base, matcher) -> Optional.empty());
+        return open(options, tenancy, Deployment.LONE);
     }
 
-    /** Opens one node of a cluster, which is started last and closed first. */
-    public static Broker join(
-            Options options,
-            Tenancy tenancy,
-            Ownership ownership,
-            BiFunction<Foundation, NodeMatcher, Cluster> cluster) {
-        return open(options, tenancy, Database.join(options.database(), ownership), cluster.andThen(Optional::of));
-    }
-
-    private static Broker open(
-            Options options,
-            Tenancy tenancy,
-            Database database,
-            BiFunction<Foundation, NodeMatcher, Optional<Cluster>> cluster) {
+    public static Broker open(Options options, Tenancy tenancy, Deployment deployment) {
         Deque<Runnable> closers = new ArrayDeque<>();
         try {
             Foundation base = Foundation.open(
-                    database, options.engine(), options.segments(), options.retention(), tenancy, closers);
-            Broker broker = new Broker(options, base, closers);
-            database.startMirrors();
+                    deployment,
+                    options.database(),
+                    options.engine(),
+                    options.segments(),
+                    options.retention(),
+                    tenancy,
+                    closers);
+            Broker broker = new Broker(options, deployment, base, closers);
+            base.database().peers().startMirrors();
             base.unloaded().settleAfterStart();
-            broker.cluster = cluster.apply(base, broker.nodeMatcher);
+            broker.cluster = deployment.join(base, broker.nodeMatcher);
             broker.cluster.ifPresent(joined -> closers.push(joined::close));
             return broker;
         } catch (RuntimeException e) {
@@ -388,7 +389,7 @@ public final class Broker implements AutoCloseable {
                 message -> matcher.match(base.engine(), message),
                 limits,
                 base.failures()::report,
-                base.expirations()::expired);
+                () -> base.expirations().expiredAt(base.settings().clock().instant()));
         ByteRates rates =
                 new ByteRates(base.tenancy().publisherRate(), base.settings().clock());
         return new Intake(batches, publishers, patterns, base.schema(), new MessageCheck(limits), rates);

@@ -3,8 +3,6 @@ package dev.tamis.broker.local;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.ContextStore;
-import dev.tamis.broker.context.JournalContexts;
-import dev.tamis.broker.context.MatcherContexts;
 import dev.tamis.broker.link.Identity;
 import dev.tamis.broker.link.LinkParts;
 import dev.tamis.broker.link.Links;
@@ -19,15 +17,15 @@ import dev.tamis.broker.quota.Suspensions;
 import dev.tamis.broker.registry.Expirations;
 import dev.tamis.broker.registry.Expirer;
 import dev.tamis.broker.registry.Failures;
+import dev.tamis.broker.registry.Matching;
 import dev.tamis.broker.registry.Registrar;
 import dev.tamis.broker.registry.SubscriptionTable;
 import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.broker.schema.CurrentSchema;
 import dev.tamis.broker.store.Chore;
-import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.InFlight;
-import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Pool;
 import dev.tamis.broker.store.Threads;
 import dev.tamis.broker.store.Workers;
@@ -36,10 +34,7 @@ import dev.tamis.engine.Settings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
+import java.util.Map;
 
 /**
  * The parts of a broker on which its features are built, and with which a cluster does the matching.
@@ -69,12 +64,14 @@ public record Foundation(
 
     /** Pushes onto {@code closers} how to close each part, the database included. */
     static Foundation open(
-            Database database,
+            Deployment deployment,
+            Dialect dialect,
             Settings given,
             SegmentSize segments,
             Retention retention,
             Tenancy tenancy,
             Deque<Runnable> closers) {
+        Database database = deployment.openDatabase(dialect);
         closers.push(database::close);
         Clock clock = given.clock();
         CurrentSchema schema = new CurrentSchema(database);
@@ -82,21 +79,27 @@ public record Foundation(
         closers.push(upkeep::close);
         Settings settings = given.withSchema(schema).withUpkeep(upkeep.executor());
         Engine<Long> engine = new Engine<>(settings);
-        Log log = new Log(database, segments);
+        Log log = deployment.openLog(database, segments);
         closers.push(log::close);
         closers.push(new Chore("trimming", Duration.ofSeconds(1), log.trimmer(retention, clock)::trim)::close);
         Receipts receipts = new Receipts(database.committer(), clock);
         closers.push(receipts::close);
         Accounts accounts = new Accounts(database, log::head);
         PublisherTable publishers = new PublisherTable(database);
-        Expirations expirations = new Expirations(clock);
-        Memory memory = new Memory(
-                Objects.requireNonNullElse(tenancy.memory(), Memory.DEFAULT_BUDGET),
-                held(database, engine),
-                () -> accounts.bytes() + publishers.bytes() + expirations.bytes());
-        ContextStore contexts = openContexts(database, engine, accounts, memory, closers);
+        Expirations expirations = new Expirations();
         SubscriptionTable table = new SubscriptionTable(database);
-        Registrar registrar = new Registrar(engine, expirations, database, accounts, table, tenancy, memory);
+        Matching.Parts parts = new Matching.Parts(
+                database,
+                engine,
+                accounts,
+                table,
+                expirations,
+                tenancy,
+                () -> accounts.bytes() + publishers.bytes() + expirations.bytes());
+        Matching matching = deployment.openMatching(parts);
+        closers.push(matching::close);
+        Map<Long, String> leftOut = matching.load();
+        Registrar registrar = new Registrar(matching, parts);
         closers.push(registrar::close);
         database.finishChecks();
         closers.push(new Expirer(registrar, table, expirations, clock)::close);
@@ -113,35 +116,15 @@ public record Foundation(
                 receipts,
                 accounts,
                 publishers,
-                contexts,
+                matching.contexts(),
                 table,
                 expirations,
                 registrar,
-                new Unloaded(registrar, table, accounts, log.skips(), clock),
+                new Unloaded(registrar, table, accounts, log.skips(), leftOut, clock),
                 suspensions,
                 new Failures(suspensions, database.peers(), clock),
-                memory,
+                matching.memory(),
                 threads);
-    }
-
-    private static Supplier<Memory.Held> held(Database database, Engine<Long> engine) {
-        Peers peers = database.peers();
-        if (!peers.exist()) {
-            return () -> new Memory.Held(engine.subscriptionBytes(), engine.contextBytes(), 1);
-        }
-        AtomicReference<ToLongFunction<Counter>> counters = new AtomicReference<>(database.read(Counter::readAll));
-        peers.follow(counters::set);
-        return () -> Memory.Held.inCluster(Objects.requireNonNull(counters.get()), peers.nodes());
-    }
-
-    private static ContextStore openContexts(
-            Database database, Engine<Long> engine, Accounts accounts, Memory memory, Deque<Runnable> closers) {
-        if (database.peers().exist()) {
-            return new JournalContexts(database, memory);
-        }
-        MatcherContexts contexts = new MatcherContexts(engine, accounts, database, memory);
-        closers.push(contexts::close);
-        return contexts;
     }
 
     Links openLinks(Intake intake, InFlight publishing, Retention retention, Deque<Runnable> closers) {

@@ -68,6 +68,7 @@ public final class Log implements AutoCloseable {
     private final Leaps leaps;
     private final Database database;
     private final Peers peers;
+    private final boolean settlesLater;
     private final Backlog backlog = new Backlog();
     private final Tail tail;
     private final Chore indexing;
@@ -75,9 +76,15 @@ public final class Log implements AutoCloseable {
     private final LongAdder appendedMatches = new LongAdder();
 
     public Log(Database database, SegmentSize segmentSize) {
+        this(database, segmentSize, /* settlesLater= */ false);
+    }
+
+    /** Opens a log whose messages, if it {@link #settlesLater}, are matched by whoever settles them. */
+    public Log(Database database, SegmentSize segmentSize, boolean settlesLater) {
+        this.settlesLater = settlesLater;
         this.database = database;
         entries = new EntryTable(database);
-        losses = new Losses(database);
+        losses = new Losses(database, /* followed= */ settlesLater);
         gaps = new Gaps(database);
         skips = new Skips(database);
         leaps = database.leaps();
@@ -87,7 +94,7 @@ public final class Log implements AutoCloseable {
         tail = readTail(
                 segmentSize,
                 counters.applyAsLong(Counter.INDEXED),
-                counters.applyAsLong(peers.exist() ? Counter.SETTLED : Counter.ENTRY));
+                counters.applyAsLong(settlesLater ? Counter.SETTLED : Counter.ENTRY));
         indexing = new Chore("indexing", RETRY_PAUSE, this::storeFullSegment);
         peers.follow(this::follow);
         peers.onHandover(indexing::wake);
@@ -110,7 +117,7 @@ public final class Log implements AutoCloseable {
 
     /** Returns whether messages are matched only after they have been appended. */
     public boolean settlesLater() {
-        return peers.exist();
+        return settlesLater;
     }
 
     /** Completes when readers can see every entry that has an id by now. */
@@ -143,8 +150,9 @@ public final class Log implements AutoCloseable {
         long first = transaction.get(Counter.ENTRY) + 1;
         for (int i = 0; i < messages.size(); i++) {
             entries.insertMessage(transaction, first + i, publishedAt, messages.get(i));
-            if (peers.exist()) {
-                nextId(transaction);
+            if (settlesLater) {
+                long id = nextId(transaction);
+                transaction.afterCommit(() -> backlog.update(id, 0));
             } else {
                 appendEntry(transaction, first + i, publishedAt, messages.get(i));
             }
@@ -316,17 +324,13 @@ public final class Log implements AutoCloseable {
         long entry = nextId(transaction);
         skips.add(transaction, entry, content.skipped());
         entries.insertEntry(transaction, entry, message, now, content, 0);
-        if (!peers.exist()) {
-            transaction.afterCommit(() -> add(matches, entry));
-        }
+        transaction.afterCommit(settlesLater ? () -> backlog.update(entry, 0) : () -> add(matches, entry));
     }
 
     private long nextId(Transaction transaction) {
         long id = transaction.get(Counter.ENTRY) + 1;
         transaction.set(Counter.ENTRY, id);
-        if (peers.exist()) {
-            transaction.afterCommit(() -> backlog.update(id, 0));
-        }
+
         return id;
     }
 

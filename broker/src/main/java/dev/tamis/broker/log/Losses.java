@@ -18,8 +18,11 @@ final class Losses {
 
     private final Database database;
     private final AtomicLong horizon;
+    private final boolean followed;
 
-    Losses(Database database) {
+    /** A horizon that is only {@linkplain #follow followed} may lag behind the database. */
+    Losses(Database database, boolean followed) {
+        this.followed = followed;
         this.database = database;
         horizon = new AtomicLong(database.read(Counter.DROPPED::read));
     }
@@ -36,7 +39,7 @@ final class Losses {
     /** Returns the inbox's last lost entry, or the given one if that is later. */
     long skip(int inbox, long after) {
         // Another node may have moved the horizon just now.
-        if (after >= horizon() && !database.peers().exist()) {
+        if (after >= horizon() && !followed) {
             return after;
         }
         long key = Keys.key(inbox, 0);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Full segments in the database. A row holds the lists of 64 neighbouring inboxes, so 100,000 subscribers cost 1,563 rows
@@ -45,7 +46,7 @@ final class PostingTable {
     /** Stores the oldest segment that is not yet stored. It counts once {@link Counter#INDEXED} has moved past it. */
     void store(Segment segment, BooleanSupplier behind) {
         // An attempt that was cut short may have left rows, and may have cut its segment elsewhere.
-        long attempt = database.committer()
+        Consumer<Transaction> attempt = database.committer()
                 .submit(0, transaction -> begin(transaction, segment))
                 .join();
         List<Row> slice = new ArrayList<>();
@@ -133,23 +134,17 @@ final class PostingTable {
         }
     }
 
-    /** Returns the number of the attempt, which on a cluster shuts out any other node's. */
-    private long begin(Transaction transaction, Segment segment) {
+    /** Returns the check that no other node has begun since. */
+    private Consumer<Transaction> begin(Transaction transaction, Segment segment) {
         if (transaction.get(Counter.INDEXED) >= segment.firstEntry()) {
             throw new IllegalStateException("another node has stored these postings");
         }
         transaction.sql().execute("DELETE FROM postings WHERE last_entry >= ?", segment.firstEntry());
-        if (!database.peers().exist()) {
-            return 0;
-        }
-        transaction.set(Counter.INDEXING, transaction.get(Counter.INDEXING) + 1);
-        return transaction.get(Counter.INDEXING);
+        return database.peers().claim(transaction, Counter.INDEXING);
     }
 
-    private void insert(Transaction transaction, List<Row> rows, long attempt) {
-        if (database.peers().exist() && transaction.get(Counter.INDEXING) != attempt) {
-            throw new IllegalStateException("another node is storing these postings");
-        }
+    private void insert(Transaction transaction, List<Row> rows, Consumer<Transaction> attempt) {
+        attempt.accept(transaction);
         for (Row row : rows) {
             transaction.defer(
                     "INSERT INTO postings (last_entry, inbox_group, present, first_entry, lists, checksum)"

@@ -12,10 +12,10 @@ import dev.tamis.engine.read.Piece;
 import dev.tamis.engine.read.ReadLimits;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -29,7 +29,7 @@ public final class Batches {
     private final Function<Payload, Outcome<Long>> matcher;
     private final ReadLimits limits;
     private final BiConsumer<Long, Failure> failures;
-    private final Supplier<Set<Long>> expired;
+    private final Supplier<LongPredicate> expired;
 
     /** There is a matching thread for each core, and the heap need not grow with the cores. */
     private final AtomicLong growthOfAll = new AtomicLong();
@@ -39,7 +39,7 @@ public final class Batches {
             Function<Payload, Outcome<Long>> matcher,
             ReadLimits limits,
             BiConsumer<Long, Failure> failures,
-            Supplier<Set<Long>> expired) {
+            Supplier<LongPredicate> expired) {
         this.expired = expired;
         this.matcher = matcher;
         this.limits = limits;
@@ -74,7 +74,7 @@ public final class Batches {
 
     private Matched match(Piece piece, Payload request, UnaryOperator<Payload> admit) {
         Payload payload;
-        Set<Long> ignored = expired.get();
+        LongPredicate ignored = expired.get();
         Outcome<Long> outcome;
         try {
             payload = admit.apply(piece.payload(request.headers(), request.topics()));

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
 /** Decides what the log keeps of an outcome. A match whose result finds no room is no match, but a failure. */
@@ -41,13 +42,13 @@ public final class Outcomes {
 
     /** Returns the message as it goes into the log, and tells of each subscription that failed, but for those to ignore. */
     public static Matched toKeep(
-            Payload payload, Outcome<Long> outcome, Set<Long> ignored, BiConsumer<Long, Failure> failures) {
+            Payload payload, Outcome<Long> outcome, LongPredicate ignored, BiConsumer<Long, Failure> failures) {
         if (outcome.failures().isEmpty() && outcome.results().isEmpty()) {
             return pack(payload, outcome, ignored, failures);
         }
         Set<Integer> skipped = new HashSet<>();
         BiConsumer<Long, Failure> noting = (key, failure) -> {
-            if (!ignored.contains(key)) {
+            if (!ignored.test(key)) {
                 failures.accept(key, failure);
                 if (failure.mayHideMatch()) {
                     skipped.add(Keys.inboxOf(key));
@@ -59,19 +60,22 @@ public final class Outcomes {
     }
 
     private static Matched pack(
-            Payload payload, Outcome<Long> outcome, Set<Long> expired, BiConsumer<Long, Failure> failures) {
-        long[] keys = new long[outcome.size()];
+            Payload payload, Outcome<Long> outcome, LongPredicate ignored, BiConsumer<Long, Failure> failures) {
+        long[] all = new long[outcome.size()];
         int[] filled = {0};
-        outcome.forEach(key -> keys[filled[0]++] = key);
-        if (outcome.results().isEmpty() && expired.isEmpty()) {
+        outcome.forEach(key -> {
+            if (!ignored.test(key)) {
+                all[filled[0]++] = key;
+            }
+        });
+        long[] keys = filled[0] == all.length ? all : Arrays.copyOf(all, filled[0]);
+        if (outcome.results().isEmpty()) {
             return new Matched(payload, outcome.format(), keys.length, MatchList.of(keys), ResultList.NONE);
         }
         Set<Long> leftOut = new HashSet<>();
         ResultList results = pack(outcome.results(), leftOut);
         leftOut.forEach(key -> failures.accept(key, NO_ROOM));
-        long[] kept = Arrays.stream(keys)
-                .filter(key -> !leftOut.contains(key) && !expired.contains(key))
-                .toArray();
+        long[] kept = Arrays.stream(keys).filter(key -> !leftOut.contains(key)).toArray();
         return new Matched(payload, outcome.format(), kept.length, MatchList.of(kept), results);
     }
 

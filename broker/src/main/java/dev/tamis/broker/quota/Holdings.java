@@ -13,9 +13,12 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Standing;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The quotas on what a subscriber's subscriptions add up to. Each charge is in its subscription's row, so it ends with
@@ -55,9 +58,18 @@ public final class Holdings {
         }
     }
 
-    /** Throws unless there is room for the charge, in place of what the id has now. It needs the registrar's turn. */
-    public void requireRoom(Account account, String id, Charge charge) {
-        Map<Quota, Long> others = sum(account, id);
+    /**
+     * Throws unless there is room for the charge, in place of what the id has now. It needs the registrar's turn.
+     *
+     * @param unsaved what other ids of the subscriber are about to be charged, in place of what is stored for them
+     */
+    public void requireRoom(Account account, String id, Charge charge, Map<String, Optional<Charge>> unsaved) {
+        Map<Quota, Long> others = new EnumMap<>(sum(
+                account, Stream.concat(Stream.of(id), unsaved.keySet().stream()).toList()));
+        unsaved.values().stream()
+                .flatMap(Optional::stream)
+                .forEach(other ->
+                        other.amounts().forEach((quota, amount) -> others.merge(quota, (long) amount, Long::sum)));
         charge.amounts().forEach((quota, more) -> {
             int amount = tenancy.amount(quota, account.profile());
             if (more > 0 && others.getOrDefault(quota, 0L) + more > amount) {
@@ -101,15 +113,18 @@ public final class Holdings {
     }
 
     Map<Quota, Long> of(Account account) {
-        return sum(account, "");
+        return sum(account, List.of(""));
     }
 
-    private Map<Quota, Long> sum(Account account, String exceptId) {
+    private Map<Quota, Long> sum(Account account, List<String> exceptIds) {
         return database.read(sql -> sql.select("""
                         SELECT count(*), sum(charged_unindexed), sum(charged_evaluated), sum(charged_characters),
                     sum(charged_memory)
                         FROM subscriptions
-                        WHERE subscriber_id = ? AND name <> ? AND retired_at IS NULL AND charged_characters IS NOT NULL""", account.id(), exceptId)
+                        WHERE subscriber_id = :subscriber AND name NOT IN (<ids>) AND retired_at IS NULL
+                        AND charged_characters IS NOT NULL""")
+                .bind("subscriber", account.id())
+                .bindList("ids", exceptIds)
                 .map((row, context) -> Map.of(
                         Quota.SUBSCRIPTIONS,
                         row.getLong(1),

@@ -2,12 +2,10 @@ package dev.tamis.broker.quota;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.store.Counter;
 import dev.tamis.engine.Compiled;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 
 /**
  * The share of the heap for what the broker holds for good: subscribers, subscriptions, contexts and publishers. The
@@ -34,14 +32,17 @@ public final class Memory {
      *
      * @param spread by how much a cluster's nodes divide the subscriptions; every one of them has all contexts
      */
-    public record Held(long subscriptions, long contexts, double spread) {
-        /** Leaves room for the loss of a node, and for the imbalance at which buckets move. */
-        public static Held inCluster(ToLongFunction<Counter> counters, int nodes) {
-            return new Held(
-                    counters.applyAsLong(Counter.SUBSCRIPTION_BYTES),
-                    counters.applyAsLong(Counter.CONTEXT_BYTES),
-                    Math.max(1, (nodes - 1) / 1.4));
-        }
+    public record Held(long subscriptions, long contexts, double spread) {}
+
+    /**
+     * What a change asks for, apart from the subscriptions that it adds.
+     *
+     * @param replaces whether the change only replaces subscriptions
+     * @param besides the bytes of the subscribers that it makes
+     * @param passing the bytes that it holds only until it is made
+     */
+    public record Demand(boolean replaces, long besides, long passing) {
+        public static final Demand REPLACING = new Demand(true, 0, 0);
     }
 
     private final long budget;
@@ -72,21 +73,15 @@ public final class Memory {
         }
     }
 
-    /**
-     * Returns a check of the bytes that a change has added to the subscriptions so far.
-     *
-     * @param replaces whether the change only replaces subscriptions
-     * @param besides the bytes of the subscribers that it makes
-     * @param passing the bytes that it holds only until it is made
-     */
-    public LongConsumer admission(boolean replaces, long besides, long passing) {
-        long used = used() + besides;
+    /** Returns a check of the bytes that a change has added to the subscriptions so far. */
+    public LongConsumer admission(Demand demand) {
+        long used = used() + demand.besides();
         double spread = matchers.get().spread();
         return added -> {
-            if (used + added / spread > (replaces ? HEADROOM * budget : budget)) {
+            if (used + added / spread > (demand.replaces() ? HEADROOM * budget : budget)) {
                 throw full();
-            } else if (passing > 0) {
-                requireRoomForImport(used + (long) (added / spread), passing);
+            } else if (demand.passing() > 0) {
+                requireRoomForImport(used + (long) (added / spread), demand.passing());
             }
         };
     }

@@ -34,6 +34,9 @@ public final class Additions {
     }
 
     void record(Transaction transaction, List<Row> added) {
+        if (added.isEmpty()) {
+            return;
+        }
         long before = advance(transaction, added.size());
         if (added.size() > LARGEST_RECORDED) {
             return;

@@ -2,6 +2,8 @@ package dev.tamis.broker.registry;
 
 import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.quota.Charge;
+import dev.tamis.broker.registry.Amendment.Name;
+import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profile what an import says of the subscriber
  * @param charge what it counts for in the subscriber's quotas, or null if it is exempt
+ * @param precompiled null in an import, which is too large to be held compiled
  */
 record Draft(
         String subscriber,
@@ -16,12 +19,9 @@ record Draft(
         int deliveryCode,
         String json,
         Profile profile,
-        @Nullable Charge charge) {
-    Draft(String subscriber, String id, int deliveryCode, String json) {
-        this(subscriber, id, deliveryCode, json, Profile.DEFAULT, null);
-    }
-
-    Draft confined(Profile other, @Nullable Charge counted) {
-        return new Draft(subscriber, id, deliveryCode, json, other, counted);
+        @Nullable Charge charge,
+        @Nullable Precompiled precompiled) {
+    Name name() {
+        return new Name(subscriber, id);
     }
 }

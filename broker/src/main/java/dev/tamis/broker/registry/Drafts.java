@@ -6,9 +6,8 @@ import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;
-import dev.tamis.broker.quota.Memory;
-import dev.tamis.engine.Engine;
-import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
+import dev.tamis.engine.Compiled;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.toolkit.subscription.Confinement;
@@ -51,13 +50,11 @@ public final class Drafts {
             ReadLimits.DEFAULT.entityCharacters(),
             ReadLimits.DEFAULT.numberLength());
 
-    private final Engine<Long> engine;
+    private final Registrar registrar;
     private final AddressBook addressBook;
-    private final Memory memory;
 
-    public Drafts(Engine<Long> engine, AddressBook addressBook, Memory memory) {
-        this.memory = memory;
-        this.engine = engine;
+    public Drafts(Registrar registrar, AddressBook addressBook) {
+        this.registrar = registrar;
         this.addressBook = addressBook;
     }
 
@@ -65,30 +62,37 @@ public final class Drafts {
         requireName(name, Names.faultOfSubscriber(name));
     }
 
-    Draft of(SubscriptionEntry entry) {
-        Draft draft = withOwnAddress(entry);
+    /** Checks and compiles one subscription, under the profile that its subscriber has by now. */
+    Draft of(SubscriptionEntry entry, Profile owner, boolean charged) {
+        SubscriptionCompiler compiler = registrar.compiler();
+        Compiled condition = check(compiler, entry);
+        return draft(
+                entry,
+                Profile.DEFAULT,
+                charged ? condition : null,
+                compiler.precompile(condition, registrar.tenancy().scopeOf(owner), entry.expires()));
+    }
+
+    private static Compiled check(SubscriptionCompiler compiler, SubscriptionEntry entry) {
+        requireSubscriberName(entry.subscriber());
+        requireName(entry.id(), Names.faultOfId(entry.id()));
+        return compiler.check(entry);
+    }
+
+    /** Takes the condition only if it is charged for: planning it is too slow to do for every line of an import. */
+    private static Draft draft(
+            SubscriptionEntry entry, Profile profile, @Nullable Compiled charged, @Nullable Precompiled precompiled) {
+        String json = Storable.require("a subscription", SubscriptionJson.write(entry));
+        Charge charge = charged == null ? null : Charge.of(charged, json);
+        return new Draft(
+                entry.subscriber(), entry.id(), Keys.code(entry.delivery()), json, profile, charge, precompiled);
+    }
+
+    void requireAddress(SubscriptionEntry entry) {
         if (!addressBook.reaches(entry.subscriber(), entry.delivery())) {
             throw Kind.CONFLICT.because("subscriber '%s' has no address for delivery by %s"
                     .formatted(entry.subscriber(), entry.delivery().key()));
         }
-        return draft;
-    }
-
-    Draft withOwnAddress(SubscriptionEntry entry) {
-        requireSubscriberName(entry.subscriber());
-        requireName(entry.id(), Names.faultOfId(entry.id()));
-        try {
-            engine.compile(entry.definition(), engine.schema(), entry.standing());
-        } catch (InvalidCondition e) {
-            throw Refusal.of("", e);
-        }
-        String json = Storable.require("a subscription", SubscriptionJson.write(entry));
-        return new Draft(entry.subscriber(), entry.id(), Keys.code(entry.delivery()), json);
-    }
-
-    /** Takes a subscription that has been checked. Planning it is too slow to do for every line of an import. */
-    Charge charge(SubscriptionEntry entry, Draft draft) {
-        return Charge.of(engine.compile(entry.definition()), draft.json());
     }
 
     /** A file's subscriptions by subscriber and id, and about how much memory they take until they are registered. */
@@ -156,6 +160,7 @@ public final class Drafts {
     }
 
     private final class Import implements SubscriptionJson.Receiver {
+        private final SubscriptionCompiler compiler = registrar.compiler();
         private final Map<String, Map<String, Draft>> bySubscriber = new LinkedHashMap<>();
         private final List<String> faults = new ArrayList<>();
 
@@ -169,7 +174,10 @@ public final class Drafts {
         public void accept(SubscriptionEntry entry, long line, long column) {
             Draft draft;
             try {
-                draft = confine(of(entry), entry);
+                Compiled condition = Drafts.check(compiler, entry);
+                requireAddress(entry);
+                Profile profile = profiles.computeIfAbsent(entry.confinement(), this::check);
+                draft = draft(entry, profile, entry.confinement().charged() ? condition : null, null);
             } catch (Refusal e) {
                 note(e.kind(), line, column, entry.name(), e.detail());
                 return;
@@ -181,7 +189,7 @@ public final class Drafts {
             bytes += OVERHEAD_BYTES + draft.json().length();
             bytes += own.size() == 1 ? OVERHEAD_BYTES : 0;
             try {
-                memory.requireRoomForImport(bytes);
+                registrar.memory().requireRoomForImport(bytes);
             } catch (Refusal e) {
                 throw e.kind().because("by line " + line + " " + e.detail());
             }
@@ -200,16 +208,10 @@ public final class Drafts {
             return new Imported(bySubscriber, bytes);
         }
 
-        private Draft confine(Draft draft, SubscriptionEntry entry) {
-            return draft.confined(
-                    profiles.computeIfAbsent(entry.confinement(), this::check),
-                    entry.confinement().charged() ? charge(entry, draft) : null);
-        }
-
         private Profile check(Confinement confinement) {
             Profile profile = Confinements.profileOf(confinement);
             if (profile.scope() != null) {
-                Loader.compileScope(engine, engine.schema(), profile.scope(), Standing.STORED);
+                compiler.scope(profile.scope(), Standing.STORED);
                 bytes += OVERHEAD_BYTES + profile.scope().length();
             }
             return profile;

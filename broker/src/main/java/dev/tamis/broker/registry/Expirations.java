@@ -1,60 +1,50 @@
 package dev.tamis.broker.registry;
 
-import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 
 /**
- * When subscriptions expire. Deleting one takes a commit, for which no publisher should wait, so until then its key is in
- * the {@link #expired} set, and its matches are thrown away.
+ * When the subscriptions in this process's matcher expire. Deleting one takes a commit, for which no publisher should
+ * wait, so until it has left the matcher its matches are thrown away. A key's time never changes.
  */
 public final class Expirations {
-    static final int BYTES_FOR_A_KEY = 160;
+    private static final int BYTES_FOR_A_KEY = 160;
 
     private record Due(Instant time, long key) {}
 
-    private final Clock clock;
-    private final Map<Long, Due> byKey = new HashMap<>();
-    private final TreeSet<Due> coming =
+    private final TreeSet<Due> held =
             new TreeSet<>(Comparator.comparing(Due::time).thenComparingLong(Due::key));
 
-    private final Set<Long> undeleted = new LinkedHashSet<>();
-    /**
-     * Holds the undeleted keys, and some deleted ones. A match that has this set may still see a key that is deleted
-     * meanwhile, so none is taken out; the set is replaced once half of it is stale. It is written before {@link #next},
-     * and read after it.
-     */
-    private volatile Set<Long> expired = ConcurrentHashMap.newKeySet();
+    /** Those that are deleted and still held: a cluster's matcher learns of a commit some time after it. */
+    private final Set<Long> deleted = new HashSet<>();
 
-    private volatile @Nullable Instant next;
+    /**
+     * Has all that are held, and some that were. A match that has this map may still see a key that is removed
+     * meanwhile, so none is taken out; the map is replaced once half of it is stale.
+     */
+    private volatile Map<Long, Due> known = new ConcurrentHashMap<>();
+
+    private volatile Instant first = Instant.MAX;
     private volatile int count;
 
-    public Expirations(Clock clock) {
-        this.clock = clock;
-    }
-
-    /** Returns the keys that the matcher may still hold though their time is up. Ask before matching. */
-    public Set<Long> expired() {
-        Instant due = next;
-        if (due != null && !clock.instant().isBefore(due)) {
-            advance();
+    /** Returns the test for keys whose time is up at that instant. Ask before matching. */
+    public LongPredicate expiredAt(Instant now) {
+        Map<Long, Due> times = known;
+        if (now.isBefore(first)) {
+            return key -> false;
         }
-        return expired;
-    }
-
-    /** Returns the first keys that have expired and are still to be deleted. */
-    synchronized List<Long> toDelete(int most) {
-        advance();
-        return undeleted.stream().limit(most).toList();
+        return key -> {
+            Due due = times.get(key);
+            return due != null && !now.isBefore(due.time());
+        };
     }
 
     /** Returns about how much memory it takes. */
@@ -62,41 +52,50 @@ public final class Expirations {
         return (long) BYTES_FOR_A_KEY * count;
     }
 
-    /** Call it before a match can see these keys. */
-    public synchronized void add(Map<Long, Instant> times) {
-        times.forEach((key, time) -> coming.add(byKey.computeIfAbsent(key, absent -> new Due(time, key))));
-        findNext();
+    /** Call it before a match can see the key. */
+    public synchronized void add(long key, Instant time) {
+        held.add(known.computeIfAbsent(key, absent -> new Due(time, key)));
+        changed();
     }
 
-    /** Call it once no new match can see these keys. */
-    public synchronized void remove(List<Long> keys) {
-        for (Long key : keys) {
-            Due due = byKey.remove(key);
-            if (due != null) {
-                coming.remove(due);
-                undeleted.remove(key);
-            }
+    /** Call it once no new match can see the key. */
+    public synchronized void remove(long key) {
+        Due due = known.get(key);
+        if (due != null && held.remove(due)) {
+            deleted.remove(key);
+            changed();
         }
-        if (expired.size() > 2 * undeleted.size()) {
-            Set<Long> left = ConcurrentHashMap.newKeySet(undeleted.size());
-            left.addAll(undeleted);
-            expired = left;
-        }
-        findNext();
     }
 
-    private synchronized void advance() {
-        Instant now = clock.instant();
-        while (!coming.isEmpty() && !now.isBefore(coming.first().time())) {
-            Long key = Objects.requireNonNull(coming.pollFirst()).key();
-            undeleted.add(key);
-            expired.add(key);
-        }
-        findNext();
+    /** Is for a matcher that starts afresh. */
+    public synchronized void clear() {
+        held.clear();
+        deleted.clear();
+        changed();
     }
 
-    private void findNext() {
-        count = byKey.size();
-        next = coming.isEmpty() ? null : coming.first().time();
+    /** Returns the first keys that have expired and are still to be deleted. */
+    synchronized List<Long> toDelete(Instant now, int most) {
+        return held.stream()
+                .takeWhile(due -> !now.isBefore(due.time()))
+                .map(Due::key)
+                .filter(key -> !deleted.contains(key))
+                .limit(most)
+                .toList();
+    }
+
+    synchronized void noteDeleted(long key) {
+        Due due = known.get(key);
+        if (due != null && held.contains(due)) {
+            deleted.add(key);
+        }
+    }
+
+    private void changed() {
+        count = held.size();
+        if (known.size() > 2 * held.size()) {
+            known = held.stream().collect(Collectors.toConcurrentMap(Due::key, due -> due));
+        }
+        first = held.isEmpty() ? Instant.MAX : held.first().time();
     }
 }

@@ -1,12 +1,11 @@
 package dev.tamis.broker.registry;
 
-import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.store.Chore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 
-/** Deletes the subscriptions that have expired. */
+/** Deletes the subscriptions that have expired. On a cluster each node deletes those of its own matcher. */
 public final class Expirer implements AutoCloseable {
     private static final int AT_ONCE = 1_000;
 
@@ -24,7 +23,7 @@ public final class Expirer implements AutoCloseable {
         chore = new Chore(
                 "expiring",
                 Duration.ofSeconds(1),
-                () -> !expirations.toDelete(1).isEmpty()
+                () -> !expirations.toDelete(clock.instant(), 1).isEmpty()
                         && registrar.supply(this::deleteSome).join());
     }
 
@@ -34,11 +33,12 @@ public final class Expirer implements AutoCloseable {
     }
 
     private boolean deleteSome() {
-        List<Long> keys = expirations.toDelete(AT_ONCE);
+        List<Long> keys = expirations.toDelete(clock.instant(), AT_ONCE);
         if (!keys.isEmpty()) {
             registrar.commit(
-                    new Effect(List.of(), keys, List.of()),
+                    Effect.removing(keys),
                     transaction -> keys.forEach(key -> table.retire(transaction, key, clock.instant())));
+            keys.forEach(expirations::noteDeleted);
         }
         return keys.size() == AT_ONCE;
     }

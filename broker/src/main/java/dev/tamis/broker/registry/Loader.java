@@ -6,15 +6,10 @@ import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Memory;
+import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.engine.Changes;
 import dev.tamis.engine.Compiled;
-import dev.tamis.engine.Engine;
-import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.language.InvalidCondition;
-import dev.tamis.engine.language.Language;
-import dev.tamis.engine.language.Standing;
-import dev.tamis.engine.schema.Schema;
 import dev.tamis.toolkit.subscription.InvalidSubscription;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import dev.tamis.toolkit.subscription.SubscriptionJson;
@@ -35,11 +30,10 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles stored subscriptions into a batch of changes, on the other cores while the calling thread reads and files.
- * The matcher is fed in no other way, so it holds after a restart exactly what it held before.
  */
 final class Loader {
     /** How many shares may be compiled ahead of the matcher. */
@@ -83,47 +77,39 @@ final class Loader {
 
     private record Refused(Row row, Refusal cause) implements Attempt {}
 
-    private final Engine<Long> engine;
-    private final Schema schema;
+    private final SubscriptionCompiler compiler;
+    private final Map<Long, Precompiled> precompiled;
     private final Changes<Long> changes;
     private final Policy policy;
-    private final Map<Integer, Supplier<Compiled>> scopes = new HashMap<>();
+    private final Map<Integer, String> scopes;
     private final Queue<Share> pending = new ArrayDeque<>();
     private final List<Row> gathered = new ArrayList<>();
     private final Map<Long, Instant> expiring = new ConcurrentHashMap<>();
     private long gatheredCharacters;
 
-    /** Takes the accounts of at least those subscribers whose subscriptions will be added. */
+    /** Takes the scopes by subscriber id, of at least those whose subscriptions will be added. */
     Loader(
-            Engine<Long> engine,
-            Schema schema,
+            SubscriptionCompiler compiler,
+            Map<Integer, String> scopes,
+            Map<Long, Precompiled> precompiled,
             Changes<Long> changes,
-            Collection<Account> owners,
-            Tenancy tenancy,
             Policy policy) {
-        this.engine = engine;
-        this.schema = schema;
+        this.compiler = compiler;
+        this.scopes = scopes;
+        this.precompiled = precompiled;
         this.changes = changes;
         this.policy = policy;
-        Map<String, Supplier<Compiled>> distinct = new HashMap<>();
+    }
+
+    static Map<Integer, String> scopesOf(Collection<Account> owners, Tenancy tenancy) {
+        Map<Integer, String> scopes = new HashMap<>();
         for (Account owner : owners) {
             String scope = tenancy.scopeOf(owner.profile());
             if (scope != null) {
-                scopes.put(owner.id(), distinct.computeIfAbsent(scope, this::scope));
+                scopes.put(owner.id(), scope);
             }
         }
-    }
-
-    static Compiled compileScope(Engine<Long> engine, Schema schema, String scope, Standing standing) {
-        try {
-            Compiled compiled = engine.compile(Definition.of(Language.FILTER, scope), schema, standing);
-            if (compiled.readsContext()) {
-                throw Kind.MALFORMED.because("scope: it cannot read context, which the subscriber itself can change");
-            }
-            return compiled;
-        } catch (InvalidCondition e) {
-            throw Refusal.of("scope: ", e);
-        }
+        return scopes;
     }
 
     /** Returns when each of the flushed subscriptions expires, if it does. */
@@ -153,18 +139,6 @@ final class Loader {
         }
         while (!pending.isEmpty()) {
             fileOldest();
-        }
-    }
-
-    /** A scope that does not compile fails each subscription within it. */
-    private Supplier<Compiled> scope(String text) {
-        try {
-            Compiled compiled = compileScope(engine, schema, text, Standing.STORED);
-            return () -> compiled;
-        } catch (Refusal refusal) {
-            return () -> {
-                throw refusal;
-            };
         }
     }
 
@@ -205,7 +179,7 @@ final class Loader {
         Function<String, SubscriptionEntry> reader = SubscriptionJson.reader();
         for (Row row : rows) {
             try {
-                Compiled compiled = compile(row, reader.apply(row.json()));
+                Compiled compiled = compile(row, reader);
                 attempts.add(new Ready(
                         row, compiled, Memory.toFile(compiled, row.json().length())));
             } catch (InvalidSubscription fault) {
@@ -223,28 +197,34 @@ final class Loader {
 
     private void noteExpiryIfReadable(Row row) {
         try {
-            noteExpiry(row, SubscriptionJson.read(row.json().getBytes(StandardCharsets.UTF_8), null, null));
+            noteExpiry(
+                    row,
+                    SubscriptionJson.read(row.json().getBytes(StandardCharsets.UTF_8), null, null)
+                            .expires());
         } catch (InvalidSubscription unreadable) {
             // That is why it is not loaded. It expires once it can be.
         }
     }
 
-    private void noteExpiry(Row row, SubscriptionEntry entry) {
-        if (entry.expires() != null) {
-            expiring.put(row.key(), entry.expires());
+    private void noteExpiry(Row row, @Nullable Instant expires) {
+        if (expires != null) {
+            expiring.put(row.key(), expires);
         }
     }
 
-    private Compiled compile(Row row, SubscriptionEntry entry) {
-        noteExpiry(row, entry);
-        try {
-            Compiled condition = engine.compile(entry.definition(), schema)
-                    .forSubscriber(Keys.contextName(Keys.subscriberOf(row.key())));
-            Supplier<Compiled> scope = scopes.get(Keys.subscriberOf(row.key()));
-            return (scope == null ? condition : condition.within(scope.get())).screened();
-        } catch (InvalidCondition e) {
-            throw Refusal.of("subscription '" + entry.name() + "': ", e);
+    private Compiled compile(Row row, Function<String, SubscriptionEntry> reader) {
+        String scope = scopes.get(Keys.subscriberOf(row.key()));
+        Precompiled earlier = precompiled.get(row.key());
+        if (earlier != null) {
+            noteExpiry(row, earlier.expires());
+            Compiled reused = compiler.reuse(row.key(), earlier, scope);
+            if (reused != null) {
+                return reused;
+            }
         }
+        SubscriptionEntry entry = reader.apply(row.json());
+        noteExpiry(row, entry.expires());
+        return compiler.compile(row.key(), entry, scope).screened();
     }
 
     private final class Share {

@@ -3,7 +3,6 @@ package dev.tamis.broker.registry;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.log.Keys;
-import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.Compiled;
@@ -43,9 +42,10 @@ public record Resolver(Engine<Long> engine, Registrar registrar, Accounts accoun
         accounts.all().forEach(survey::add);
         table.forEach(survey::add);
         survey.flush();
-        Effect effect = new Effect(accounts.all(), List.of(), survey.changed);
-        return (write, switchOver) ->
-                registrar.commit(effect, next, write.andThen(table.additions()::recordNewMeaning), switchOver);
+        Effect effect = Effect.reloading(accounts.all(), survey.changed);
+        return (write, switchOver) -> registrar
+                .matching()
+                .commit(effect, next, write.andThen(table.additions()::recordNewMeaning), switchOver);
     }
 
     private final class Survey implements SubscriptionJson.Receiver {

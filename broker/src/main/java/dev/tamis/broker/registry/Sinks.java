@@ -21,7 +21,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +75,7 @@ public final class Sinks {
         String name = sink.subscriber();
         SubscriptionEntry entry =
                 new SubscriptionEntry(name, sink.id(), condition, Delivery.SOAP, expires.orElse(null));
-        Rider insert = () -> {
+        TransactionHook insert = () -> {
             int held = access.find(caller, name, Right.MANAGE)
                     .map(owner -> table.countOf(owner.id()))
                     .orElse(0);
@@ -88,7 +87,7 @@ public final class Sinks {
         };
         return CompletableFuture.runAsync(() -> access.find(caller, name, Right.MANAGE), Runnable::run)
                 .thenCompose(allowed -> vet(sink.url()).thenCompose(vetted -> vet(sink.endUrl())))
-                .thenCompose(vetted -> subscriptions.putWithSink(caller, entry, insert))
+                .thenCompose(vetted -> subscriptions.put(caller, entry, insert))
                 .thenRun(() -> access.find(Caller.Administrator.ADMINISTRATOR, name, Right.MANAGE)
                         .ifPresent(owner -> post.recall(new SinkKey(owner.id(), sink.id()))));
     }
@@ -98,14 +97,14 @@ public final class Sinks {
     }
 
     public CompletableFuture<Void> renew(Caller caller, String subscriber, String id, Optional<Instant> expires) {
-        Rider extend = () -> {
+        TransactionHook extend = () -> {
             SinkKey key = require(caller, subscriber, id).key();
             return transaction -> table.renew(transaction, key, expires);
         };
         return reading.supply(() -> conditionOf(require(caller, subscriber, id).key()))
                 .thenApply(condition ->
                         new SubscriptionEntry(subscriber, id, condition, Delivery.SOAP, expires.orElse(null)))
-                .thenCompose(entry -> subscriptions.putWithSink(caller, entry, extend))
+                .thenCompose(entry -> subscriptions.put(caller, entry, extend))
                 .thenRun(() -> {});
     }
 
@@ -151,8 +150,7 @@ public final class Sinks {
     }
 
     private Optional<SubscriptionTable.Row> subscriptionOf(SinkKey key) {
-        return Optional.ofNullable(
-                        stored.find(key.subscriber(), List.of(key.id())).get(key.id()))
+        return stored.find(key.subscriber(), key.id())
                 .filter(row -> Keys.deliveryCodeOf(row.key()) == Keys.code(Delivery.SOAP));
     }
 

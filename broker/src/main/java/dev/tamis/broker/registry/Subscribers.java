@@ -12,8 +12,8 @@ import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.delivery.AddressBook.Change;
 import dev.tamis.broker.delivery.Addresses;
-import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
+import dev.tamis.engine.language.Standing;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.util.List;
 import java.util.Objects;
@@ -114,7 +114,7 @@ public final class Subscribers {
             Account account = access.require(caller, name, Right.MANAGE);
             List<Long> keys =
                     subscriptions.allOf(account.id()).stream().map(Row::key).toList();
-            registrar.commit(new Effect(List.of(), keys, List.of()), transaction -> {
+            registrar.commit(Effect.removing(keys), transaction -> {
                 addressBook.erase(transaction, account);
                 accounts.delete(transaction, account);
             });
@@ -143,7 +143,7 @@ public final class Subscribers {
         if (!Objects.equals(before.scope(), scope)) {
             caller.requireAdministrator("set a scope");
             if (scope != null) {
-                registrar.checkScope(Storable.require("a scope", scope));
+                registrar.compiler().scope(Storable.require("a scope", scope), Standing.NEW);
             }
         }
     }
@@ -162,8 +162,7 @@ public final class Subscribers {
         List<Row> rescoped = Objects.equals(account.profile().scope(), profile.scope())
                 ? List.of()
                 : subscriptions.allOf(account.id());
-        return commit(
-                caller, new Effect(List.of(updated), List.of(), rescoped), updated, null, addressing.apply(updated));
+        return commit(caller, Effect.reloading(List.of(updated), rescoped), updated, null, addressing.apply(updated));
     }
 
     private Saved commit(Caller caller, Effect effect, Account account, @Nullable String token, Change addresses) {

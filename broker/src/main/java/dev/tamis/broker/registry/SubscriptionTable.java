@@ -13,27 +13,32 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of subscriptions. */
 public final class SubscriptionTable {
-    private static final String SELECT =
-            "SELECT subscriber_id, delivery, number, name, json, suspension, name_checksum, json_checksum FROM subscriptions ";
+    private static final String COLUMNS =
+            "subscriber_id, delivery, number, name, json, suspension, name_checksum, json_checksum";
+    private static final String SELECT = "SELECT " + COLUMNS + " FROM subscriptions ";
     private static final String UNLOADED = "suspension IS NOT NULL AND retired_at IS NULL";
     private static final int NAMES_IN_A_QUERY = 500;
     private static final int PAGE_CHARACTERS = 1 << 20;
     private static final int CACHED_IDS = 100_000;
 
     /** A subscription under its {@link Keys key}, with its status if it is not loaded. */
-    record Row(long key, String id, String json, @Nullable String suspension) {}
+    public record Row(
+            long key, String id, String json, @Nullable String suspension) {}
 
     /** Rows in order, and whether there are further ones. */
     record Rows(List<Row> rows, boolean more) {
@@ -108,18 +113,24 @@ public final class SubscriptionTable {
                 .rows();
     }
 
-    /** Returns those of the subscriber's subscriptions in force that have one of the ids. */
-    Map<String, Row> find(int subscriber, List<String> wanted) {
-        Map<String, Row> found = new HashMap<>();
-        for (List<String> some : chunks(wanted)) {
-            database.scan(sql -> sql.select(
-                            SELECT + "WHERE subscriber_id = :subscriber AND retired_at IS NULL AND name IN (<ids>)")
-                    .bind("subscriber", subscriber)
-                    .bindList("ids", some)
-                    .map(SubscriptionTable::row)
-                    .forEach(row -> found.put(row.id(), row)));
+    Optional<Row> find(int subscriber, String id) {
+        return find(Set.of(Map.entry(subscriber, id))).stream().findFirst();
+    }
+
+    /** Returns the subscriptions in force that have these subscribers and ids, of which there may be a few hundred. */
+    List<Row> find(Set<Map.Entry<Integer, String>> wanted) {
+        if (wanted.isEmpty()) {
+            return List.of();
         }
-        return found;
+        // CROSS JOIN makes SQLite probe the index for each pair.
+        String query = "WITH wanted (owner, id) AS (VALUES "
+                + String.join(", ", Collections.nCopies(wanted.size(), "(?, ?)")) + ") SELECT " + COLUMNS
+                + " FROM wanted CROSS JOIN subscriptions WHERE subscriber_id = owner AND name = id AND retired_at IS NULL";
+        Object[] values = wanted.stream()
+                .flatMap(pair -> Stream.of(pair.getKey(), pair.getValue()))
+                .toArray();
+        return database.read(
+                sql -> sql.select(query, values).map(SubscriptionTable::row).list());
     }
 
     Rows pageOf(int subscriber, String afterId, int limit) {
@@ -248,7 +259,8 @@ public final class SubscriptionTable {
         return read;
     }
 
-    private static <T> List<List<T>> chunks(List<T> all) {
+    /** Cuts a list into pieces that are small enough for one query. */
+    static <T> List<List<T>> chunks(List<T> all) {
         List<List<T>> chunks = new ArrayList<>();
         for (int from = 0; from < all.size(); from += NAMES_IN_A_QUERY) {
             chunks.add(all.subList(from, Math.min(all.size(), from + NAMES_IN_A_QUERY)));

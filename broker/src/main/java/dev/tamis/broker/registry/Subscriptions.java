@@ -1,6 +1,7 @@
 package dev.tamis.broker.registry;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
@@ -8,10 +9,9 @@ import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.log.Keys;
-import dev.tamis.broker.quota.Charge;
 import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Meters;
-import dev.tamis.broker.registry.Registrar.Effect;
+import dev.tamis.broker.registry.Amendment.Name;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.registry.SubscriptionTable.Rows;
 import dev.tamis.broker.store.Threads;
@@ -24,10 +24,11 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,7 @@ public final class Subscriptions {
     private final Holdings holdings;
     private final Confinements confinements;
     private final Meters meters;
+    private final GroupedChanges changes;
     private final Threads threads;
     private final Clock clock;
 
@@ -87,35 +89,30 @@ public final class Subscriptions {
         this.meters = meters;
         this.threads = threads;
         this.clock = clock;
+        changes = new GroupedChanges(registrar, this::newAmendment, clock);
     }
 
     /** Registers or replaces a subscription, in one step. For the administrator, it makes a missing subscriber. */
     public CompletableFuture<Saved> put(Caller caller, SubscriptionEntry subscription) {
-        return put(caller, subscription, drafts::of, Rider.NONE);
+        return put(caller, subscription, TransactionHook.NONE);
     }
 
-    CompletableFuture<Saved> putWithSink(Caller caller, SubscriptionEntry subscription, Rider sink) {
-        return put(caller, subscription, drafts::withOwnAddress, sink);
-    }
-
-    private CompletableFuture<Saved> put(
-            Caller caller, SubscriptionEntry subscription, Function<SubscriptionEntry, Draft> check, Rider rider) {
+    /** A subscription that comes with a sink has its address there. */
+    CompletableFuture<Saved> put(Caller caller, SubscriptionEntry subscription, TransactionHook sink) {
         if (!subscription.confinement().equals(Confinement.NONE)) {
             return CompletableFuture.failedFuture(Kind.MALFORMED.because(
                     "only an import takes 'confinement'; leave it out, and set a scope on the subscriber"));
         }
-        if (!(caller instanceof Caller.Administrator)) {
-            return putWithinQuotas(caller, subscription, check, rider);
-        }
+        boolean hasSink = sink != TransactionHook.NONE;
         return threads.compiling()
-                .supply(() -> {
-                    access.find(caller, subscription.subscriber(), Right.MANAGE);
-                    return check.apply(subscription);
-                })
-                .thenCompose(draft -> registrar.supply(() -> {
-                    access.find(caller, draft.subscriber(), Right.MANAGE);
-                    return new Saved(
-                            draft.json(), register(Map.of(draft.subscriber(), Map.of(draft.id(), draft)), 0, rider));
+                .supply(() -> draft(caller, subscription, hasSink))
+                .thenCompose(draft -> changes.submit(draft.name(), hasSink, amendment -> {
+                    Optional<Account> owner = access.find(caller, draft.subscriber(), Right.MANAGE);
+                    Consumer<Transaction> further = sink.admit();
+                    owner.ifPresent(account -> amendment.requireRoom(account, draft));
+                    boolean created = amendment.put(draft);
+                    amendment.alsoWrite(further);
+                    return new Saved(draft.json(), created);
                 }));
     }
 
@@ -125,16 +122,22 @@ public final class Subscriptions {
     }
 
     public CompletableFuture<Void> delete(Caller caller, String subscriber, String id) {
-        return delete(caller, subscriber, id, Rider.NONE);
+        return delete(caller, subscriber, id, TransactionHook.NONE);
     }
 
-    CompletableFuture<Void> delete(Caller caller, String subscriber, String id, Rider rider) {
-        return registrar.run(() -> {
-            long key = require(caller, subscriber, id).key();
-            registrar.commit(
-                    new Effect(List.of(), List.of(key), List.of()),
-                    rider.admit().andThen(transaction -> table.retire(transaction, key, clock.instant())));
-        });
+    CompletableFuture<Void> delete(Caller caller, String subscriber, String id, TransactionHook sink) {
+        Name name = new Name(subscriber, id);
+        return CompletableFuture.runAsync(() -> access.require(caller, subscriber, Right.MANAGE), Runnable::run)
+                .thenCompose(allowed -> changes.submit(name, sink != TransactionHook.NONE, amendment -> {
+                    access.require(caller, subscriber, Right.MANAGE);
+                    Consumer<Transaction> further = sink.admit();
+                    if (!amendment.delete(name)) {
+                        throw missing(subscriber, id);
+                    }
+                    amendment.alsoWrite(further);
+                    return true;
+                }))
+                .thenAccept(deleted -> {});
     }
 
     /** Lists a subscriber's subscriptions in the order of their ids. A page may be shorter than the limit. */
@@ -157,9 +160,7 @@ public final class Subscriptions {
         return threads.importing().supply(() -> {
             caller.requireAdministrator("import subscriptions");
             Drafts.Imported all = drafts.read(file);
-            registrar
-                    .run(() -> register(all.bySubscriber(), all.bytes(), Rider.NONE))
-                    .join();
+            registrar.run(() -> register(all)).join();
             return all.bySubscriber().values().stream().mapToInt(Map::size).sum();
         });
     }
@@ -203,46 +204,48 @@ public final class Subscriptions {
         return new Page(lines, found.more() ? place : null);
     }
 
-    private CompletableFuture<Saved> putWithinQuotas(
-            Caller caller, SubscriptionEntry subscription, Function<SubscriptionEntry, Draft> check, Rider rider) {
-        record Checked(Draft draft, Charge charge) {}
-        String name = subscription.subscriber();
-        return threads.compiling()
-                .supply(() -> {
-                    Account owner = access.require(caller, name, Right.MANAGE);
-                    return meters.change(owner, () -> {
-                        holdings.requireEvaluable(owner, subscription.definition());
-                        Draft draft = check.apply(subscription);
-                        return new Checked(draft, drafts.charge(subscription, draft));
-                    });
-                })
-                .thenCompose(checked -> registrar.supply(() -> {
-                    Account owner = access.require(caller, name, Right.MANAGE);
-                    Draft draft = checked.draft().confined(Profile.DEFAULT, checked.charge());
-                    Consumer<Transaction> further = rider.admit();
-                    holdings.requireRoom(owner, draft.id(), checked.charge());
-                    return new Saved(draft.json(), register(Map.of(name, Map.of(draft.id(), draft)), 0, () -> further));
-                }));
+    /** Compiles outside the registrar's turn. A tenant pays for the time, and is charged for the subscription. */
+    private Draft draft(Caller caller, SubscriptionEntry subscription, boolean hasSink) {
+        Optional<Account> owner = access.find(caller, subscription.subscriber(), Right.MANAGE);
+        boolean tenant = !(caller instanceof Caller.Administrator);
+        Supplier<Draft> checking = () -> {
+            Draft draft = drafts.of(subscription, owner.map(Account::profile).orElse(Profile.DEFAULT), tenant);
+            if (!hasSink) {
+                drafts.requireAddress(subscription);
+            }
+            return draft;
+        };
+        if (!tenant) {
+            return checking.get();
+        }
+        return meters.change(owner.orElseThrow(), () -> {
+            holdings.requireEvaluable(owner.orElseThrow(), subscription.definition());
+            return checking.get();
+        });
     }
 
-    /** Returns whether some id is new to its subscriber. */
-    private boolean register(Map<String, Map<String, Draft>> bySubscriber, long passingBytes, Rider rider) {
-        Consumer<Transaction> further = rider.admit();
-        Amendment amendment = new Amendment(accounts, table, confinements);
-        bySubscriber.forEach((subscriber, byId) -> amendment.add(subscriber, byId.values()));
-        registrar.commit(amendment.effect(passingBytes), transaction -> {
-            amendment.write(transaction, clock.instant());
-            further.accept(transaction);
-        });
-        return amendment.createsAny();
+    private void register(Drafts.Imported all) {
+        Amendment amendment = newAmendment();
+        List<Draft> inOrder = all.bySubscriber().values().stream()
+                .flatMap(own -> own.values().stream())
+                .toList();
+        for (List<Draft> some : SubscriptionTable.chunks(inOrder)) {
+            amendment.lookUp(some.stream().map(Draft::name).toList());
+            some.forEach(amendment::put);
+        }
+        amendment.commit(clock.instant(), all.bytes());
+    }
+
+    private Amendment newAmendment() {
+        return new Amendment(registrar, accounts, table, holdings);
     }
 
     private Row require(Caller caller, String subscriber, String id) {
-        Row row = table.find(access.require(caller, subscriber, Right.MANAGE).id(), List.of(id))
-                .get(id);
-        if (row == null) {
-            throw Kind.NOT_FOUND.because("subscriber '" + subscriber + "' has no subscription '" + id + "'");
-        }
-        return row;
+        return table.find(access.require(caller, subscriber, Right.MANAGE).id(), id)
+                .orElseThrow(() -> missing(subscriber, id));
+    }
+
+    private static Refusal missing(String subscriber, String id) {
+        return Kind.NOT_FOUND.because("subscriber '" + subscriber + "' has no subscription '" + id + "'");
     }
 }

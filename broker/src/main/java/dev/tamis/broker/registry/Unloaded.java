@@ -6,7 +6,6 @@ import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Skips;
-import dev.tamis.broker.registry.Registrar.Effect;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import java.time.Clock;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,8 +35,16 @@ public final class Unloaded {
     private final Accounts accounts;
     private final Skips skips;
     private final Clock clock;
+    private Map<Long, String> leftOutAtStart;
 
-    public Unloaded(Registrar registrar, SubscriptionTable table, Accounts accounts, Skips skips, Clock clock) {
+    public Unloaded(
+            Registrar registrar,
+            SubscriptionTable table,
+            Accounts accounts,
+            Skips skips,
+            Map<Long, String> leftOutAtStart,
+            Clock clock) {
+        this.leftOutAtStart = leftOutAtStart;
         this.registrar = registrar;
         this.table = table;
         this.accounts = accounts;
@@ -46,7 +54,9 @@ public final class Unloaded {
 
     /** Marks those that this start has left out, and loads those that earlier ones did, so far as it can. */
     public void settleAfterStart() {
-        Map<Long, String> leftOut = registrar.takeLeftOut();
+        Map<Long, String> leftOut = leftOutAtStart;
+        leftOutAtStart = Map.of();
+
         if (leftOut.isEmpty() && table.countUnloaded() == 0) {
             return;
         }
@@ -60,7 +70,8 @@ public final class Unloaded {
                         registrar.commit(Effect.NONE, transaction -> skips.addAtEnd(transaction, inboxes));
                         load(rows);
                     }
-                    mark(leftOut);
+                    // They were never in the matcher, and stay stored, so they still have to expire.
+                    mark(leftOut, keys -> Effect.NONE);
                 })
                 .join();
         long count = table.countUnloaded();
@@ -72,7 +83,7 @@ public final class Unloaded {
     /** Takes the cause for each key that a cluster's node has left out. It never waits. */
     public void report(Map<Long, String> causes) {
         if (!causes.isEmpty()) {
-            registrar.run(() -> mark(causes)).exceptionally(failure -> {
+            registrar.run(() -> mark(causes, Effect::removing)).exceptionally(failure -> {
                 LOG.warn("Could not mark subscriptions as left out; trying again: {}", failure.getMessage());
                 if (!registrar.isClosed()) {
                     CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(() -> report(causes));
@@ -82,7 +93,7 @@ public final class Unloaded {
         }
     }
 
-    private void mark(Map<Long, String> causes) {
+    private void mark(Map<Long, String> causes, Function<List<Long>, Effect> effect) {
         causes.values().stream()
                 .distinct()
                 .limit(CAUSES_LOGGED)
@@ -90,7 +101,7 @@ public final class Unloaded {
         List<Long> all = List.copyOf(causes.keySet());
         for (int from = 0; from < all.size(); from += AT_ONCE) {
             List<Long> keys = all.subList(from, Math.min(all.size(), from + AT_ONCE));
-            registrar.unload(keys, transaction -> {
+            registrar.commit(effect.apply(keys), transaction -> {
                 keys.forEach(key -> table.mark(
                         transaction,
                         key,
@@ -112,7 +123,7 @@ public final class Unloaded {
                 .toList();
         try {
             registrar.commit(
-                    new Effect(owners, List.of(), unmarked),
+                    Effect.reloading(owners, unmarked),
                     transaction -> rows.forEach(row -> table.mark(transaction, row.key(), null)));
         } catch (Refusal refusal) {
             if (rows.size() > 1 && refusal.kind() != Kind.UNAVAILABLE && !registrar.isFull()) {

@@ -10,7 +10,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /** Gives out a new connection only once it has passed the check of {@link Lineage}: it may lead to another server. */
-record CheckedSource(DataSource source, Lineage lineage) implements DataSource {
+public record CheckedSource(DataSource source, Lineage lineage) implements DataSource {
     @Override
     public Connection getConnection() throws SQLException {
         Connection connection = source.getConnection();

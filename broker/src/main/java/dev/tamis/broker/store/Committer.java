@@ -48,7 +48,7 @@ public final class Committer implements AutoCloseable {
 
     private final Writer writer;
 
-    Committer(Writer writer) {
+    public Committer(Writer writer) {
         this.writer = writer;
 
         thread.start();

@@ -7,6 +7,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StartFailure;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
@@ -15,7 +16,6 @@ import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.jspecify.annotations.Nullable;
 
 /** An open, migrated database: any thread reads, and all writes pass through one {@link Committer}. */
 public final class Database implements AutoCloseable {
@@ -24,25 +24,28 @@ public final class Database implements AutoCloseable {
 
     private static final Duration CHECK_PAUSE = Duration.ofSeconds(1);
 
+    private static final String MIGRATIONS = "dev/tamis/broker/migrations";
     private static final String CLUSTER_HISTORY = "cluster_schema_history";
 
     /** "TamiJoin" in ASCII. */
     private static final long JOINING = 0x54616D694A6F696EL;
 
-    private final Lineage lineage = new Lineage();
+    /** How a process writes, and who else does. */
+    public record Writing(Committer committer, Peers peers) {}
+
+    private final Lineage lineage;
     private final Dialect dialect;
     private final Tenure tenure;
     private final HikariDataSource pool;
     private final Jdbi readers;
     private final Committer committer;
     private final Chore checking;
-    private final @Nullable ClusterPeers peers;
+    private final Peers peers;
 
-    private Database(Dialect dialect, Tenure tenure, @Nullable Ownership ownership) {
+    private Database(Dialect dialect, Tenure tenure, CheckedSource source, Function<Jdbi, Writing> connect) {
         this.dialect = dialect;
         this.tenure = tenure;
-        CheckedSource source = new CheckedSource(dialect.source(), lineage);
-        long commits = ownership == null ? Session.takeOver(source) : 0;
+        lineage = source.lineage();
         HikariConfig config = new HikariConfig();
         config.setPoolName("tamis-database");
         config.setDataSource(source);
@@ -51,8 +54,9 @@ public final class Database implements AutoCloseable {
         config.setConnectionTimeout(CONNECTING_MILLISECONDS);
         pool = new HikariDataSource(config);
         readers = Jdbi.create(pool);
-        peers = ownership == null ? null : new ClusterPeers(source, readers, ownership);
-        committer = peers == null ? new Committer(new SoleWriter(source, tenure, commits)) : peers.committer();
+        Writing writing = connect.apply(readers);
+        peers = writing.peers();
+        committer = writing.committer();
         tenure.watch(committer::halt);
         lineage.onLoss(committer::halt);
         checking = new Chore("checking history", CHECK_PAUSE, this::checkHistory);
@@ -66,29 +70,32 @@ public final class Database implements AutoCloseable {
             if (isClusters(dialect)) {
                 throw new StartFailure("this database belongs to a cluster; give --kafka too");
             }
-            migrate(migrations(dialect, "migrations").load());
-            return new Database(dialect, tenure, null);
+            migrate(migrations(dialect, MIGRATIONS).load());
+            CheckedSource source = new CheckedSource(dialect.source(), new Lineage());
+            Writer writer = new SoleWriter(source, tenure, Session.takeOver(source));
+            return new Database(dialect, tenure, source, readers -> new Writing(new Committer(writer), Peers.NONE));
         } catch (RuntimeException e) {
             tenure.close();
             throw atStart(e);
         }
     }
 
-    /** Opens a PostgreSQL database as one node of a cluster. From then on a lone broker refuses it. */
-    public static Database join(Dialect dialect, Ownership ownership) {
+    /** Opens a PostgreSQL database for one of several writers, with the further migrations in a folder of the class path. */
+    public static Database join(Dialect dialect, String folder, BiFunction<CheckedSource, Jdbi, Writing> connect) {
         try (Handle sql = Jdbi.open(dialect.source())) {
             // Nodes that start together wait here, so only a lone broker can make the claim fail.
             sql.execute("SELECT pg_advisory_lock(?)", JOINING);
             Tenure alone = dialect.claim();
             try (alone) {
-                migrate(migrations(dialect, "migrations").load());
-                migrate(migrations(dialect, "cluster")
+                migrate(migrations(dialect, MIGRATIONS).load());
+                migrate(migrations(dialect, folder)
                         .table(CLUSTER_HISTORY)
                         .baselineOnMigrate(true)
                         .baselineVersion("0")
                         .load());
             }
-            return new Database(dialect, Tenure.GIVEN, ownership);
+            CheckedSource source = new CheckedSource(dialect.source(), new Lineage());
+            return new Database(dialect, Tenure.GIVEN, source, readers -> connect.apply(source, readers));
         } catch (FlywayException | JdbiException e) {
             throw new StartFailure("cannot open the database: " + reason(e), e);
         }
@@ -113,19 +120,12 @@ public final class Database implements AutoCloseable {
     }
 
     public Peers peers() {
-        return peers == null ? Peers.NONE : peers;
-    }
-
-    /** Lets the mirrors run. Call it once every copy in memory has been read. */
-    public void startMirrors() {
-        if (peers != null) {
-            peers.startMirrors();
-        }
+        return peers;
     }
 
     /** Runs queries on the calling thread. They see every write whose future has completed. */
     public <T> T read(Function<Handle, T> queries) {
-        return peers != null && peers.isMirroring() ? readToKeep(queries) : run(queries);
+        return peers.isMirroring() ? readToKeep(queries) : run(queries);
     }
 
     /** Reads what will be kept in memory and may be newer than all else there, so that its loss is noticed too. */
@@ -181,9 +181,7 @@ public final class Database implements AutoCloseable {
     public void close() {
         checking.close();
         committer.close();
-        if (peers != null) {
-            peers.close();
-        }
+        peers.close();
         pool.close();
         tenure.close();
     }
@@ -219,7 +217,7 @@ public final class Database implements AutoCloseable {
     private static FluentConfiguration migrations(Dialect dialect, String folder) {
         return Flyway.configure()
                 .dataSource(dialect.source())
-                .locations("classpath:dev/tamis/broker/" + folder)
+                .locations("classpath:" + folder)
                 .placeholders(dialect.types());
     }
 

@@ -41,7 +41,7 @@ public final class Leaps {
     Leaps() {}
 
     /** Leaps in a transaction that has just raised the count of commits. A new database has no past, and stays put. */
-    void make(Transaction transaction) {
+    public void make(Transaction transaction) {
         long commit = transaction.get(Counter.COMMIT);
         if (commit == 1) {
             return;
@@ -81,7 +81,7 @@ public final class Leaps {
         return over(cursor, Leap::entryBefore);
     }
 
-    boolean skipCommit(long commit) {
+    public boolean skipCommit(long commit) {
         return over(commit, Leap::commitBefore).isPresent();
     }
 

@@ -13,14 +13,14 @@ import org.jdbi.v3.core.Handle;
  * {@link Leaps leap} has passed over it: no writer commits on a new connection without either leaping, or finding just
  * the count that it left.
  */
-final class Lineage {
+public final class Lineage {
     private final Leaps leaps = new Leaps();
     private final CompletableFuture<Session.Diverged> broken = new CompletableFuture<>();
 
     /** Changed only under this object's lock. */
     private volatile long seen;
 
-    Leaps leaps() {
+    public Leaps leaps() {
         return leaps;
     }
 
@@ -30,14 +30,14 @@ final class Lineage {
     }
 
     /** Throws once a loss has been noticed. It is never mended. */
-    void requireIntact() {
+    public void requireIntact() {
         if (broken.isDone()) {
             throw broken.join();
         }
     }
 
     /** Returns the counters. Throws {@link Session.Diverged} unless the database has every commit seen so far. */
-    ToLongFunction<Counter> check(Handle sql) {
+    public ToLongFunction<Counter> check(Handle sql) {
         long known = seen;
         ToLongFunction<Counter> counters = Counter.readAll(sql);
         check(sql, known, counters.applyAsLong(Counter.COMMIT), counters.applyAsLong(Counter.LEAP));
@@ -45,18 +45,18 @@ final class Lineage {
     }
 
     /** Checks the database's last commit and last leap, which were read after {@link #seen} gave {@code known}. */
-    void check(Handle sql, long known, long commit, long leap) {
+    public void check(Handle sql, long known, long commit, long leap) {
         leaps.follow(sql, leap);
         require(commit >= known);
         saw(commit);
     }
 
-    long seen() {
+    public long seen() {
         return seen;
     }
 
     /** Notes a commit that was made. Threads come here in any order, so either of the two may be the lost one. */
-    synchronized void saw(long commit) {
+    public synchronized void saw(long commit) {
         require(!leaps.skipCommit(seen) && !leaps.skipCommit(commit));
         seen = Math.max(seen, commit);
     }

@@ -5,9 +5,6 @@ public interface Ownership {
     /** Returns whether this process, and no other, should be doing the job now. Ask before each step. */
     boolean owns(String job);
 
-    /** Returns how many nodes are up, as far as this one knows. */
-    int nodes();
-
     /** Runs the listener, which must be brief, whenever some answer of {@link #owns} may have changed. */
     void onHandover(Runnable listener);
 }

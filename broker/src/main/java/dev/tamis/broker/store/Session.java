@@ -23,16 +23,19 @@ import org.jspecify.annotations.Nullable;
  * The writing connection, with its statements and the transaction in progress. After any failure it is closed, never
  * reused: SQLite rolls back by itself on some errors, and its driver would then commit each later statement singly.
  */
-final class Session implements Transaction, AutoCloseable {
+public final class Session implements Transaction, AutoCloseable {
+    /** Where a cluster's nodes hear of each commit that moves a counter. */
+    public static final String CHANNEL = "tamis_commits";
+
     private static final int BATCH_ROWS = 1_000;
 
     /** The database holds, or may hold, a commit that this process does not know of. */
-    static final class Diverged extends RuntimeException {
+    public static final class Diverged extends RuntimeException {
         Diverged() {
             this("the database was changed by another process");
         }
 
-        Diverged(String how) {
+        public Diverged(String how) {
             super(how);
         }
     }
@@ -74,7 +77,7 @@ final class Session implements Transaction, AutoCloseable {
     }
 
     /** Returns the count of commits, after waiting for any transaction that the database has not yet ended. */
-    static long settledCommits(DataSource source, Lineage lineage) {
+    public static long settledCommits(DataSource source, Lineage lineage) {
         return Jdbi.create(source).inTransaction(sql -> {
             sql.execute("UPDATE counters SET value = value WHERE name = 'COMMIT'");
             long commits = lineage.check(sql).applyAsLong(Counter.COMMIT);
@@ -93,7 +96,7 @@ final class Session implements Transaction, AutoCloseable {
     }
 
     /** Starts a transaction once no other node has one, and returns its id. */
-    String beginAmongPeers() throws SQLException {
+    public String beginAmongPeers() throws SQLException {
         amongPeers = true;
         // One round trip, but two snapshots: the second is taken after the wait for the lock.
         PreparedStatement both = prepare("""
@@ -121,7 +124,7 @@ final class Session implements Transaction, AutoCloseable {
             defer("UPDATE counters SET value = ? WHERE name = ?", get(counter), counter.name());
         }
         if (amongPeers && !changed.isEmpty()) {
-            defer("NOTIFY " + Bell.COMMITS);
+            defer("NOTIFY " + CHANNEL);
         }
         changed.clear();
         flush();

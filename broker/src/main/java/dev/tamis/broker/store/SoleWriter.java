@@ -15,12 +15,12 @@ final class SoleWriter extends Writer {
     }
 
     @Override
-    void start(Session session, boolean connected) throws SQLException {
+    protected void start(Session session, boolean connected) throws SQLException {
         session.begin(commits);
     }
 
     @Override
-    Optional<Boolean> wasStored() {
+    protected Optional<Boolean> wasStored() {
         long stored = Session.settledCommits(source, lineage);
         if (stored != commits && stored != commits + 1) {
             throw new Session.Diverged();
@@ -29,7 +29,7 @@ final class SoleWriter extends Writer {
     }
 
     @Override
-    void stored(Session session) {
+    protected void stored(Session session) {
         lineage.saw(++commits);
         tenure.committed(commits);
     }

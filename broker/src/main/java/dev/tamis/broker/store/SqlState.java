@@ -7,9 +7,9 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** What the codes of the SQL standard, and PostgreSQL's own, say of a failure. */
-final class SqlState {
+public final class SqlState {
     static final String LOCK_NOT_AVAILABLE = "55P03";
-    static final String INVALID_VALUE = "22023";
+    public static final String INVALID_VALUE = "22023";
     static final String CHARACTER_NOT_ALLOWED = "22021";
 
     private static final String CONNECTION_FAILED = "08000";
@@ -24,7 +24,7 @@ final class SqlState {
     private SqlState() {}
 
     /** Returns the code, or an empty string. */
-    static String of(Throwable failure) {
+    public static String of(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLTransientConnectionException
                     || (cause instanceof SQLiteException sqlite && SQLITE_OUTAGES.contains(sqlite.getErrorCode()))) {

@@ -15,16 +15,16 @@ import org.slf4j.LoggerFactory;
  * Carries the committer across broken connections. When {@link #commit} ends, it is known whether the transaction is
  * stored, or else the broker must halt: memory follows the database only if that is never guessed.
  */
-abstract class Writer {
+public abstract class Writer {
     private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
     private static final Duration LONGEST_DOUBT = Duration.ofSeconds(30);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
-    final DataSource source;
-    final Lineage lineage;
+    protected final DataSource source;
+    protected final Lineage lineage;
     private @Nullable Session current;
 
-    Writer(CheckedSource source) {
+    protected Writer(CheckedSource source) {
         this.source = source;
         lineage = source.lineage();
     }
@@ -71,24 +71,24 @@ abstract class Writer {
     }
 
     /** Is given each write on the thread that submits it, and returns what is to be done in its place. */
-    <T> Function<Transaction, T> admit(Function<Transaction, T> work) {
+    protected <T> Function<Transaction, T> admit(Function<Transaction, T> work) {
         return work;
     }
 
     /** Is called after each {@link #begin}, once the transaction has failed or memory reflects it. */
-    void end() {}
+    protected void end() {}
 
     /**
      * Starts a transaction, on memory that reflects every earlier one.
      *
      * @param connected whether the session is new
      */
-    abstract void start(Session session, boolean connected) throws SQLException;
+    protected abstract void start(Session session, boolean connected) throws SQLException;
 
     /** Asks on a new connection whether the last transaction was stored. Returns nothing if it has not ended yet. */
-    abstract Optional<Boolean> wasStored();
+    protected abstract Optional<Boolean> wasStored();
 
-    abstract void stored(Session session);
+    protected abstract void stored(Session session);
 
     private boolean resolveDoubt() {
         long start = System.nanoTime();

@@ -26,7 +26,7 @@ class BatchesTest {
             payload -> engine.match(Payload.of(payload.bytes())),
             Settings.DEFAULT.messages(),
             (key, cause) -> {},
-            Set::of);
+            () -> key -> false);
 
     @Test
     void aBatchThatGrowsTooMuchIsToldHowManyFit() {

@@ -2,12 +2,12 @@ package dev.tamis.cluster.dispatch;
 
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.local.Foundation;
-import dev.tamis.broker.registry.Revision;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Journal;
 import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.cluster.journal.Report;
+import dev.tamis.cluster.journal.Revision;
 import dev.tamis.cluster.kafka.Frame;
 import dev.tamis.cluster.kafka.Relay;
 import dev.tamis.cluster.partition.Partitioner;

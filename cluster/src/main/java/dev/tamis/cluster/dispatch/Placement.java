@@ -1,21 +1,17 @@
 package dev.tamis.cluster.dispatch;
 
 import dev.tamis.broker.local.Foundation;
-import dev.tamis.broker.registry.Expirations;
-import dev.tamis.broker.registry.Revision;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Conditions;
 import dev.tamis.cluster.journal.Journal;
 import dev.tamis.cluster.journal.Overtaken;
+import dev.tamis.cluster.journal.Revision;
 import dev.tamis.cluster.partition.Partitioner;
 import dev.tamis.engine.condition.Condition;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The dispatcher's summaries. They cover every subscription from when it is placed, which is before any later message is
@@ -29,7 +25,7 @@ final class Placement {
 
     private final Journal journal;
     private final Conditions conditions;
-    private final Expirations expirations;
+
     private final Partitioner partitioner;
     private long placed;
     private long settled;
@@ -39,7 +35,7 @@ final class Placement {
     Placement(Foundation broker, Journal journal, int buckets, long revision) {
         this.journal = journal;
         conditions = new Conditions(broker.engine(), broker.tenancy(), broker.unloaded());
-        expirations = broker.expirations();
+
         partitioner = new Partitioner(buckets, broker.settings());
         placed = revision;
         settled = revision;
@@ -103,15 +99,12 @@ final class Placement {
 
     private void place(List<Change> run) {
         List<Conditions.Ready> unplaced = new ArrayList<>();
-        Map<Long, Instant> expiring = new HashMap<>();
+
         for (Conditions.Ready ready : conditions.compile(run)) {
             if (ready.change().bucket() == Change.NO_BUCKET) {
                 unplaced.add(ready);
             } else {
                 partitioner.restore(conditionOf(ready), ready.change().bucket());
-            }
-            if (ready.expires() != null) {
-                expiring.put(ready.change().revision().subject(), ready.expires());
             }
         }
         if (!unplaced.isEmpty()) {
@@ -124,12 +117,6 @@ final class Placement {
                             ? partitioner.placeAll(all)
                             : all.stream().mapToInt(partitioner::place).toArray());
         }
-        // Only the dispatcher sees every subscription, so its node deletes those that expire.
-        expirations.add(expiring);
-        expirations.remove(run.stream()
-                .filter(change -> !change.subscribes())
-                .map(change -> change.revision().subject())
-                .toList());
     }
 
     private boolean isEmpty() {

@@ -1,6 +1,5 @@
 package dev.tamis.cluster.journal;
 
-import dev.tamis.broker.registry.Revision;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,17 +1,14 @@
 package dev.tamis.cluster.journal;
 
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.account.Quotas;
 import dev.tamis.broker.account.Tenancy;
-import dev.tamis.broker.log.Keys;
-import dev.tamis.broker.registry.Revision;
+import dev.tamis.broker.registry.SubscriptionCompiler;
 import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.language.InvalidCondition;
-import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.Schema;
 import dev.tamis.toolkit.subscription.InvalidSubscription;
@@ -27,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles the journal's subscriptions as a lone broker would, under the schema that the journal had at their place. */
+/** Follows the journal's schema, so that each subscription is compiled under the one in force at its place. */
 public final class Conditions {
     /** A subscription that is ready for a matcher. */
     public record Ready(
@@ -35,15 +32,15 @@ public final class Conditions {
 
     private static final Compiled NOTHING = new Compiled(Condition.Constant.FALSE);
 
-    private final Engine<Long> compiler;
+    private final Engine<Long> engine;
     private final Unloaded unloaded;
     private final Tenancy tenancy;
     private Schema schema = Schema.EMPTY;
     private Optional<String> document = Optional.empty();
 
-    public Conditions(Engine<Long> compiler, Tenancy tenancy, Unloaded unloaded) {
+    public Conditions(Engine<Long> engine, Tenancy tenancy, Unloaded unloaded) {
         this.unloaded = unloaded;
-        this.compiler = compiler;
+        this.engine = engine;
         this.tenancy = tenancy;
     }
 
@@ -74,14 +71,14 @@ public final class Conditions {
     /** Compiles those that {@linkplain Change#subscribes subscribe}, on all cores, and keeps their order.
      * One that does not compile is reported, and matches nothing: it must not stop one node after another. */
     public List<Ready> compile(List<Change> changes) {
-        Map<String, Compiled> scopes = new ConcurrentHashMap<>();
+        SubscriptionCompiler compiler = new SubscriptionCompiler(engine, schema);
         Map<Long, String> leftOut = new ConcurrentHashMap<>();
         List<Ready> all = changes.parallelStream()
                 .filter(Change::subscribes)
                 .map(change -> {
                     try {
-                        return compile(change, scopes);
-                    } catch (InvalidCondition | InvalidSubscription e) {
+                        return compile(change, compiler);
+                    } catch (Refusal | InvalidSubscription e) {
                         leftOut.put(change.revision().subject(), String.valueOf(e.getMessage()));
                     } catch (RuntimeException | StackOverflowError e) {
                         leftOut.put(change.revision().subject(), "compiling it failed: " + e);
@@ -93,17 +90,11 @@ public final class Conditions {
         return all;
     }
 
-    private Ready compile(Change change, Map<String, Compiled> scopes) {
+    private Ready compile(Change change, SubscriptionCompiler compiler) {
         Revision revision = change.revision();
         SubscriptionEntry entry = SubscriptionJson.read(
                 Objects.requireNonNull(revision.value()).getBytes(StandardCharsets.UTF_8), null, null);
-        Compiled condition = compiler.compile(entry.definition(), schema)
-                .forSubscriber(Keys.contextName(Keys.subscriberOf(revision.subject())));
         String scope = tenancy.scopeOf(new Profile(revision.scope(), false, Quotas.NONE));
-        if (scope != null) {
-            condition = condition.within(scopes.computeIfAbsent(
-                    scope, text -> compiler.compile(Definition.of(Language.FILTER, text), schema)));
-        }
-        return new Ready(change, condition, entry.expires());
+        return new Ready(change, compiler.compile(revision.subject(), entry, scope), entry.expires());
     }
 }

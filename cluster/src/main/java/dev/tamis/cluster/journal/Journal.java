@@ -1,6 +1,5 @@
 package dev.tamis.cluster.journal;
 
-import dev.tamis.broker.registry.Revision;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;

@@ -1,8 +1,8 @@
 package dev.tamis.cluster.kafka;
 
 import dev.tamis.broker.StoredMessage;
-import dev.tamis.broker.registry.Revision;
 import dev.tamis.cluster.journal.Change;
+import dev.tamis.cluster.journal.Revision;
 import dev.tamis.cluster.journal.Wire;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;

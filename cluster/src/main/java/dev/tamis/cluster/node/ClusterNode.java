@@ -41,7 +41,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class ClusterNode implements Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
-    private static final Duration JOINING_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration JOINING_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Duration WATCH_PAUSE = Duration.ofMillis(500);
 
@@ -110,26 +110,29 @@ public final class ClusterNode implements Cluster {
         String id = HexFormat.of().toHexDigits(new SecureRandom().nextInt());
         own.database().nameConnections(Heartbeat.APPLICATION + id);
         Lease lease = new Lease();
-        return Broker.join(own, tenancy, lease, (broker, matcher) -> {
-            Deque<Runnable> closers = new ArrayDeque<>();
-            try {
-                ClusterNode node = new ClusterNode(
-                        broker,
-                        matcher,
-                        options,
-                        id,
-                        lease,
-                        closers,
-                        own.database().source());
-                node.joined
-                        .completeOnTimeout(null, JOINING_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                        .join();
-                return node;
-            } catch (RuntimeException e) {
-                closers.forEach(Runnable::run);
-                throw e instanceof KafkaException || e.getCause() instanceof KafkaException
-                        ? unreachable(options, e)
-                        : e;
+        return Broker.open(own, tenancy, new ClusterDeployment(lease) {
+            @Override
+            public Optional<Cluster> join(Foundation broker, NodeMatcher matcher) {
+                Deque<Runnable> closers = new ArrayDeque<>();
+                try {
+                    ClusterNode node = new ClusterNode(
+                            broker,
+                            matcher,
+                            options,
+                            id,
+                            lease,
+                            closers,
+                            own.database().source());
+                    node.joined
+                            .completeOnTimeout(null, JOINING_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                            .join();
+                    return Optional.of(node);
+                } catch (RuntimeException e) {
+                    closers.forEach(Runnable::run);
+                    throw e instanceof KafkaException || e.getCause() instanceof KafkaException
+                            ? unreachable(options, e)
+                            : e;
+                }
             }
         });
     }

@@ -2,11 +2,12 @@ package dev.tamis.cluster.node;
 
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.local.NodeMatcher;
-import dev.tamis.broker.store.Bell;
+import dev.tamis.broker.store.Session;
 import dev.tamis.cluster.dispatch.Dispatcher;
 import dev.tamis.cluster.journal.Report;
 import dev.tamis.cluster.kafka.Member;
 import dev.tamis.cluster.kafka.Topic;
+import dev.tamis.cluster.peers.ChangeListener;
 import dev.tamis.cluster.roster.Heartbeat;
 import dev.tamis.cluster.roster.Roster;
 import dev.tamis.cluster.shard.ShardKeeper;
@@ -41,7 +42,7 @@ final class Seat implements AutoCloseable {
             dispatcher =
                     new Dispatcher(broker, topic, roster, () -> member.join().rebalance());
             closers.push(dispatcher::close);
-            closers.push(new Bell(source, List.of(Bell.COMMITS, Report.CHANNEL), dispatcher::wake)::close);
+            closers.push(new ChangeListener(source, List.of(Session.CHANNEL, Report.CHANNEL), dispatcher::wake)::close);
             member.complete(new Member(topic, roster, keeper, buckets -> {
                 claimed(buckets);
                 onClaim.run();

@@ -28,7 +28,7 @@ public final class Lease implements Ownership {
                 && current.usable().get(Math.floorMod(BitMixer.mix32(job.hashCode()), current.buckets()));
     }
 
-    @Override
+    /** Returns how many nodes are up, as far as this one knows. */
     public int nodes() {
         return nodes;
     }

@@ -11,12 +11,13 @@ import dev.tamis.broker.log.Matched;
 import dev.tamis.broker.log.Share;
 import dev.tamis.broker.publish.Outcomes;
 import dev.tamis.broker.quota.Memory;
-import dev.tamis.broker.registry.Revision;
+import dev.tamis.broker.registry.Expirations;
 import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Conditions;
 import dev.tamis.cluster.journal.Journal;
 import dev.tamis.cluster.journal.Report;
+import dev.tamis.cluster.journal.Revision;
 import dev.tamis.engine.Changes;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
@@ -32,13 +33,11 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -65,13 +64,15 @@ final class Shard {
     private final Unloaded unloaded;
     private final Memory.Loading loading;
     private final LongIntHashMap bucketOf = new LongIntHashMap();
-    private final Map<Long, Instant> expiring = new HashMap<>();
+    private final Expirations expirations;
     private BitSet buckets = new BitSet();
     private long applied = -1;
 
     Shard(Foundation broker, NodeMatcher node) {
         Settings settings = broker.settings();
         unloaded = broker.unloaded();
+        expirations = broker.expirations();
+        expirations.clear();
         loading = broker.memory().loading();
         InstantSource published = () -> Objects.requireNonNullElseGet(NOW.get(), settings.clock()::instant);
         engine = new Engine<>(settings.withClock(published.withZone(ZoneOffset.UTC)));
@@ -139,8 +140,8 @@ final class Shard {
             return Optional.empty();
         }
         Map<Long, Failure> failures = new HashMap<>();
-        Matched kept =
-                Outcomes.toKeep(message.payload(), outcome, expired(outcome, message.publishedAt()), failures::put);
+        Matched kept = Outcomes.toKeep(
+                message.payload(), outcome, expirations.expiredAt(message.publishedAt()), failures::put);
         return Optional.of(new Report.Finding(message.id(), Share.of(kept), failures));
     }
 
@@ -148,18 +149,6 @@ final class Shard {
     static Report.Finding unread(long message, String cause) {
         LOG.error("Message {} was stored, but cannot be matched on this node: {}", message, cause);
         return new Report.Finding(message, Share.UNREAD, Map.of());
-    }
-
-    private Set<Long> expired(Outcome<Long> outcome, Instant now) {
-        Set<Long> expired = new HashSet<>();
-        if (!expiring.isEmpty()) {
-            outcome.forEach(key -> {
-                if (!now.isBefore(expiring.getOrDefault(key, Instant.MAX))) {
-                    expired.add(key);
-                }
-            });
-        }
-        return expired;
     }
 
     private void applyRun(List<Change> run) {
@@ -209,13 +198,13 @@ final class Shard {
         changes.put(key, subscription.compiled());
         bucketOf.put(key, subscription.change().bucket());
         if (subscription.expires() != null) {
-            expiring.put(key, subscription.expires());
+            expirations.add(key, subscription.expires());
         }
     }
 
     private void remove(Changes<Long> changes, long key) {
         changes.remove(key);
         bucketOf.remove(key);
-        expiring.remove(key);
+        expirations.remove(key);
     }
 }

@@ -3,8 +3,8 @@ package dev.tamis.cluster.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.broker.StoredMessage;
-import dev.tamis.broker.registry.Revision;
 import dev.tamis.cluster.journal.Change;
+import dev.tamis.cluster.journal.Revision;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
 import java.time.Instant;

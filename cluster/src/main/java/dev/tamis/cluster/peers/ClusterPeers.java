@@ -1,7 +1,18 @@
-package dev.tamis.broker.store;
+package dev.tamis.cluster.peers;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.store.CheckedSource;
+import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.Committer;
+import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.Dialect;
+import dev.tamis.broker.store.Lineage;
+import dev.tamis.broker.store.Ownership;
+import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.Session;
+import dev.tamis.broker.store.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,55 +28,66 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 
 /** The peers of a cluster's node. One thread follows their commits, and serves all waiting requests with one query. */
-final class ClusterPeers implements Peers, AutoCloseable {
+public final class ClusterPeers implements Peers {
     private static final Duration POLL_PAUSE = Duration.ofMillis(500);
 
     private final Jdbi readers;
     private final Lineage lineage;
     private final Ownership ownership;
-    private final Notices notices;
-    private final Turn turn;
+    private final Invalidations invalidations;
+    private final ClusterLock lock;
     private final Committer committer;
     private final List<Consumer<ToLongFunction<Counter>>> followers = new CopyOnWriteArrayList<>();
     private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
     private final Chore following;
     private final Chore sweeping;
-    private final Bell bell;
+    private final ChangeListener listener;
     private volatile boolean closed;
 
-    ClusterPeers(CheckedSource source, Jdbi readers, Ownership ownership) {
+    private ClusterPeers(CheckedSource source, Jdbi readers, Ownership ownership) {
         this.readers = readers;
         lineage = source.lineage();
         this.ownership = ownership;
-        notices = new Notices(readers);
-        turn = new Turn(readers);
-        committer = new Committer(new SharedWriter(source, notices, turn));
+        invalidations = new Invalidations(readers);
+        lock = new ClusterLock(readers);
+        committer = new Committer(new ClusterWriter(source, invalidations, lock));
         following = new Chore("following", POLL_PAUSE, this::followOnce);
-        sweeping = new Chore("sweeping notices", Duration.ofMinutes(1), () -> owns("notices") && notices.sweep());
-        bell = new Bell(source.source(), List.of(Bell.COMMITS), following::wake);
+        sweeping = new Chore("sweeping notices", Duration.ofMinutes(1), () -> owns("notices") && invalidations.sweep());
+        listener = new ChangeListener(source.source(), List.of(Session.CHANNEL), following::wake);
     }
 
-    Committer committer() {
-        return committer;
-    }
-
-    /** Returns whether what the calling thread reads may go into a mirror. */
-    boolean isMirroring() {
-        return notices.isHeld();
-    }
-
-    void startMirrors() {
-        notices.start();
+    /** Opens a PostgreSQL database as one node of a cluster. From then on a lone broker refuses it. */
+    public static Database join(Dialect dialect, Ownership ownership) {
+        return Database.join(dialect, "dev/tamis/cluster/migrations", (source, readers) -> {
+            ClusterPeers peers = new ClusterPeers(source, readers, ownership);
+            return new Database.Writing(peers.committer, peers);
+        });
     }
 
     @Override
-    public boolean exist() {
-        return true;
+    public boolean isMirroring() {
+        return invalidations.isHeld();
+    }
+
+    @Override
+    public void startMirrors() {
+        invalidations.start();
+    }
+
+    @Override
+    public Consumer<Transaction> claim(Transaction transaction, Counter attempts) {
+        long attempt = transaction.get(attempts) + 1;
+        transaction.set(attempts, attempt);
+        return later -> {
+            if (later.get(attempts) != attempt) {
+                throw new IllegalStateException("another node has taken over this work");
+            }
+        };
     }
 
     @Override
     public void mirror(String table, Consumer<Set<String>> reread) {
-        notices.add(table, reread);
+        invalidations.add(table, reread);
     }
 
     @Override
@@ -86,17 +108,12 @@ final class ClusterPeers implements Peers, AutoCloseable {
 
     @Override
     public <T> T inTurn(Supplier<T> change) {
-        return turn.take(() -> catchUp().join(), change);
+        return lock.take(() -> catchUp().join(), change);
     }
 
     @Override
     public boolean owns(String job) {
         return ownership.owns(job);
-    }
-
-    @Override
-    public int nodes() {
-        return ownership.nodes();
     }
 
     @Override
@@ -107,7 +124,7 @@ final class ClusterPeers implements Peers, AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        bell.close();
+        listener.close();
         sweeping.close();
         following.close();
         followOnce();
@@ -121,7 +138,7 @@ final class ClusterPeers implements Peers, AutoCloseable {
         try {
             lineage.requireIntact(); // Otherwise it would wait for a connection that never comes.
             ToLongFunction<Counter> counters = readers.withHandle(lineage::check);
-            notices.applyThrough(counters.applyAsLong(Counter.NOTICE));
+            invalidations.applyThrough(counters.applyAsLong(Counter.NOTICE));
             followers.forEach(follower -> follower.accept(counters));
             served.forEach(request -> request.complete(null));
         } catch (JdbiException | Refusal e) {

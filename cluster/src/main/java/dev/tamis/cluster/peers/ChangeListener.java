@@ -1,5 +1,6 @@
-package dev.tamis.broker.store;
+package dev.tamis.cluster.peers;
 
+import dev.tamis.broker.store.Chore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -10,11 +11,9 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** Listens for PostgreSQL's notifications. They only shorten waits: nothing depends on one arriving. */
-public final class Bell implements AutoCloseable {
-    /** Rung by each commit that moves a counter. */
-    public static final String COMMITS = "tamis_commits";
+public final class ChangeListener implements AutoCloseable {
 
-    private static final int PATIENCE_MILLISECONDS = 250;
+    private static final int TIMEOUT_MILLISECONDS = 250;
 
     private final DataSource source;
     private final List<String> channels;
@@ -22,7 +21,7 @@ public final class Bell implements AutoCloseable {
     private final Chore listening;
     private @Nullable Connection connection;
 
-    public Bell(DataSource source, List<String> channels, Runnable listener) {
+    public ChangeListener(DataSource source, List<String> channels, Runnable listener) {
         this.source = source;
         this.channels = channels;
         this.listener = listener;
@@ -45,7 +44,7 @@ public final class Bell implements AutoCloseable {
                     }
                 }
             }
-            if (connection.unwrap(PGConnection.class).getNotifications(PATIENCE_MILLISECONDS).length > 0) {
+            if (connection.unwrap(PGConnection.class).getNotifications(TIMEOUT_MILLISECONDS).length > 0) {
                 listener.run();
             }
             return true;

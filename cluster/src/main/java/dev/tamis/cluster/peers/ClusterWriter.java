@@ -1,5 +1,11 @@
-package dev.tamis.broker.store;
+package dev.tamis.cluster.peers;
 
+import dev.tamis.broker.store.CheckedSource;
+import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Session;
+import dev.tamis.broker.store.SqlState;
+import dev.tamis.broker.store.Transaction;
+import dev.tamis.broker.store.Writer;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -7,27 +13,27 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 
 /** Writes for one node of a cluster. The lock on the count of commits puts all nodes' transactions in one order. */
-final class SharedWriter extends Writer {
-    private final Notices notices;
-    private final Turn turn;
+final class ClusterWriter extends Writer {
+    private final Invalidations invalidations;
+    private final ClusterLock lock;
 
     private String transaction = "";
     private long commit;
     private long noticeBefore;
 
-    SharedWriter(CheckedSource source, Notices notices, Turn turn) {
+    ClusterWriter(CheckedSource source, Invalidations invalidations, ClusterLock lock) {
         super(source);
-        this.notices = notices;
-        this.turn = turn;
+        this.invalidations = invalidations;
+        this.lock = lock;
     }
 
     @Override
-    <T> Function<Transaction, T> admit(Function<Transaction, T> work) {
-        return turn.fence(work);
+    protected <T> Function<Transaction, T> admit(Function<Transaction, T> work) {
+        return lock.fence(work);
     }
 
     @Override
-    void start(Session session, boolean connected) throws SQLException {
+    protected void start(Session session, boolean connected) throws SQLException {
         long known = lineage.seen();
         transaction = session.beginAmongPeers();
         lineage.check(session.sql(), known, session.get(Counter.COMMIT) - 1, session.get(Counter.LEAP));
@@ -37,12 +43,12 @@ final class SharedWriter extends Writer {
         }
         commit = session.get(Counter.COMMIT);
         noticeBefore = session.get(Counter.NOTICE);
-        notices.hold();
-        notices.applyThrough(noticeBefore);
+        invalidations.hold();
+        invalidations.applyThrough(noticeBefore);
     }
 
     @Override
-    Optional<Boolean> wasStored() {
+    protected Optional<Boolean> wasStored() {
         try {
             String status = Jdbi.create(source)
                     .withHandle(sql -> sql.select("SELECT pg_xact_status(CAST(? AS xid8))", transaction)
@@ -61,14 +67,14 @@ final class SharedWriter extends Writer {
     }
 
     @Override
-    void stored(Session session) {
+    protected void stored(Session session) {
         lineage.saw(commit);
-        notices.skipOwn(noticeBefore, session.get(Counter.NOTICE));
+        invalidations.skipOwn(noticeBefore, session.get(Counter.NOTICE));
     }
 
     @Override
-    void end() {
-        notices.release();
+    protected void end() {
+        invalidations.release();
     }
 
     /** A server that crashed gives out the ids of lost transactions again, so its word alone proves nothing. */

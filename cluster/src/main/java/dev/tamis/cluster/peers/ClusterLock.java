@@ -1,6 +1,8 @@
-package dev.tamis.broker.store;
+package dev.tamis.cluster.peers;
 
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Transaction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
@@ -14,8 +16,8 @@ import org.slf4j.LoggerFactory;
  * The right to read, decide and commit while no other node does. An advisory lock makes nodes queue for it. As that can
  * be lost unnoticed, each commit also checks that no other turn has committed since this one began.
  */
-final class Turn {
-    private static final Logger LOG = LoggerFactory.getLogger(Turn.class);
+final class ClusterLock {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterLock.class);
 
     /** "Turn" in ASCII. The other half of the lock's key is the schema. */
     private static final int KEY = 0x5475726E;
@@ -27,7 +29,7 @@ final class Turn {
     @SuppressWarnings("ThreadLocalUsage") // Tests run several nodes in one process, and each use removes its value.
     private final ThreadLocal<@Nullable Held> held = new ThreadLocal<>();
 
-    Turn(Jdbi server) {
+    ClusterLock(Jdbi server) {
         this.server = server;
     }
 

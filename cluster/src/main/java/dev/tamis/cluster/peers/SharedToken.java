@@ -1,5 +1,6 @@
-package dev.tamis.broker.account;
+package dev.tamis.cluster.peers;
 
+import dev.tamis.broker.account.Access;
 import dev.tamis.broker.store.Database;
 
 /** Keeps the administrator's token the same on all nodes of a cluster. The first node's is taken. */
@@ -12,21 +13,14 @@ public final class SharedToken {
     public SharedToken(Database database, Access access) {
         this.database = database;
         this.access = access;
-        if (database.peers().exist()) {
-            database.writeApart(sql -> sql.execute(
-                    "INSERT INTO administrator (token_hash) VALUES (?) ON CONFLICT DO NOTHING",
-                    access.administratorHash()));
-            reread();
-            database.peers().mirror(MIRROR, only -> reread());
-        }
+        database.writeApart(sql -> sql.execute(
+                "INSERT INTO administrator (token_hash) VALUES (?) ON CONFLICT DO NOTHING",
+                access.administratorHash()));
+        reread();
+        database.peers().mirror(MIRROR, only -> reread());
     }
 
-    public void replace(String token) {
-        String hash = Tokens.hash(token);
-        if (!database.peers().exist()) {
-            access.replaceAdministratorHash(hash);
-            return;
-        }
+    public void replace(String hash) {
         database.committer().commit(transaction -> {
             transaction.defer("UPDATE administrator SET token_hash = ?", hash);
             transaction.announce(MIRROR, "");
@@ -38,10 +32,5 @@ public final class SharedToken {
         access.replaceAdministratorHash(database.read(sql -> sql.select("SELECT token_hash FROM administrator")
                 .mapTo(String.class)
                 .one()));
-    }
-
-    /** Returns how often it has been replaced since this node started. */
-    public long replacements() {
-        return access.revocations().administrators();
     }
 }

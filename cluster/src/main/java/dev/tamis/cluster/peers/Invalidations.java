@@ -1,5 +1,7 @@
-package dev.tamis.broker.store;
+package dev.tamis.cluster.peers;
 
+import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Session;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,7 +18,7 @@ import org.jdbi.v3.core.Jdbi;
  * Passes what other nodes have announced to the mirrors. Memory changes only under one lock, which this node's own
  * transactions hold until memory reflects them, so an older value never overwrites a newer one.
  */
-final class Notices {
+final class Invalidations {
     private static final Duration KEPT = Duration.ofHours(1);
     private static final int SWEPT_AT_ONCE = 10_000;
 
@@ -27,7 +29,7 @@ final class Notices {
     private volatile boolean started;
 
     /** Must be made before any copy is first read. */
-    Notices(Jdbi readers) {
+    Invalidations(Jdbi readers) {
         this.readers = readers;
         applied = readers.withHandle(Counter.NOTICE::read);
     }

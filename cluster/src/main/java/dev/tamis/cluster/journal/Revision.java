@@ -1,4 +1,4 @@
-package dev.tamis.broker.registry;
+package dev.tamis.cluster.journal;
 
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Transaction;

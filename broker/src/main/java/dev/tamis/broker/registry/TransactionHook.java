@@ -4,8 +4,8 @@ import dev.tamis.broker.store.Transaction;
 import java.util.function.Consumer;
 
 /** A change that is committed with a subscription's, or not at all. */
-interface Rider {
-    Rider NONE = () -> transaction -> {};
+interface TransactionHook {
+    TransactionHook NONE = () -> transaction -> {};
 
     /** Runs in the registrar's turn, and returns what to write. It may refuse the whole change. */
     Consumer<Transaction> admit();

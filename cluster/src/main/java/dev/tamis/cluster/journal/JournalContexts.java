@@ -1,8 +1,11 @@
-package dev.tamis.broker.context;
+package dev.tamis.cluster.journal;
 
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.context.ContextColumn;
+import dev.tamis.broker.context.ContextLog;
+import dev.tamis.broker.context.ContextStore;
+import dev.tamis.broker.context.ContextStore.Update;
 import dev.tamis.broker.quota.Memory;
-import dev.tamis.broker.registry.Revision;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.context.Contexts;
@@ -17,13 +20,13 @@ import java.util.concurrent.CompletableFuture;
  * A cluster's contexts. An update is merged within its transaction, so that those of different nodes cannot undo each
  * other, and goes to the matchers through the journal. It is therefore always on disk when it is answered.
  */
-public final class JournalContexts implements ContextStore {
+final class JournalContexts implements ContextStore {
     private static final int UPDATE_BYTES = 256;
 
     private final Database database;
     private final Memory memory;
 
-    public JournalContexts(Database database, Memory memory) {
+    JournalContexts(Database database, Memory memory) {
         this.memory = memory;
         this.database = database;
         // The database may have been a lone broker's until that was killed.
