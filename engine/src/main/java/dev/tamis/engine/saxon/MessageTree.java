@@ -93,14 +93,14 @@ final class MessageTree {
     }
 
     /** As {@link #uri}, for one that the message declares, which counts towards the tree. */
-NamespaceUri declared(@Nullable String text) {
-if (text != null && !uris.containsKey(text.trim())) {
-grow(Sandbox.bytesForReading(text));
-}
-return uri(text);
-}
+    NamespaceUri declared(@Nullable String text) {
+        if (text != null && !uris.containsKey(text.trim())) {
+            grow(Sandbox.bytesForReading(text));
+        }
+        return uri(text);
+    }
 
-private NamespaceUri resolve(String uri) {
+    private NamespaceUri resolve(String uri) {
         NamespaceUri listed = NamespaceTable.listed(uri);
         if (listed != null) {
             return listed;

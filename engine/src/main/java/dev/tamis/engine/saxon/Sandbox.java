@@ -1,5 +1,4 @@
 package dev.tamis.engine.saxon;
-import java.util.function.LongConsumer;
 
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.read.ReadLimits;
@@ -15,6 +14,8 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import net.sf.saxon.Configuration;
 import net.sf.saxon.event.Receiver;
 import net.sf.saxon.expr.parser.TypeChecker;
@@ -40,11 +41,13 @@ public final class Sandbox extends Configuration {
 
     private static final int BYTES_FOR_EACH_NAME = 128;
 
-/** What a new name takes here and in the parser, while its message is being read. */
-private static final int BYTES_FOR_READING_A_NAME = 320;
+    /** What a new name takes here and in the parser, while its message is being read. */
+    private static final int BYTES_FOR_READING_A_NAME = 320;
 
     /** Saxon's pool compares a name with each that has its hash code, so a message of such names takes quadratic time. */
     private static final int MOST_NAMES_OF_ONE_HASH = 256;
+
+    private static final Pattern LONG_NAME = Pattern.compile("[^\\s'\"(){}\\[\\]/,<>=]{48,}");
 
     private final TypeChecker lenient = new LenientComparisons();
     private final Map<Object, Object> queries = Collections.synchronizedMap(new WeakHashMap<>());
@@ -53,14 +56,14 @@ private static final int BYTES_FOR_READING_A_NAME = 320;
     private final Queue<XmlInput> idleInputs = new ArrayBlockingQueue<>(16);
     private final AtomicLong roomForNames;
     private final ReadLimits limits;
-private final Runnable whenFull;
+    private final Runnable whenFull;
 
     public Sandbox(ReadLimits limits) {
         this(limits, Sandboxes.NAME_BYTES, () -> {});
     }
 
     Sandbox(ReadLimits limits, long nameBytes, Runnable whenFull) {
-this.whenFull = whenFull;
+        this.whenFull = whenFull;
         this.limits = limits;
         this.roomForNames = new AtomicLong(nameBytes);
         setConfigurationProperty(Feature.ALLOWED_PROTOCOLS, "");
@@ -103,11 +106,11 @@ this.whenFull = whenFull;
     }
 
     /** Tells the room of what a new name takes, before it is learned. */
-NodeName name(String prefix, NamespaceUri uri, String local, LongConsumer room) {
-int fingerprint = getNamePool().getFingerprint(uri, local);
-if (fingerprint < 0) {
-room.accept(bytesForReading(local));
-learn(local);
+    NodeName name(String prefix, NamespaceUri uri, String local, LongConsumer room) {
+        int fingerprint = getNamePool().getFingerprint(uri, local);
+        if (fingerprint < 0) {
+            room.accept(bytesForReading(local));
+            learn(local);
             countHash(new StructuredQName("", uri, local).hashCode());
             fingerprint = getNamePool().allocateFingerprint(uri, local);
         }
@@ -135,16 +138,28 @@ learn(local);
 
     /** Counts a name that Saxon has not seen before. */
     void learn(String name) {
-        long bytes = BYTES_FOR_EACH_NAME + 4L * name.length();
-long before = roomForNames.getAndAdd(-bytes);
-if (before >= 0 && before < bytes) {
-whenFull.run();
-}
-}
+        spend(BYTES_FOR_EACH_NAME + 4L * name.length());
+    }
 
-static long bytesForReading(String name) {
-return BYTES_FOR_READING_A_NAME + 4L * name.length();
-}
+    /** Counts what may be long names in a query. The limit on their number is enough for short ones. */
+    void learnLongNames(String query) {
+        spend(LONG_NAME
+                .matcher(query)
+                .results()
+                .mapToLong(name -> name.end() - name.start())
+                .sum());
+    }
+
+    private void spend(long bytes) {
+        long before = roomForNames.getAndAdd(-bytes);
+        if (before >= 0 && before < bytes) {
+            whenFull.run();
+        }
+    }
+
+    static long bytesForReading(String name) {
+        return BYTES_FOR_READING_A_NAME + 4L * name.length();
+    }
 
     /** Lends out a way to open XML, which is costly to make and not thread-safe. */
     <T> T reading(Function<XmlInput, T> work) {

@@ -54,14 +54,16 @@ final class XPathCompiler {
     }
 
     Query compile() {
-        return metered(definition, limits, this::run);
+        return metered(sandbox, definition, limits, this::run);
     }
 
     /** Runs a compiler within its budget, and turns whatever stops it into a refusal. */
-    static <T> T metered(Definition definition, ConditionLimits limits, Meter.Work<T> compiler) {
+    static <T> T metered(Sandbox sandbox, Definition definition, ConditionLimits limits, Meter.Work<T> compiler) {
         Budget budget = limits.budget();
+        Budget share = new Budget(budget.steps() / SHARE_OF_STEPS, budget.bytes(), budget.time());
+        sandbox.learnLongNames(definition.text());
         try {
-            return Meter.run(new Budget(budget.steps() / SHARE_OF_STEPS, budget.bytes(), budget.time()), compiler);
+            return NamespaceTable.compiling(definition, () -> Meter.run(share, compiler));
         } catch (XPathException e) {
             throw refusal(definition, StrictParser.offsetOf(e), Errors.describe(e));
         } catch (EvaluationFailure e) {

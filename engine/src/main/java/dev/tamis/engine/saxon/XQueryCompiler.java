@@ -39,7 +39,7 @@ final class XQueryCompiler {
     }
 
     XQuery compile() {
-        return XPathCompiler.metered(definition, limits, this::run);
+        return XPathCompiler.metered(sandbox, definition, limits, this::run);
     }
 
     /** Returns what the compiled query needs of a message. */

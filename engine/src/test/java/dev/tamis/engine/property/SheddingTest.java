@@ -181,15 +181,21 @@ class SheddingTest {
     }
 
     @Test
-void theNamesInSaxonsTreeCountTowardsItsRoom() {
-String query = "sum(/r/@k ! number(.)) = 1";
-String named = IntStream.range(0, 500).mapToObj(i -> "<i" + i + "/>").collect(Collectors.joining());
+    void theNamesInSaxonsTreeCountTowardsItsRoom() {
+        String query = "sum(/r/@k ! number(.)) = 1";
+        String named = IntStream.range(0, 500).mapToObj(i -> "<i" + i + "/>").collect(Collectors.joining());
 
-assertThat(match("<r k='1'>" + "<i/>".repeat(500) + "</r>", xpath(query)).size()).isOne();
-assertThat(match("<r k='1'>" + named + "</r>", xpath(query)).failures().get(query).kind()).isEqualTo(Failure.Kind.LIMIT);
-}
+        assertThat(match("<r k='1'>" + "<i/>".repeat(500) + "</r>", xpath(query))
+                        .size())
+                .isOne();
+        assertThat(match("<r k='1'>" + named + "</r>", xpath(query))
+                        .failures()
+                        .get(query)
+                        .kind())
+                .isEqualTo(Failure.Kind.LIMIT);
+    }
 
-private static Definition filter(String text) {
+    private static Definition filter(String text) {
         return Definition.of(Language.FILTER, text);
     }
 

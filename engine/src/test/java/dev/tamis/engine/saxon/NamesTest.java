@@ -1,6 +1,7 @@
 package dev.tamis.engine.saxon;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.language.ConditionLimits;
@@ -10,6 +11,8 @@ import dev.tamis.engine.read.ReadLimits;
 import java.lang.ref.WeakReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import net.sf.saxon.om.NamespaceUri;
+import net.sf.saxon.trans.XPathException;
 import org.junit.jupiter.api.Test;
 
 /** Names that only messages use must not pile up. */
@@ -40,8 +43,31 @@ class NamesTest {
         WeakReference<Sandbox> first = new WeakReference<>(sandboxes.current());
         new OneMessage(withNewNames(0, 100)).as(sandboxes).document();
         System.gc();
-assertThat(first.get()).isNull();
-assertThat(sandboxes.current().isFull()).isFalse();
+        assertThat(first.get()).isNull();
+        assertThat(sandboxes.current().isFull()).isFalse();
+    }
+
+    @Test
+    void longNamesInQueriesFillASandbox() {
+        Sandboxes sandboxes = new Sandboxes(ReadLimits.DEFAULT, 1_000);
+        Sandbox first = sandboxes.current();
+        first.learnLongNames("/order/line".repeat(1_000));
+        assertThat(sandboxes.current()).isSameAs(first);
+        first.learnLongNames("/" + "n".repeat(2_000));
+        assertThat(sandboxes.current()).isNotSameAs(first);
+    }
+
+    @Test
+    void aFullTableTakesNoNewUriAndKeepsItsOwn() throws XPathException {
+        Definition any = Definition.of(Language.XPATH, "/r");
+        NamespaceUri kept = NamespaceTable.compiling(any, () -> NamespaceUri.of("urn:kept"));
+
+        assertThatThrownBy(() -> NamespaceTable.compiling(any, 0, () -> NamespaceUri.of("urn:refused")))
+                .hasMessageContaining("over the limit of 0 bytes for all namespace URIs");
+
+        assertThat(NamespaceTable.listed("urn:refused")).isNull();
+        assertThat(NamespaceTable.compiling(any, 0, () -> NamespaceUri.of("urn:kept")))
+                .isSameAs(kept);
     }
 
     @Test
