@@ -9,6 +9,9 @@ public final class Allowance {
     /** A publisher chooses the size, so a subscriber does not pay for that. It is 10 ms for each 64 KiB. */
     private static final long NANOS_FOR_A_BYTE = 150;
 
+    /** An ordinary query takes Saxon about this long, and the quota on their number bounds the sum. */
+    static final long NANOS_FOR_AN_EVALUATED = 100_000;
+
     private Allowance() {}
 
     public static long nanosFor(Payload message) {

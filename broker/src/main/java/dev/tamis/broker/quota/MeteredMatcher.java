@@ -42,19 +42,23 @@ public final class MeteredMatcher {
     private final Meters meters;
     private final Suspensions suspensions;
 
+    /** The numbers of the subscriptions that a tenant made itself, and how many of them Saxon evaluates. */
+    private record Own(Set<Long> numbers, long evaluated) {}
+
     /** An account changes with each subscription that it gains, which makes a new entry here. */
-    private final LoadingCache<Account, Set<Long>> chargedNumbers;
+    private final LoadingCache<Account, Own> charged;
 
     public MeteredMatcher(Accounts accounts, Holdings holdings, Meters meters, Suspensions suspensions) {
         this.accounts = accounts;
         this.meters = meters;
         this.suspensions = suspensions;
-        chargedNumbers = Caffeine.newBuilder()
+        charged = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(Math.min(REMEMBERED_NUMBERS, Runtime.getRuntime().maxMemory() / 4_096))
-                .weigher((Account account, Set<Long> numbers) -> 4 + numbers.size())
+                .weigher((Account account, Own own) -> 4 + own.numbers().size())
                 .expireAfterWrite(Duration.ofSeconds(10))
-                .build(holdings::chargedNumbers);
+                .build(account -> new Own(
+                        holdings.chargedNumbers(account), holdings.of(account).getOrDefault(Quota.EVALUATED, 0L)));
     }
 
     public Outcome<Long> match(Engine<Long> engine, Payload message) {
@@ -62,11 +66,11 @@ public final class MeteredMatcher {
     }
 
     /** While the database does not answer, nobody is charged. */
-    private Set<Long> ownNumbers(Account account) {
+    private Own own(Account account) {
         try {
-            return chargedNumbers.get(account);
+            return charged.get(account);
         } catch (Refusal | JdbiException e) {
-            return Set.of();
+            return new Own(Set.of(), 0);
         }
     }
 
@@ -132,7 +136,7 @@ public final class MeteredMatcher {
 
         private Optional<Bill> open(int subscriber) {
             return accounts.withId(subscriber)
-                    .map(account -> new Bill(account, ownNumbers(account), allowance))
+                    .map(account -> new Bill(account, own(account), allowance))
                     .filter(bill -> !bill.own.isEmpty())
                     .map(bill -> {
                         for (int i = 0; i < keys.size(); i++) {
@@ -156,10 +160,10 @@ public final class MeteredMatcher {
 
         private long unpaid;
 
-        Bill(Account account, Set<Long> own, long allowance) {
+        Bill(Account account, Own own, long base) {
             this.account = account;
-            this.own = own;
-            this.allowance = allowance;
+            this.own = own.numbers();
+            allowance = base + Allowance.NANOS_FOR_AN_EVALUATED * own.evaluated();
             unpaid = -allowance;
         }
 
