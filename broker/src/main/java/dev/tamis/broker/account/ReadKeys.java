@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keys that can only read one subscriber's inbox, and so may stand in a URL.
  *
- * <p>Issues and ends read-only keys. Changes take turns on one thread, which keeps the limit on their number exact.
+ * <p>Changes take turns on one thread, which keeps the limit on their number exact.
  */
 public final class ReadKeys implements AutoCloseable {
     /** What is known of a key. Its id names it, and opens nothing. */

@@ -35,7 +35,7 @@ import java.util.function.Supplier;
 /**
  * The inboxes that the broker reads itself, to send what it finds: webhooks and email.
  *
- * <p>What owners, and those who follow a link in an email, can see of deliveries and do to them.
+ * <p>These are the operations of their owners, and of those who follow a link in an email.
  */
 public final class Deliveries implements AutoCloseable {
 

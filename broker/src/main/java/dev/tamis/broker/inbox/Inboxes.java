@@ -29,7 +29,7 @@ import java.util.function.Function;
  * Notifications. Every way of delivering them is a reader that holds a cursor and asks for the next page, so the broker
  * queues nothing for anyone. A subscriber has an inbox, and an acknowledged position, for each delivery mode.
  *
- * <p>Pages through inboxes. A reader that waits holds no thread, only a future in the log's tail.
+ * <p>A reader that waits holds no thread, only a future in the log's tail.
  */
 public final class Inboxes {
     public record Inbox(String subscriber, Delivery delivery) {}

@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Stores what one link brings together with its place, so that a crash takes both or neither.
  */
-public record LinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkParts parts) {
+public final class LinkEnd {
     /**
      * How far the link has come.
      *
@@ -57,6 +57,18 @@ public record LinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkP
             long bytes) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(LinkEnd.class);
+
+    private final Definition link;
+    private final LinkTable table;
+    private final Arrivals arrivals;
+    private final LinkParts parts;
+
+    LinkEnd(Definition link, LinkTable table, Arrivals arrivals, LinkParts parts) {
+        this.link = link;
+        this.table = table;
+        this.arrivals = arrivals;
+        this.parts = parts;
+    }
 
     public String name() {
         return link.name();

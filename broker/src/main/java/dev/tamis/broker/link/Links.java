@@ -21,11 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The links over which this broker gets messages from others. Only the administrator sees them.
- *
- * <p>Makes, shows and deletes links.
- */
+/** The links over which this broker gets messages from others. Only the administrator sees them. */
 public final class Links implements AutoCloseable {
     /** The upstream broker, and the subscriber that the link is there. */
     public record Target(URI url, String subscriber, String token) {

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The upstream side of links: a subscriber's inbox, in the form that another broker needs.
  *
- * <p>Serves inboxes to the brokers downstream. It shows a subscriber no message that its own inbox would not.
+ * <p>It shows a subscriber no message that its own inbox would not.
  */
-public record Relays(LinkParts parts, Access access, Inboxes inboxes) {
+public final class Relays {
     /**
      * What a link must know to keep its summary right.
      *
@@ -53,6 +53,16 @@ public record Relays(LinkParts parts, Access access, Inboxes inboxes) {
 
     private static final int PAGE_MESSAGES = 1_000;
     private static final int PAGE_BYTES = 1 << 20;
+
+    private final LinkParts parts;
+    private final Access access;
+    private final Inboxes inboxes;
+
+    Relays(LinkParts parts, Access access, Inboxes inboxes) {
+        this.parts = parts;
+        this.access = access;
+        this.inboxes = inboxes;
+    }
 
     public CompletableFuture<Description> describe(Caller caller, String subscriber) {
         return parts.threads().reading().supply(() -> {

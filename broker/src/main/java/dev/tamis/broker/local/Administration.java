@@ -17,11 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.JdbiException;
 
-/**
- * What the administrator does to the broker as a whole.
- *
- * <p>Measures the broker's parts, and replaces the administrator's token.
- */
+/** What the administrator does to the broker as a whole. */
 public final class Administration implements AutoCloseable {
     /**
      * How the broker is doing. Messages, matches and commits are counted from its start.

@@ -18,11 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntToLongFunction;
 
-/**
- * How much a subscriber may use, and uses. The administrator's own requests meet no quota.
- *
- * <p>Counts requests and open readers, and reports them together with the other quotas.
- */
+/** How much a subscriber may use, and uses. The administrator's own requests meet no quota. */
 public final class Tenants {
     public record Use(long used, int quota) {}
 

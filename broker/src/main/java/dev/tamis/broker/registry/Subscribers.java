@@ -24,11 +24,7 @@ import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Those who subscribe, and their tokens.
- *
- * <p>Makes, changes and deletes subscribers.
- */
+/** Those who subscribe, and their tokens. */
 public final class Subscribers {
 
     /**
