@@ -19,6 +19,7 @@
 
   <modules>
     <module>engine</module>
+    <module>library</module>
     <module>toolkit</module>
     <module>client</module>
     <module>rmi</module>
@@ -463,6 +464,8 @@
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
               <sourceDirectories>${project.build.sourceDirectory}</sourceDirectories>
               <testSourceDirectories>${project.build.testSourceDirectory}</testSourceDirectories>
+              <!-- Checkstyle cannot parse it. -->
+              <excludes>module-info.java</excludes>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
@@ -490,7 +493,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <failOnWarning>true</failOnWarning>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-serial,-path,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -22,6 +22,11 @@
       <artifactId>tamis-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tamis</groupId>
+      <artifactId>tamis-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -59,6 +64,38 @@
       <id>checks</id>
       <build>
         <plugins>
+          <!-- The older libraries of an application that the example must run beside. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/host</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>net.sf.saxon</groupId>
+                      <artifactId>Saxon-HE</artifactId>
+                      <version>12.5</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.xmlresolver</groupId>
+                      <artifactId>xmlresolver</artifactId>
+                      <version>5.2.2</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>jackson-core</artifactId>
+                      <version>2.15.4</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <!-- Installs the jars in a repository under target/, and builds the example against them. -->
           <plugin>
             <artifactId>maven-invoker-plugin</artifactId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tamis-core</artifactId>
-  <description>The matcher as a library: no I/O and no threads of its own</description>
+  <description>The matcher: no I/O and no threads of its own. Applications use it as tamis-engine</description>
 
   <properties>
     <public.package>dev.tamis</public.package>

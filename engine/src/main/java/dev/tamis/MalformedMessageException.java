@@ -2,7 +2,10 @@ package dev.tamis;
 
 import dev.tamis.engine.read.MalformedInput;
 
-/** A message cannot be read, or is over a limit. The exception's message is {@code line:column: cause}. */
+/**
+ * A message cannot be read, is over a limit, or does not fit the schema. The exception's message is
+ * {@code line:column: cause}.
+ */
 public final class MalformedMessageException extends IllegalArgumentException {
     private final long line;
     private final long column;

@@ -3,14 +3,19 @@ package dev.tamis;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
+import dev.tamis.engine.explain.Explainer;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.schema.MessageCheck;
+import dev.tamis.engine.schema.Schema;
 import dev.tamis.engine.variables.Context;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +37,14 @@ import org.jspecify.annotations.Nullable;
 public final class Matcher<K> {
     private static final int COMPILED_AHEAD = 64;
 
+    private final Settings settings;
     private final Engine<K> engine;
+    private final MessageCheck check;
+    private @Nullable Explainer explainer;
 
     private Matcher(Settings settings) {
+        this.settings = settings;
+        check = new MessageCheck(settings.messages());
         engine = new Engine<>(settings);
     }
 
@@ -113,17 +123,55 @@ public final class Matcher<K> {
     /**
      * Returns the keys of the subscriptions that accept the message.
      *
-     * @throws MalformedMessageException if it is not one JSON object or one XML document, or is over a limit
+     * @throws MalformedMessageException if it is not one JSON object or one XML document, is over a limit, or
+     *     does not fit the schema
      */
     public Matches<K> match(Message message) {
         try {
-            return new Matches<>(engine.match(message.payload()));
+            return new Matches<>(engine.match(checked(message)));
         } catch (MalformedInput malformed) {
             throw new MalformedMessageException(malformed);
         }
     }
 
-    private Compiled compile(K key, Subscription subscription) {
+    /**
+     * Tells why the message does or does not match the subscription, which need not be registered. The matcher's limits,
+     * clock, schema and contexts apply. It is far slower than a match, and changes nothing.
+     *
+     * @throws InvalidSubscriptionException if {@link #put} would refuse the subscription
+     * @throws MalformedMessageException if {@link #match} would refuse the message
+     */
+    public Explanation explain(Subscription subscription, Message message) {
+        compile("the subscription", subscription);
+        Context context = engine.context(subscription.subscriber());
+        try {
+            return new Explanation(explainer()
+                    .explain(
+                            subscription.definition(),
+                            checked(message),
+                            settings.clock().instant(),
+                            context));
+        } catch (MalformedInput malformed) {
+            throw new MalformedMessageException(malformed);
+        }
+    }
+
+    private synchronized Explainer explainer() {
+        if (explainer == null) {
+            explainer = new Explainer(settings);
+        }
+        return explainer;
+    }
+
+    private Payload checked(Message message) {
+        Optional<String> fault = check.fault(engine.schema(), message.payload());
+        if (fault.isPresent()) {
+            throw new MalformedInput(1, 1, fault.get(), false);
+        }
+        return message.payload();
+    }
+
+    private Compiled compile(Object key, Subscription subscription) {
         try {
             return engine.admit(subscription.definition()).forSubscriber(subscription.subscriber());
         } catch (InvalidCondition invalid) {
@@ -140,6 +188,24 @@ public final class Matcher<K> {
         /** Sets the bounds on messages and conditions. */
         public Builder limits(Limits limits) {
             settings = settings.withLimits(limits.onMessages(), limits.onConditions());
+            return this;
+        }
+
+        /**
+         * Adds an XML document of domains, attributes and topics to the schema. Subscriptions and messages must then fit
+         * the topics that it declares, and {@code IS KIND OF} follows its trees. A declaration replaces any earlier one
+         * of its name.
+         *
+         * @throws IllegalArgumentException if the document is no schema; its message gives the line and column
+         */
+        public Builder schema(String document) {
+            try {
+                Schema merged =
+                        settings.schema().get().merge(Message.of(document).payload());
+                settings = settings.withSchema(() -> merged);
+            } catch (MalformedInput malformed) {
+                throw new IllegalArgumentException("invalid schema at " + malformed.getMessage());
+            }
             return this;
         }
 

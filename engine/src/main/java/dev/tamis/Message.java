@@ -1,6 +1,7 @@
 package dev.tamis;
 
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.PlainJson;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON object or one XML document, with its headers and topics. The content tells which. It is immutable. */
 public final class Message {
@@ -26,6 +28,16 @@ public final class Message {
     /** Returns the message in this text. An encoding that it declares is ignored. */
     public static Message of(String text) {
         return of(text.getBytes(StandardCharsets.UTF_8)).withCharset(StandardCharsets.UTF_8);
+    }
+
+    /**
+     * Returns the JSON message with these members, as they are now. A value is a string, a number, a boolean, a
+     * collection or map of those, or null. A {@code double} stands for the decimal that it prints as.
+     *
+     * @throws IllegalArgumentException if a value has no form in JSON, or nests deeper than 1,000 levels
+     */
+    public static Message of(Map<String, ? extends @Nullable Object> members) {
+        return of(PlainJson.write(Objects.requireNonNull(members, "members")));
     }
 
     /** Returns this message with an encoding that is known from outside it, such as a request's {@code charset}. */

@@ -23,12 +23,7 @@ final class JsonValue {
     /** Has no limits of its own: the broker's may be set higher than Jackson's. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .build())
+            .streamReadConstraints(unlimited())
             .build();
 
     private final String source;
@@ -125,5 +120,18 @@ final class JsonValue {
 
     private static ClientException foreign(String reason, @Nullable Throwable cause) {
         return ClientException.hopeless("the answer is not a Tamis broker's: " + reason, cause);
+    }
+
+    private static StreamReadConstraints unlimited() {
+        StreamReadConstraints.Builder limits = StreamReadConstraints.builder()
+                .maxNestingDepth(Integer.MAX_VALUE)
+                .maxNumberLength(Integer.MAX_VALUE)
+                .maxStringLength(Integer.MAX_VALUE);
+        try {
+            return limits.maxNameLength(Integer.MAX_VALUE).build();
+        } catch (NoSuchMethodError e) {
+            // The application has Jackson 2.15, which has no limit on names.
+            return limits.build();
+        }
     }
 }

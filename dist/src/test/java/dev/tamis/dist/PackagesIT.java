@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The archive works far from the checkout, and the example, built against the installed jars, runs. */
 @Timeout(180)
@@ -49,9 +52,49 @@ class PackagesIT {
         assertThat(output(tamis("--version"))).contains(VERSION);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void theExampleMatchesByItself(Application application) throws Exception {
+        assertThat(output(application.example("Embedded")).lines()).containsExactly("[cheap]", "[long]");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theEngineUsesItsOwnLibrariesAndLeavesTheApplicationsAlone(Application application) throws Exception {
+        assertThat(output(application.guest("")).lines())
+                .containsExactly(
+                        "words: true",
+                        "pattern: true",
+                        "path: true",
+                        "one node: true",
+                        "regex: true",
+                        "query: true",
+                        application.hasOlderLibraries() ? "net.sf.saxon" : "java.xml",
+                        "java.xml");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CLASS_PATH_BESIDE_OLDER_LIBRARIES", "MODULE_PATH"})
+    void withoutSaxonWhatNeedsItIsRefusedInWords(Application application) throws Exception {
+        List<String> lines = output(application.guest("-no-saxon")).lines().toList();
+
+        assertThat(lines).startsWith("words: true", "pattern: true", "path: true");
+        assertThat(lines.subList(3, 6)).allMatch(line -> line.contains("needs Saxon, which is left out"));
+    }
+
     @Test
-    void theExampleMatchesByItself() throws Exception {
-        assertThat(output(example("Embedded")).lines()).containsExactly("[cheap]", "[long]");
+    void theEngineKeepsToItsOwnNamesAndExportsOnePackage() throws Exception {
+        Path jar = Application.engine("");
+        ModuleDescriptor module =
+                ModuleFinder.of(jar).find("dev.tamis").orElseThrow().descriptor();
+
+        assertThat(module.exports())
+                .extracting(ModuleDescriptor.Exports::source)
+                .containsExactly("dev.tamis");
+        assertThat(module.packages()).allMatch(name -> name.startsWith("dev.tamis"));
+        assertThat(entries(jar.toString()))
+                .contains("META-INF/THIRD-PARTY.txt", "META-INF/NOTICE.txt")
+                .noneMatch(name -> name.startsWith("META-INF/services"));
     }
 
     @Test
@@ -59,15 +102,14 @@ class PackagesIT {
         Process broker = tamis("serve", "--port", "0").start();
         try {
             String url = broker.inputReader().readLine().replace("listening on ", "");
-            ProcessBuilder example = example("Remote");
-            example.environment().put("TAMIS_URL", url);
-            example.environment()
-                    .put(
-                            "TAMIS_TOKEN",
-                            Files.readString(elsewhere.resolve("tamis-data/admin.token"))
-                                    .strip());
+            String token = Files.readString(elsewhere.resolve("tamis-data/admin.token"));
+            for (Application application : Application.values()) {
+                ProcessBuilder example = application.example("Remote");
+                example.environment().put("TAMIS_URL", url);
+                example.environment().put("TAMIS_TOKEN", token.strip());
 
-            assertThat(output(example).lines()).containsExactly("{\"title\":\"Tide tables\",\"price\":12.50}");
+                assertThat(output(example).lines()).containsExactly("{\"title\":\"Tide tables\",\"price\":12.50}");
+            }
 
             broker.destroy();
             assertThat(broker.waitFor()).isZero();
@@ -77,9 +119,9 @@ class PackagesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"engine, dev/tamis/Matcher", "client, dev/tamis/client/Client"})
-    void theLibrariesComeWithSourcesAndWithJavadocOfTheirPublicPackage(String module, String type) throws Exception {
-        String stem = "../%s/target/tamis-%s-%s".formatted(module, module, VERSION);
+    @CsvSource({"engine/target/tamis-core, dev/tamis/Matcher", "client/target/tamis-client, dev/tamis/client/Client"})
+    void theLibrariesComeWithSourcesAndWithJavadocOfTheirPublicPackage(String jar, String type) throws Exception {
+        String stem = "../%s-%s".formatted(jar, VERSION);
 
         assertThat(entries(stem + "-sources.jar")).contains(type + ".java");
         assertThat(entries(stem + "-javadoc.jar"))
@@ -95,13 +137,6 @@ class PackagesIT {
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 --limit-modules " + RUNTIME_MODULES);
         return builder.redirectError(ProcessBuilder.Redirect.INHERIT);
-    }
-
-    private static ProcessBuilder example(String name) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return new ProcessBuilder(java, "-cp", "target/classes:target/dependency/*", "example." + name)
-                .directory(TARGET.resolve("example").toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
     }
 
     private static String output(ProcessBuilder builder) throws IOException, InterruptedException {

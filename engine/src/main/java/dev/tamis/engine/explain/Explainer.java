@@ -13,6 +13,7 @@ import dev.tamis.engine.language.filter.FilterLanguage;
 import dev.tamis.engine.language.pattern.PatternLanguage;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.saxon.Presence;
 import dev.tamis.engine.saxon.Probe;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.variables.Context;
@@ -158,6 +159,9 @@ public final class Explainer {
         } else if (definition.language() == Language.PATTERN && outcome.format() == Format.XML) {
             whole.suspect(() -> List.of(Cause.Kind.FORMAT.because(
                     "The message is XML, and a pattern matches only JSON. A filter reads both.")));
+            return whole;
+        } else if (definition.language().isXml() && !Presence.ofSaxon()) {
+            whole.note("no details: they need Saxon, which is left out");
             return whole;
         }
         try {

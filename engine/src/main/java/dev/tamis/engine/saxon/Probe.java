@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Probe {
     private static final int ITEMS_KEPT = 10_000;
-    private static final Duration TIME_FOR_EACH_PIECE = Duration.ofSeconds(2);
 
     private final ConditionLimits limits;
     private final Definition whole;
@@ -54,6 +53,8 @@ public final class Probe {
 
     /** Opens probes, and loads Saxon only for the first. Thread-safe. */
     public static final class Factory {
+        private static final Duration TIME_FOR_EACH_PIECE = Duration.ofSeconds(2);
+
         private final ConditionLimits limits;
         private final ReadLimits messages;
         private @Nullable Sandboxes sandboxes;

@@ -1,5 +1,6 @@
 package dev.tamis.engine.variables;
 
+import dev.tamis.engine.read.PlainJson;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.LinkedHashMap;
@@ -112,7 +113,7 @@ public final class Context {
     public String json() {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         names.list().forEach(name -> object.put(name, get(name).json()));
-        return ContextJson.write(object);
+        return PlainJson.write(object);
     }
 
     @Override

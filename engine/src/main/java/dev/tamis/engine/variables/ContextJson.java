@@ -1,7 +1,6 @@
 package dev.tamis.engine.variables;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,7 +11,6 @@ import dev.tamis.engine.read.JsonSyntax;
 import dev.tamis.engine.read.MalformedInput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -82,16 +80,6 @@ public final class ContextJson {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    static String write(Object object) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = FACTORY.createGenerator(text)) {
-            write(object, out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
     }
 
     private static <T> T whole(JsonParser parser, Reader<T> reader) throws IOException {
@@ -168,25 +156,6 @@ public final class ContextJson {
             throw refusal(parser.currentTokenLocation(), JsonValues.TOO_LONG, true);
         }
         return number;
-    }
-
-    private static void write(@Nullable Object json, JsonGenerator out) throws IOException {
-        if (json instanceof Map<?, ?> object) {
-            out.writeStartObject();
-            for (Map.Entry<?, ?> member : object.entrySet()) {
-                out.writeFieldName((String) member.getKey());
-                write(member.getValue(), out);
-            }
-            out.writeEndObject();
-        } else if (json instanceof List<?> array) {
-            out.writeStartArray();
-            for (Object item : array) {
-                write(item, out);
-            }
-            out.writeEndArray();
-        } else {
-            out.writeObject(json);
-        }
     }
 
     private static MalformedInput refusal(JsonLocation at, String reason, boolean overLimit) {

@@ -1,5 +1,6 @@
 package dev.tamis.engine.variables;
 
+import dev.tamis.engine.read.PlainJson;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Datum {
         items = plain
                 ? values
                 : found.stream()
-                        .map(item -> item instanceof Map ? ContextJson.write(item) : item)
+                        .map(item -> item instanceof Map ? PlainJson.write(item) : item)
                         .toList();
         bytes = JsonValues.bytes(json);
     }

@@ -1,6 +1,7 @@
 package dev.tamis.engine.variables;
 
 import dev.tamis.engine.read.MalformedInput;
+import dev.tamis.engine.read.PlainJson;
 import dev.tamis.engine.table.Weighed;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class Parameters implements Weighed {
     public Parameters with(Map<String, ? extends @Nullable Object> values) {
         Map<String, @Nullable Object> all = new LinkedHashMap<>(ContextJson.parse(json));
         values.forEach((name, value) -> all.put(name, value == null ? null : JsonValues.copy(value, 0)));
-        return new Parameters(ContextJson.write(all));
+        return new Parameters(PlainJson.write(all));
     }
 
     /** Reads them anew. One that holds JSON's {@code null} is there, and has no value. */

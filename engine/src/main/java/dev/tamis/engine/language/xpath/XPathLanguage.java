@@ -9,6 +9,7 @@ import dev.tamis.engine.language.Fallbacks;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.saxon.Presence;
 import dev.tamis.engine.saxon.SaxonXPath;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +44,13 @@ public final class XPathLanguage {
         try {
             Translator translator = new Translator(definition);
             Condition usual = translator.translate(Parser.parse(definition, limits));
-            return translator.needsFallback()
-                    ? new Condition.Fallback(usual, new LazyEvaluator(this, withoutTopics(definition)))
-                    : usual;
+            if (!translator.needsFallback()) {
+                return usual;
+            }
+            Presence.require(definition, "a function that takes one node may meet several, and that");
+            return new Condition.Fallback(usual, new LazyEvaluator(this, withoutTopics(definition)));
         } catch (BeyondSubset | StackOverflowError e) {
+            Presence.require(definition, "it is malformed or beyond the native subset, and so");
             SaxonXPath.Plan plan = saxon().plan(withoutTopics(definition));
             return Condition.and(Routes.inDocument(plan.prefilter()), new Condition.Delegated(plan.evaluator()));
         }

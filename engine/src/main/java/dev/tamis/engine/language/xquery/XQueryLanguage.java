@@ -13,6 +13,7 @@ import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.xpath.BeyondSubset;
 import dev.tamis.engine.language.xpath.Cursor;
 import dev.tamis.engine.language.xpath.XPathLanguage;
+import dev.tamis.engine.saxon.Presence;
 import dev.tamis.engine.saxon.SaxonXQuery;
 import dev.tamis.engine.transform.NativeQuery;
 import dev.tamis.engine.transform.Template;
@@ -60,6 +61,8 @@ public final class XQueryLanguage {
             String reason = "it is longer than the limit of " + limits.length() + " characters";
             throw new InvalidCondition(Language.XQUERY, definition.text(), limits.length(), reason);
         }
+        // Even a native query hands an unusual message to Saxon.
+        Presence.require(definition, "XQuery");
         String text = definition.text().replace("\r\n", "\n").replace('\r', '\n');
         Definition query = definition.restated(Language.XQUERY, text);
         try {
