@@ -2,7 +2,7 @@ package dev.tamis.broker.context;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.registry.Storable;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageSplitter;

@@ -5,7 +5,7 @@ import dev.tamis.broker.feed.FeedPoller.Edition;
 import dev.tamis.broker.feed.FeedPoller.Validators;
 import dev.tamis.broker.feed.Feeds.Entry;
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.registry.Storable;
+import dev.tamis.broker.store.Storable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import dev.tamis.broker.inlet.Inlets.Incoming;
 import dev.tamis.broker.inlet.Inlets.Inlet;
 import dev.tamis.broker.inlet.Inlets.Refused;
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.registry.Storable;
+import dev.tamis.broker.store.Storable;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

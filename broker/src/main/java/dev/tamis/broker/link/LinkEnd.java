@@ -8,7 +8,7 @@ import dev.tamis.broker.link.Links.Registered;
 import dev.tamis.broker.link.Links.Target;
 import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.broker.log.Matched;
-import dev.tamis.broker.registry.Storable;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Payload;
 import java.time.Duration;

@@ -5,6 +5,7 @@ import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.account.Quotas;
 import dev.tamis.broker.account.Tenancy;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.toolkit.subscription.Confinement;
 import java.util.HashMap;
 import java.util.Map;

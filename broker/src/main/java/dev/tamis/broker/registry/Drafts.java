@@ -7,6 +7,7 @@ import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;
 import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.ReadLimits;

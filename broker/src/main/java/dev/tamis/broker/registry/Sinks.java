@@ -12,6 +12,7 @@ import dev.tamis.broker.delivery.SinkTable;
 import dev.tamis.broker.delivery.SinkTable.Row;
 import dev.tamis.broker.delivery.SinkTable.SinkKey;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.toolkit.subscription.Delivery;

@@ -13,6 +13,7 @@ import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.delivery.AddressBook.Change;
 import dev.tamis.broker.delivery.Addresses;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.util.List;

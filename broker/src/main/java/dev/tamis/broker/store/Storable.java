@@ -1,4 +1,4 @@
-package dev.tamis.broker.registry;
+package dev.tamis.broker.store;
 
 import dev.tamis.broker.Refusal.Kind;
 
