@@ -25,5 +25,9 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tamis</groupId>
+      <artifactId>tamis-testing</artifactId>
+    </dependency>
   </dependencies>
 </project>

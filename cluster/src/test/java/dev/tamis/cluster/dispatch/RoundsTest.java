@@ -1,0 +1,257 @@
+package dev.tamis.cluster.dispatch;
+
+import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tamis.broker.local.Foundation;
+import dev.tamis.broker.store.Counter;
+import dev.tamis.broker.store.Pool;
+import dev.tamis.cluster.journal.Journal;
+import dev.tamis.cluster.journal.Overtaken;
+import dev.tamis.cluster.journal.Position;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.toolkit.subscription.Delivery;
+import dev.tamis.toolkit.subscription.SubscriptionEntry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The dispatcher's rounds and the nodes' shards, in one process. */
+@Tag("once")
+@Timeout(120)
+class RoundsTest {
+    private static final List<String> SUBSCRIBERS = List.of("ann", "bob", "cy");
+    private static final List<Integer> SPLIT = List.of(0, 1, 0, 1, 0, 1);
+
+    private final SteppedCluster cluster = new SteppedCluster(2);
+
+    @AfterEach
+    void close() {
+        cluster.close();
+    }
+
+    /** The oracle keeps each subscriber's thresholds, scope and context in plain maps, and matches at once. */
+    @Test
+    void notifiesAsAPlainModelDoesWhereverEpochsEnd() {
+        Random random = new Random(16);
+        Map<String, Map<String, IntPredicate>> conditions = new HashMap<>();
+        Map<String, Integer> scopes = new HashMap<>();
+        Map<String, Integer> contexts = new HashMap<>();
+        Map<String, List<String>> inboxes = new HashMap<>();
+        for (String name : SUBSCRIBERS) {
+            cluster.broker(0)
+                    .subscribers()
+                    .put(ADMINISTRATOR, name, profile -> profile)
+                    .join();
+            conditions.put(name, new TreeMap<>());
+            inboxes.put(name, new ArrayList<>());
+        }
+        cluster.beginEpoch(SPLIT);
+        for (int step = 0; step < 600; step++) {
+            int node = random.nextInt(2);
+            String name = SUBSCRIBERS.get(random.nextInt(SUBSCRIBERS.size()));
+            String id = "s" + random.nextInt(6);
+            int value = random.nextInt(10);
+            switch (random.nextInt(20)) {
+                case 0, 1 -> {
+                    cluster.subscribe(node, name, id, "n = " + value, null);
+                    conditions.get(name).put(id, n -> n == value);
+                }
+                case 2 -> {
+                    cluster.subscribe(node, name, id, "n > $floor", null);
+                    conditions.get(name).put(id, n -> n > contexts.getOrDefault(name, Integer.MAX_VALUE));
+                }
+                case 3 -> {
+                    if (conditions.get(name).remove(id) != null) {
+                        cluster.broker(node)
+                                .subscriptions()
+                                .delete(ADMINISTRATOR, name, id)
+                                .join();
+                    }
+                }
+                case 4 -> {
+                    cluster.broker(node)
+                            .subscribers()
+                            .put(ADMINISTRATOR, name, profile -> profile.withScope("n <> " + value))
+                            .join();
+                    scopes.put(name, value);
+                }
+                case 5 -> {
+                    cluster.broker(node)
+                            .contexts()
+                            .patch(ADMINISTRATOR, name, ("{\"floor\":" + value + "}").getBytes(UTF_8), true)
+                            .join();
+                    contexts.put(name, value);
+                }
+                case 6 ->
+                    cluster.beginEpoch(
+                            random.ints(SteppedCluster.BUCKETS, 0, 2).boxed().toList());
+                case 7, 8, 9 -> cluster.dispatch();
+                case 10, 11, 12, 13, 14 -> cluster.deliver(node, 1 + 2 * value);
+                default -> {
+                    long message = cluster.publish(node, "{\"n\":" + value + "}");
+                    conditions.forEach((owner, own) -> {
+                        List<String> ids = own.keySet().stream()
+                                .filter(each -> own.get(each).test(value))
+                                .toList();
+                        if (!ids.isEmpty() && scopes.getOrDefault(owner, -1) != value) {
+                            inboxes.get(owner).add(message + " " + ids);
+                        }
+                    });
+                }
+            }
+        }
+        cluster.beginEpoch(SPLIT);
+        cluster.settle();
+
+        for (String name : SUBSCRIBERS) {
+            assertThat(inboxes.get(name))
+                    .hasSizeGreaterThan(20)
+                    .isEqualTo(cluster.inbox(0, name))
+                    .isEqualTo(cluster.inbox(1, name));
+        }
+        assertThat(held(0) + held(1))
+                .isEqualTo(conditions.values().stream().mapToLong(Map::size).sum());
+    }
+
+    @Test
+    void aRoundThatIsCutShortEndsAtATruePlaceInTheJournal() {
+        Position start = cluster.end();
+        cluster.subscribe(0, "ann", "a", "n = 1", null);
+        long first = cluster.publish(0, "{}");
+        cluster.subscribe(1, "ann", "b", "n = 2", null);
+        long second = cluster.publish(1, "{}");
+        long third = cluster.publish(0, "{}");
+        cluster.subscribe(0, "ann", "c", "n = 3", null);
+        long revision = start.revision();
+
+        Round one = cut(start, Long.MAX_VALUE, 1);
+        assertThat(order(one))
+                .containsExactly("change " + (revision + 1), "message " + first, "change " + (revision + 2));
+        assertThat(one.full).isTrue();
+        Round rest = cut(one.end, Long.MAX_VALUE, 9);
+        assertThat(order(rest)).containsExactly("message " + second, "message " + third, "change " + (revision + 3));
+        assertThat(rest.end).isEqualTo(cluster.end());
+
+        // No message may pass a subscription that has no bucket yet.
+        assertThat(cut(start, revision, 9).end).isEqualTo(start);
+        assertThat(order(cut(start, revision + 2, 9))).isEqualTo(order(one));
+    }
+
+    @Test
+    void aRoundIsSettledOnlyOnceEveryNodeHasReportedAndOnlyOnce() {
+        cluster.beginEpoch(SPLIT);
+        Position start = cluster.settled();
+        cluster.subscribe(0, "ann", "s", "n = 1", null);
+        long message = cluster.publish(1, "{\"n\":1}");
+        cluster.dispatch();
+        cluster.deliver(0, Integer.MAX_VALUE);
+        cluster.dispatch();
+        assertThat(cluster.settled()).isEqualTo(start);
+
+        cluster.deliver(1, Integer.MAX_VALUE);
+        cluster.dispatch();
+        assertThat(cluster.settled()).isEqualTo(cluster.end());
+        assertThatThrownBy(() -> new Settlement(cluster.nodes.get(1).parts()).commit(start, cluster.end()))
+                .isInstanceOf(Overtaken.class);
+        assertThat(cluster.inbox(1, "ann")).containsExactly(message + " [s]");
+    }
+
+    @Test
+    void aShardJudgesExpiryAtPublicationAndItsNodeDeletesWhatHasExpired() throws InterruptedException {
+        cluster.beginEpoch(SPLIT);
+        cluster.subscribe(0, "ann", "s", "n = 1", cluster.now.plusSeconds(60));
+        cluster.settle();
+        long inTime = cluster.publish(0, "{\"n\":1}");
+        // The late message must come before the deletion in the journal.
+        var gate = new CompletableFuture<Void>();
+        cluster.nodes.forEach(node -> node.parts().registrar().run(gate::join));
+        cluster.now = cluster.now.plusSeconds(61);
+        cluster.publish(0, "{\"n\":1}");
+        long revision = cluster.end().revision();
+        gate.complete(null);
+        while (cluster.end().revision() == revision) {
+            Thread.sleep(10);
+        }
+        cluster.settle();
+
+        assertThat(cluster.inbox(1, "ann")).containsExactly(inTime + " [s]");
+        assertThat(held(0) + held(1)).isZero();
+    }
+
+    @Test
+    void subscriptionsOfOneGroupKeepTheirOwnWeights() {
+        String large = IntStream.range(0, 500).mapToObj(i -> "f" + i + " = 1").collect(Collectors.joining(" OR "));
+        cluster.beginEpoch(SPLIT);
+        cluster.subscribe(0, "ann", "alone", large, null);
+        long alone = bytes();
+
+        var gate = new CompletableFuture<Void>();
+        Foundation parts = cluster.nodes.get(0).parts();
+        parts.registrar().run(gate::join);
+        var puts = Stream.of(large, "n = 1")
+                .map(filter -> cluster.broker(0)
+                        .subscriptions()
+                        .put(
+                                ADMINISTRATOR,
+                                new SubscriptionEntry(
+                                        "ann",
+                                        "s" + filter.length(),
+                                        Definition.of(Language.FILTER, filter),
+                                        Delivery.INBOX)))
+                .toList();
+        var idle = new CyclicBarrier(Pool.COMPILING.threads());
+        Stream.generate(() -> parts.threads()
+                        .compiling()
+                        .run(() -> assertThatNoException().isThrownBy(idle::await)))
+                .limit(idle.getParties())
+                .toList()
+                .forEach(CompletableFuture::join);
+        gate.complete(null);
+        puts.forEach(CompletableFuture::join);
+        cluster.broker(0).subscriptions().delete(ADMINISTRATOR, "ann", "s5").join();
+        cluster.settle();
+
+        assertThat(bytes()).isEqualTo(2 * alone);
+    }
+
+    private long bytes() {
+        return cluster.nodes.get(0).parts().database().read(Counter.SUBSCRIPTION_BYTES::read);
+    }
+
+    private long held(int node) {
+        return cluster.nodes.get(node).shard().load().subscriptions();
+    }
+
+    private Round cut(Position from, long placed, int mostMessages) {
+        cluster.broker(0);
+        Foundation parts = cluster.nodes.get(0).parts();
+        return Round.cut(
+                new Journal(parts.database()), parts.log().archive(), from, cluster.end(), placed, mostMessages);
+    }
+
+    private static List<String> order(Round round) {
+        List<String> order = new ArrayList<>();
+        round.forEach(
+                change -> order.add("change " + change.number()),
+                head -> order.add("message " + head.message().id()));
+        return order;
+    }
+}
