@@ -1,5 +1,7 @@
 package dev.tamis.bench.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tamis.bench.measure.Figure;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
@@ -9,8 +11,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongFunction;
 
-/** Publishes as fast as the server answers: one message in each request, on many connections, with no pipelining. */
+/** Sends requests as fast as the server answers: on many connections, with no pipelining. */
 public final class Flood implements AutoCloseable {
     public static final int CONNECTIONS = 128;
 
@@ -19,14 +22,28 @@ public final class Flood implements AutoCloseable {
 
     private final Selector selector = Selector.open();
     private final List<Connection> connections = new ArrayList<>();
-    private final List<byte[]> requests;
+    private final LongFunction<byte[]> requests;
+
+    /** How many messages it publishes in turn, or 0 if it does not publish. */
+    private final int messages;
+
     private long sent;
     private long answered;
     private long matches;
 
     public Flood(Server server, List<byte[]> messages) throws IOException {
-        requests = messages.stream().map(Connection::publication).toList();
-        for (int i = 0; i < CONNECTIONS; i++) {
+        this(server, messages, CONNECTIONS);
+    }
+
+    /** Publishes one message in each request. */
+    public Flood(Server server, List<byte[]> messages, int connections) throws IOException {
+        this(server, inTurn(messages.stream().map(Connection::publication).toList()), messages.size(), connections);
+    }
+
+    private Flood(Server server, LongFunction<byte[]> requests, int messages, int count) throws IOException {
+        this.requests = requests;
+        this.messages = messages;
+        for (int i = 0; i < count; i++) {
             var connection = new Connection(server);
             connections.add(connection);
             connection.register(selector);
@@ -34,7 +51,23 @@ public final class Flood implements AutoCloseable {
         }
     }
 
-    /** Returns messages a second. Any answer but 201 fails the run. */
+    /** Registers a new subscription in each request, with the filters in turn, for subscribers that the site has. */
+    public static Flood ofSubscriptions(Server server, List<String> filters, int connections) throws IOException {
+        LongFunction<byte[]> bodies = inTurn(filters.stream()
+                .map(filter -> Site.JSON
+                        .createObjectNode()
+                        .put("filter", filter)
+                        .toString()
+                        .getBytes(UTF_8))
+                .toList());
+        LongFunction<byte[]> requests = number -> Connection.request(
+                Server.ADMINISTRATOR,
+                "PUT /v1/subscribers/u" + number % Site.SUBSCRIBERS + "/subscriptions/single" + number,
+                bodies.apply(number));
+        return new Flood(server, requests, 0, connections);
+    }
+
+    /** Returns requests a second. Any answer but 201 fails the run. */
     public Figure rate(Duration warmUp, Duration timed) throws IOException {
         run(warmUp);
         double[] rates = new double[SAMPLES];
@@ -54,8 +87,8 @@ public final class Flood implements AutoCloseable {
             receive(false);
         }
         long due = 0;
-        for (int i = 0; i < Math.min(sent, requests.size()); i++) {
-            due += (sent - i + requests.size() - 1) / requests.size() * matchesOfMessage.applyAsInt(i);
+        for (int i = 0; i < Math.min(sent, messages); i++) {
+            due += (sent - i + messages - 1) / messages * matchesOfMessage.applyAsInt(i);
         }
         if (matches != due) {
             throw new IOException("the server reported " + matches + " matches, where " + due + " were due");
@@ -87,7 +120,8 @@ public final class Flood implements AutoCloseable {
             var connection = (Connection) key.attachment();
             Connection.Answer answer = connection.poll();
             if (answer != null) {
-                matches += answer.matches();
+                answer.expect(201);
+                matches += messages > 0 ? answer.matches() : 0;
                 answered++;
                 if (goOn) {
                     send(connection);
@@ -98,6 +132,10 @@ public final class Flood implements AutoCloseable {
     }
 
     private void send(Connection connection) throws IOException {
-        connection.send(requests.get((int) (sent++ % requests.size())));
+        connection.send(requests.apply(sent++));
+    }
+
+    private static LongFunction<byte[]> inTurn(List<byte[]> all) {
+        return number -> all.get((int) (number % all.size()));
     }
 }

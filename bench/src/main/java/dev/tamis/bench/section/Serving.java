@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 final class Serving implements Section {
     private static final int RESTARTED_SUBSCRIPTIONS = 1_000_000;
     private static final int FIRST_ITEM = 1_000_000;
+    private static final int SUBSCRIBING_CONNECTIONS = 64;
 
     /** On two busy cores the JIT compiler needs about this long. */
     private static final Duration WARM_UP = Duration.ofSeconds(20);
@@ -51,7 +52,7 @@ final class Serving implements Section {
 
     @Override
     public List<String> choices() {
-        return List.of("fan-out", "latency", "schema", "restart", "one-match", "context", "tenant");
+        return List.of("fan-out", "latency", "schema", "restart", "one-match", "subscribe", "context", "tenant");
     }
 
     @Override
@@ -79,6 +80,9 @@ final class Serving implements Section {
         }
         if (trial.wants("one-match", true)) {
             rows.add(oneMatch(trial));
+        }
+        if (trial.wants("subscribe", true)) {
+            rows.add(subscribe(trial, auction));
         }
         if (trial.wants("context", true)) {
             rows.add(context(trial));
@@ -181,6 +185,29 @@ final class Serving implements Section {
                             broker,
                             flood(trial, bare, TIMED, number -> 1))
                     .must(Must.atLeast(0.25));
+        }
+    }
+
+    /** Publishes first, while each message has one match, which is when publishing is fastest. */
+    private static Row subscribe(Trial trial, Auction auction) throws IOException {
+        Duration warmUp = trial.timer().lengthened(WARM_UP);
+        Duration timed = trial.timer().lengthened(TIMED);
+        List<String> filters =
+                IntStream.range(0, auction.size()).mapToObj(auction::condition).toList();
+        try (var site = new Site()) {
+            site.fill(Site.SUBSCRIBERS, number -> "item = " + (FIRST_ITEM + number));
+            Figure publications;
+            try (var flood = new Flood(site.server(), trial.input().messages(), SUBSCRIBING_CONNECTIONS)) {
+                publications = flood.rate(warmUp, timed);
+                flood.finish(number -> 1);
+            }
+            try (var flood = Flood.ofSubscriptions(site.server(), filters, SUBSCRIBING_CONNECTIONS)) {
+                return Row.ratio(
+                                "single subscriptions, against single publications",
+                                flood.rate(warmUp, timed),
+                                publications)
+                        .must(Must.atLeast(0.5));
+            }
         }
     }
 
