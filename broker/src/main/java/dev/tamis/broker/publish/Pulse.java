@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 
 /** Counts what is stored, second by second, in a ring. Latencies go into bins, each 9% wider than the one before. */
 public final class Pulse {
-    /** How far back {@link #pulse} reaches. */
+    /** How far back it reaches. */
     public static final int SECONDS = 72;
 
     /**
