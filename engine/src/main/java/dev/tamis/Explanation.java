@@ -6,9 +6,9 @@ import java.util.List;
 
 /** Why one message does or does not match one subscription. It is immutable, and its wording may change. */
 public final class Explanation {
-    private final dev.tamis.engine.explain.Explanation report;
+    private final dev.tamis.engine.explain.FullExplanation report;
 
-    Explanation(dev.tamis.engine.explain.Explanation report) {
+    Explanation(dev.tamis.engine.explain.FullExplanation report) {
         this.report = report;
     }
 

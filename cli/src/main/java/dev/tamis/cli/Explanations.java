@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.cli.shell.Source;
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
 import dev.tamis.engine.explain.ExplanationJson;
 import dev.tamis.engine.explain.ExplanationText;
+import dev.tamis.engine.explain.FullExplanation;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
@@ -57,7 +57,7 @@ record Explanations(
             Definition scope = subject.scope();
             Definition decisive =
                     scope == null || explainer.matches(scope, message, now) ? subject.definition() : scope;
-            Explanation explanation = explainer.explain(decisive, message, now, subject.context());
+            FullExplanation explanation = explainer.explain(decisive, message, now, subject.context());
             // A subscription that is named by its text gets no heading of its own: the first test repeats it.
             String heading = name.equals(subject.definition().text()) ? "" : name;
             answers.print(
@@ -68,7 +68,7 @@ record Explanations(
         });
     }
 
-    private static String json(Task.Match match, String name, Explanation explanation) {
+    private static String json(Task.Match match, String name, FullExplanation explanation) {
         StringWriter line = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(line)) {
             json.writeStartObject();

@@ -3,7 +3,7 @@ package dev.tamis.cli;
 import dev.tamis.cli.shell.Assignments;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -66,7 +66,7 @@ final class SubscriptionOptions {
 
     /** Returns the conditions that were given as arguments. */
     List<Definition> inline() {
-        Parameters given = parameters();
+        Params given = parameters();
         return Stream.of(
                         filters.stream().map(text -> Definition.of(Language.FILTER, text)),
                         xpaths.stream().map(text -> new Definition(Language.XPATH, text, namespaces, false, Set.of())),
@@ -79,14 +79,14 @@ final class SubscriptionOptions {
                 .toList();
     }
 
-    private Parameters parameters() {
+    private Params parameters() {
         if (!params.isEmpty() && filters.isEmpty() && xpaths.isEmpty() && xqueries.isEmpty()) {
             throw new ParameterException(
                     command.commandLine(),
                     "--param goes with --filter, --xpath or --xquery; in a file, give \"params\"");
         }
         try {
-            return Parameters.NONE.with(Assignments.read("--param", params));
+            return Params.NONE.with(Assignments.read("--param", params));
         } catch (IllegalArgumentException e) {
             throw new ParameterException(command.commandLine(), e.getMessage(), e);
         }

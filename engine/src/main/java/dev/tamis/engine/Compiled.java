@@ -2,20 +2,20 @@ package dev.tamis.engine;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.index.Anchors;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A subscription that is ready to be registered, as often as wanted.
  *
  * @param subscriber whose context it reads, or null if it reads none
- * @param screen the condition's, if it has been worked out ahead
+ * @param prefilter the condition's, if it has been worked out ahead
  */
 public record Compiled(
         Condition condition,
         @Nullable String subscriber,
-        @Nullable Screen screen) {
+        @Nullable Prefilter prefilter) {
     public static final String DEFAULT_SUBSCRIBER = "default";
 
     /** Takes a condition that has no variables. */
@@ -27,9 +27,9 @@ public record Compiled(
         this(condition, subscriber, null);
     }
 
-    /** Returns this subscription with its screen worked out, which spares the one thread that registers it that work. */
-    public Compiled screened() {
-        return readsContext() || screen != null ? this : new Compiled(condition, null, Screens.of(condition));
+    /** Returns this subscription with its prefilter worked out, which spares the one thread that registers it that work. */
+    public Compiled withPrefilter() {
+        return readsContext() || prefilter != null ? this : new Compiled(condition, null, Prefilters.of(condition));
     }
 
     public boolean readsContext() {
@@ -48,8 +48,8 @@ public record Compiled(
 
     /** Returns about the most memory that it can take in a matcher: as it would if it shared nothing. */
     public long bytes() {
-        return Weights.of(screen == null ? Screens.of(condition) : screen)
-                + (readsContext() ? Weights.of(new Screen.Proof(condition)) : 0);
+        return Weights.of(prefilter == null ? Prefilters.of(condition) : prefilter)
+                + (readsContext() ? Weights.of(new Prefilter.Residual(condition)) : 0);
     }
 
     /** Returns whether the index cannot narrow it down, so that every message, or every XML one, pays for it. */

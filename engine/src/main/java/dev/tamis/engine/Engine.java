@@ -7,10 +7,10 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.context.Accuracy;
 import dev.tamis.engine.context.ContextIndex;
-import dev.tamis.engine.language.Account;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Spending;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.filter.FilterLanguage;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * The matcher. It is thread-safe: a match sees every change that returned before it began, and never half of one.
  *
  * <pre>
- * definition - language - condition - screen - program - postings
+ * definition - language - condition - prefilter - program - postings
  * message - read - paths - tape - terms - index - verify - outcome
  * </pre>
  *
@@ -58,7 +58,7 @@ public final class Engine<K> {
     private final Registry<K> registry;
     private final ContextIndex contextIndex;
     private final Learner learner;
-    private final Workers workers;
+    private final MatchWorkers workers;
     private final AtomicBoolean upkeepScheduled = new AtomicBoolean();
     private volatile boolean upkeepDue;
 
@@ -75,7 +75,7 @@ public final class Engine<K> {
         contextIndex = structures.contextIndex();
         learner = new Learner(
                 structures.vocabulary().statistics(), settings.tuning().sampling());
-        workers = new Workers(() -> new Worker(structures, settings));
+        workers = new MatchWorkers(() -> new Worker(structures, settings));
     }
 
     /** Compiles a {@linkplain Standing#NEW new} subscription, or throws {@link InvalidCondition}. It takes no lock. */
@@ -178,7 +178,7 @@ public final class Engine<K> {
     }
 
     /** Matches a message under a stopwatch. The index learns nothing from it. */
-    public Profile<K> profile(Payload payload) {
+    public MatchProfile<K> profile(Payload payload) {
         Worker worker = workers.pin(registry.current().number());
         try {
             return worker.profile(payload, worker.view(registry));
@@ -235,7 +235,7 @@ public final class Engine<K> {
 
     /** Each regular expression is bounded, but a condition may hold thousands. */
     private Condition withinTime(Definition definition, Supplier<Condition> compiler) {
-        Account account = new Account(settings.conditions().budget());
+        Spending account = new Spending(settings.conditions().budget());
         Checkpoints.set(account::checkTime);
         try {
             return compiler.get();

@@ -7,7 +7,7 @@ import java.util.Map;
  * What the index holds. Whatever removed subscriptions held is gone once the matches that could see them have ended.
  *
  * @param unanchored the subscriptions that are checked against every message
- * @param proofs the distinct parts of conditions that are checked on the tape
+ * @param residuals the distinct parts of conditions that are checked on the tape
  * @param frozenShapes the subscriptions that XPush can answer for
  * @param strays the subscriptions that an update of context has escalated to the root
  * @param refilings how often one that reads context has been filed again
@@ -20,7 +20,7 @@ public record Figures(
         int facets,
         int terms,
         int clusters,
-        int proofs,
+        int residuals,
         int constants,
         int frozenShapes,
         int readingContext,
@@ -36,7 +36,7 @@ public record Figures(
         figures.put("facets", (long) facets);
         figures.put("terms", (long) terms);
         figures.put("clusters", (long) clusters);
-        figures.put("proofs", (long) proofs);
+        figures.put("proofs", (long) residuals);
         figures.put("constants", (long) constants);
         figures.put("frozen shapes", (long) frozenShapes);
         if (readingContext > 0) {

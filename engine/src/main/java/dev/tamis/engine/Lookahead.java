@@ -1,7 +1,7 @@
 package dev.tamis.engine;
 
 import dev.tamis.engine.index.ClusterIndex;
-import dev.tamis.engine.screen.Screen;
+import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.table.IdIndex;
 import dev.tamis.engine.terms.TermLookahead;
 import dev.tamis.engine.terms.Vocabulary;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * after the other. Short loops over many let the processor wait for them all at once.
  */
 final class Lookahead<K> {
-    /** So many subscriptions' terms, clusters and screens fit into the cache together. */
+    /** So many subscriptions' terms, clusters and prefilters fit into the cache together. */
     static final int SUBSCRIPTIONS = 64;
 
     private final IdIndex<K> slotsByKey;
@@ -31,23 +31,23 @@ final class Lookahead<K> {
 
     void fetch(List<K> keys, List<Compiled> subscriptions) {
         touched += slotsByKey.touch(keys);
-        subscriptions.forEach(subscription -> expect(subscription.screen()));
+        subscriptions.forEach(subscription -> expect(subscription.prefilter()));
         touched += index.touch(terms.fetch());
     }
 
-    private void expect(@Nullable Screen screen) {
-        if (screen instanceof Screen.HasText has) {
-            terms.expect(has.path(), has.lens(), has.text());
-        } else if (screen instanceof Screen.All all) {
+    private void expect(@Nullable Prefilter prefilter) {
+        if (prefilter instanceof Prefilter.HasText has) {
+            terms.expect(has.path(), has.extractor(), has.text());
+        } else if (prefilter instanceof Prefilter.All all) {
             expectEach(all.parts());
-        } else if (screen instanceof Screen.Any any) {
+        } else if (prefilter instanceof Prefilter.Any any) {
             expectEach(any.parts());
-        } else if (screen instanceof Screen.Not not) {
+        } else if (prefilter instanceof Prefilter.Not not) {
             expect(not.part());
         }
     }
 
-    private void expectEach(List<Screen> parts) {
+    private void expectEach(List<Prefilter> parts) {
         for (int i = 0; i < parts.size(); i++) {
             expect(parts.get(i));
         }

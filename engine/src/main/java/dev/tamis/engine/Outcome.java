@@ -2,7 +2,7 @@ package dev.tamis.engine;
 
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
-import dev.tamis.engine.index.Matched;
+import dev.tamis.engine.index.MatchedKeys;
 import dev.tamis.engine.read.Format;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** What one message matched. It is immutable, and no later change alters it. */
 public final class Outcome<K> {
     private final Format format;
-    private final Matched<K> matched;
+    private final MatchedKeys<K> matched;
     private final Map<K, Failure> failures;
     private final Map<K, Result> results;
     // These two are worked out when first asked for: most callers only iterate.
     private volatile int size = -1;
     private volatile @Nullable List<K> keys;
 
-    Outcome(Format format, Matched<K> matched, Map<K, Failure> failures, Map<K, Result> results) {
+    Outcome(Format format, MatchedKeys<K> matched, Map<K, Failure> failures, Map<K, Result> results) {
         this.format = format;
         this.matched = matched;
         this.failures = failures;

@@ -7,11 +7,11 @@ import dev.tamis.engine.context.ContextIndex;
 import dev.tamis.engine.index.ClusterIndex;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.paths.PathNode;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.table.Bits;
 import dev.tamis.engine.table.IdIndex;
-import dev.tamis.engine.table.Snapshot;
+import dev.tamis.engine.table.PersistentArray;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Registry<K> implements Changes<K> {
     private final Shapes shapes;
     private final Lookahead<K> lookahead;
     private final ContextIndex contextIndex;
-    private final Snapshot.Draft<K> keys = new Snapshot.Draft<>();
+    private final PersistentArray.Draft<K> keys = new PersistentArray.Draft<>();
     private final IdIndex<K> slotsByKey =
             new IdIndex<>(slot -> keys.view().get(slot), Object::hashCode, Object::equals);
     /** Retired slots whose program lives on in another slot. */
@@ -68,7 +68,7 @@ final class Registry<K> implements Changes<K> {
     public boolean put(K key, Compiled subscription) {
         boolean replaces = remove(key);
         Condition condition = subscription.condition();
-        Path path = Screens.purePath(condition);
+        Path path = Prefilters.purePath(condition);
         PathNode node = path == null ? null : structures.nfa().extend(path);
         int slot;
         if (subscription.subscriber() != null) {
@@ -76,11 +76,11 @@ final class Registry<K> implements Changes<K> {
         } else if (node != null && node.acceptedCount() < MAX_ACCEPTED_AT_NODE) {
             slot = slots.take(node);
         } else {
-            Screen screen = subscription.screen();
-            slot = slots.take(structures.programs().write(screen == null ? Screens.of(condition) : screen));
+            Prefilter prefilter = subscription.prefilter();
+            slot = slots.take(structures.programs().write(prefilter == null ? Prefilters.of(condition) : prefilter));
             index.add(slot, key);
         }
-        if (Screens.isShape(condition)) {
+        if (Prefilters.isShape(condition)) {
             shapes.add(slot);
         }
         entering.add(slot);
@@ -92,10 +92,10 @@ final class Registry<K> implements Changes<K> {
     public void putAll(List<K> all, List<Compiled> subscriptions) {
         for (int from = 0; from < all.size(); from += Lookahead.SUBSCRIPTIONS) {
             List<K> some = all.subList(from, Math.min(all.size(), from + Lookahead.SUBSCRIPTIONS));
-            List<Compiled> screened = new ArrayList<>(subscriptions.subList(from, from + some.size()));
-            screened.replaceAll(Compiled::screened);
-            lookahead.fetch(some, screened);
-            Changes.super.putAll(some, screened);
+            List<Compiled> withPrefilter = new ArrayList<>(subscriptions.subList(from, from + some.size()));
+            withPrefilter.replaceAll(Compiled::withPrefilter);
+            lookahead.fetch(some, withPrefilter);
+            Changes.super.putAll(some, withPrefilter);
         }
     }
 
@@ -160,7 +160,7 @@ final class Registry<K> implements Changes<K> {
                 unregister(entering.get(i));
             }
         }
-        Snapshot<K> published = current.keys();
+        PersistentArray<K> published = current.keys();
         for (int i = 0; i < leaving.size(); i++) {
             if (published.has(leaving.get(i))) {
                 register(leaving.get(i), published.get(leaving.get(i)));
@@ -221,7 +221,7 @@ final class Registry<K> implements Changes<K> {
                 structures.vocabulary().facetCount(),
                 structures.vocabulary().termCount(),
                 all.stream().mapToInt(ClusterIndex::clusterCount).sum(),
-                structures.programs().proofCount(),
+                structures.programs().residualCount(),
                 structures.programs().constantCount(),
                 shapes.frozenCount(),
                 contextIndex.size(),

@@ -1,7 +1,7 @@
 package dev.tamis.engine;
 
 import dev.tamis.engine.index.ClusterIndex;
-import dev.tamis.engine.program.ScreenCode;
+import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.table.Bits;
 import dev.tamis.engine.xpush.Generation;
 import dev.tamis.engine.xpush.GenerationBuilder;
@@ -137,10 +137,10 @@ final class Shapes {
             this.rules = rules;
         }
 
-        /** A shape's program ends with its one proof. The slot must not pass to another while rules name it. */
+        /** A shape's program ends with its one residual. The slot must not pass to another while rules name it. */
         void add(int slot) {
             int[] program = structures.slots().program(slot);
-            rules.add(slot, structures.programs().proof(ScreenCode.operand(program, program.length - 1)));
+            rules.add(slot, structures.programs().residual(PrefilterCode.operand(program, program.length - 1)));
             slots.set(slot);
             structures.slots().reserve(slot);
         }

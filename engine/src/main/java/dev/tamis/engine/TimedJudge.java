@@ -2,11 +2,11 @@ package dev.tamis.engine;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import dev.tamis.engine.index.Selection;
-import dev.tamis.engine.table.Snapshot;
+import dev.tamis.engine.table.PersistentArray;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Times a judge, slot by slot. A proof that several share is charged to the first that needs it. */
+/** Times a judge, slot by slot. A residual that several share is charged to the first that needs it. */
 final class TimedJudge implements Selection.Judge {
     private final Selection.Judge timed;
     private final IntLongHashMap nanosBySlot = new IntLongHashMap();
@@ -28,7 +28,7 @@ final class TimedJudge implements Selection.Judge {
         return accepts;
     }
 
-    <K> Map<K, Long> nanos(Snapshot<K> keys) {
+    <K> Map<K, Long> nanos(PersistentArray<K> keys) {
         Map<K, Long> byKey = new HashMap<>();
         for (var entry : nanosBySlot) {
             byKey.put(keys.get(entry.key), entry.value);

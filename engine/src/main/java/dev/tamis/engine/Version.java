@@ -2,7 +2,7 @@ package dev.tamis.engine;
 
 import dev.tamis.engine.index.ClusterIndex;
 import dev.tamis.engine.paths.ChangeLog;
-import dev.tamis.engine.table.Snapshot;
+import dev.tamis.engine.table.PersistentArray;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Version<K>(
         long number,
-        Snapshot<K> keys,
+        PersistentArray<K> keys,
         int size,
         int slotLimit,
         int termLimit,

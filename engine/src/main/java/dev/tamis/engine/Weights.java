@@ -1,12 +1,12 @@
 package dev.tamis.engine;
 
 import dev.tamis.engine.condition.Path;
-import dev.tamis.engine.screen.Screen;
+import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.table.Footprint;
 import java.util.HashSet;
 import java.util.Set;
 
-/** What a screen will take in the index at most, told without filing it. */
+/** What a prefilter will take in the index at most, told without filing it. */
 final class Weights {
     /** A term, with a row in a cluster of its own. */
     private static final int TEST_BYTES = 420;
@@ -21,28 +21,28 @@ final class Weights {
 
     private Weights() {}
 
-    static long of(Screen screen) {
-        return PATH_BYTES + new Weights().add(screen);
+    static long of(Prefilter prefilter) {
+        return PATH_BYTES + new Weights().add(prefilter);
     }
 
-    private long add(Screen screen) {
-        if (screen instanceof Screen.All all) {
+    private long add(Prefilter prefilter) {
+        if (prefilter instanceof Prefilter.All all) {
             return all.parts().stream().mapToLong(this::add).sum();
-        } else if (screen instanceof Screen.Any any) {
+        } else if (prefilter instanceof Prefilter.Any any) {
             return any.parts().stream().mapToLong(this::add).sum();
-        } else if (screen instanceof Screen.Not not) {
+        } else if (prefilter instanceof Prefilter.Not not) {
             return add(not.part());
-        } else if (screen instanceof Screen.Present present) {
+        } else if (prefilter instanceof Prefilter.Present present) {
             return test(present.path());
-        } else if (screen instanceof Screen.HasText text) {
+        } else if (prefilter instanceof Prefilter.HasText text) {
             return test(text.path()) + Footprint.of(text.text());
-        } else if (screen instanceof Screen.HasNumber number) {
+        } else if (prefilter instanceof Prefilter.HasNumber number) {
             return test(number.path());
-        } else if (screen instanceof Screen.Range range) {
+        } else if (prefilter instanceof Prefilter.Range range) {
             return test(range.path());
         }
-        // As code, a proof is smaller than as a tree by about what its steps add to the automaton.
-        return TEST_BYTES + Footprint.of(screen);
+        // As code, a residual condition is smaller than as a tree by about what its steps add to the automaton.
+        return TEST_BYTES + Footprint.of(prefilter);
     }
 
     private long test(Path path) {

@@ -6,7 +6,7 @@ import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.context.ContextReader;
 import dev.tamis.engine.index.ClusterIndex;
-import dev.tamis.engine.index.Matched;
+import dev.tamis.engine.index.MatchedKeys;
 import dev.tamis.engine.index.Selection;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.paths.LazyDfa;
@@ -19,16 +19,16 @@ import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.Room;
-import dev.tamis.engine.table.Snapshot;
-import dev.tamis.engine.tape.Arrivals;
+import dev.tamis.engine.table.PersistentArray;
+import dev.tamis.engine.tape.PathListener;
 import dev.tamis.engine.tape.Recorder;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.value.Now;
-import dev.tamis.engine.verify.Prover;
-import dev.tamis.engine.verify.Results;
+import dev.tamis.engine.verify.ResidualEvaluator;
 import dev.tamis.engine.verify.Stopwatch;
 import dev.tamis.engine.verify.Supervisor;
+import dev.tamis.engine.verify.TransformResults;
 import dev.tamis.engine.verify.Verifier;
 import dev.tamis.engine.xpush.Governor;
 import dev.tamis.engine.xpush.Machine;
@@ -41,7 +41,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one thread needs to match a message, kept from one message to the next. */
-final class Worker implements Arrivals, Selection.Judge {
+final class Worker implements PathListener, Selection.Judge {
     private static final long IDLE = Long.MAX_VALUE;
 
     /** For each further reading of a message that is too large: which paths go with the heaviest. The last repeats. */
@@ -68,7 +68,7 @@ final class Worker implements Arrivals, Selection.Judge {
     private final Verifier verifier;
     private final ContextReader contexts;
     private final IntObjectHashMap<Failure> failures = new IntObjectHashMap<>();
-    private final Results results;
+    private final TransformResults results;
     private final IntObjectHashMap<Result> resultsBySlot = new IntObjectHashMap<>();
     private @Nullable Machine machine;
     private Governor governor = new Governor();
@@ -87,10 +87,11 @@ final class Worker implements Arrivals, Selection.Judge {
         now = new Now(settings.clock());
         message = new CurrentMessage(now, new Room(tuning.tapeBytes()));
         facts = new Facts(structures.vocabulary());
-        results = new Results(settings.conditions().budget());
+        results = new TransformResults(settings.conditions().budget());
         stopwatch = new Stopwatch(settings.conditions().budget().time());
-        Prover prover = new Prover(nfa, structures.programs(), tape, now, message, stopwatch, maxNumberLength);
-        verifier = new Verifier(structures.programs(), facts, prover, results, stopwatch);
+        ResidualEvaluator evaluator =
+                new ResidualEvaluator(nfa, structures.programs(), tape, now, message, stopwatch, maxNumberLength);
+        verifier = new Verifier(structures.programs(), facts, evaluator, results, stopwatch);
         contexts = new ContextReader(structures.contextIndex(), facts, verifier, message::setContext);
     }
 
@@ -126,7 +127,7 @@ final class Worker implements Arrivals, Selection.Judge {
             if (format == null) {
                 return matchInPart(payload, version);
             }
-            Matched<K> matches = format == Format.XML && version.frozen() != null
+            MatchedKeys<K> matches = format == Format.XML && version.frozen() != null
                     ? selectWithShapes(version, version.frozen())
                     : select(version);
             return outcome(format, matches, version);
@@ -140,11 +141,11 @@ final class Worker implements Arrivals, Selection.Judge {
         }
     }
 
-    <K> Profile<K> profile(Payload payload, Version<K> version) {
+    <K> MatchProfile<K> profile(Payload payload, Version<K> version) {
         TimedJudge timed = new TimedJudge(this);
         judge = timed;
         try {
-            return new Profile<>(match(payload, version, false, null), timed.nanos(version.keys()));
+            return new MatchProfile<>(match(payload, version, false, null), timed.nanos(version.keys()));
         } finally {
             judge = this;
         }
@@ -230,15 +231,15 @@ final class Worker implements Arrivals, Selection.Judge {
                 failures.put(slot, EvaluationFailure.messageTooLarge().failure());
             }
         }
-        Matched<K> matches = selection.resolve(version.keys(), judge);
+        MatchedKeys<K> matches = selection.resolve(version.keys(), judge);
         return outcome(format, matches, version);
     }
 
-    private <K> Outcome<K> outcome(Format format, Matched<K> matches, Version<K> version) {
+    private <K> Outcome<K> outcome(Format format, MatchedKeys<K> matches, Version<K> version) {
         return new Outcome<>(format, matches, byKey(failures, version.keys()), byKey(resultsBySlot, version.keys()));
     }
 
-    private <K> Matched<K> select(Version<K> version) {
+    private <K> MatchedKeys<K> select(Version<K> version) {
         List<ClusterIndex> indexes = version.indexes();
         for (int i = 0; i < indexes.size(); i++) {
             indexes.get(i).select(facts, selection);
@@ -246,7 +247,7 @@ final class Worker implements Arrivals, Selection.Judge {
         return selection.resolve(version.keys(), judge);
     }
 
-    private <K> Matched<K> selectWithShapes(Version<K> version, Shapes.Frozen frozen) {
+    private <K> MatchedKeys<K> selectWithShapes(Version<K> version, Shapes.Frozen frozen) {
         if (machine == null || !machine.isFor(frozen.generation())) {
             machine = new Machine(frozen.generation(), dfa, tuning.xpushBytes());
             governor = new Governor();
@@ -256,7 +257,7 @@ final class Worker implements Arrivals, Selection.Judge {
         if (!onMachine || !machine.run(tape, selection::accept)) {
             frozen.index().select(facts, selection);
         }
-        Matched<K> matches = select(version);
+        MatchedKeys<K> matches = select(version);
         if (onMachine) {
             governor.ranOnMachine(System.nanoTime() - start);
         } else {
@@ -292,7 +293,7 @@ final class Worker implements Arrivals, Selection.Judge {
         }
     }
 
-    private static <K, V> Map<K, V> byKey(IntObjectHashMap<V> bySlot, Snapshot<K> keys) {
+    private static <K, V> Map<K, V> byKey(IntObjectHashMap<V> bySlot, PersistentArray<K> keys) {
         if (bySlot.isEmpty()) {
             return Map.of();
         }

@@ -10,7 +10,7 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -112,6 +112,6 @@ class ParametersTest {
     }
 
     private static Definition with(Language language, String text, String params) {
-        return Definition.of(language, text).withParams(Parameters.parse(params));
+        return Definition.of(language, text).withParams(Params.parse(params));
     }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
 import dev.tamis.engine.explain.ExplanationText;
+import dev.tamis.engine.explain.FullExplanation;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.variables.Context;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -43,7 +43,7 @@ class VariablesTest {
         Map<String, String> values = Map.of("v", text);
         assertThat(explainer.matches(definition, MESSAGE, Instant.EPOCH, Context.EMPTY.patched(values)))
                 .isEqualTo(matches);
-        assertThat(explainer.matches(definition.withParams(Parameters.NONE.with(values)), MESSAGE, Instant.EPOCH))
+        assertThat(explainer.matches(definition.withParams(Params.NONE.with(values)), MESSAGE, Instant.EPOCH))
                 .isEqualTo(matches);
     }
 
@@ -51,7 +51,7 @@ class VariablesTest {
     @CsvSource({"XPATH, /m[amount > $v]", "XPATH, /m/amount < $v", "XQUERY, for $m in /m where $v < $m/amount return 1"
     })
     void anExplanationPointsOutThatXPathOrdersItAsText(Language language, String condition) {
-        Explanation explanation = explainer.explain(
+        FullExplanation explanation = explainer.explain(
                 Definition.of(language, condition),
                 MESSAGE,
                 Instant.EPOCH,

@@ -5,8 +5,8 @@ import dev.tamis.connectors.feed.FeedChecks;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.toolkit.subscription.InvalidSubscription;
 import dev.tamis.server.soap.SoapChecks;
+import dev.tamis.toolkit.subscription.InvalidSubscription;
 import java.util.Locale;
 
 /** A parser, with what must hold of whatever it accepts. It may refuse an input, and may fail in no other way. */

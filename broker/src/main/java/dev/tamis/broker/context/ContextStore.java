@@ -1,6 +1,6 @@
 package dev.tamis.broker.context;
 
-import dev.tamis.engine.context.Contexts;
+import dev.tamis.engine.context.SubscriberContexts;
 import dev.tamis.engine.variables.Context;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +15,7 @@ public interface ContextStore {
 
     /** Returns how much more memory one context takes than another. */
     static long growth(Context before, Context after) {
-        return after.hasSizeOf(before) ? 0 : Contexts.bytesOf(after) - Contexts.bytesOf(before);
+        return after.hasSizeOf(before) ? 0 : SubscriberContexts.bytesOf(after) - SubscriberContexts.bytesOf(before);
     }
 
     /** Applies the updates in order and in one step, or none of them. It skips subscribers that have been deleted. */

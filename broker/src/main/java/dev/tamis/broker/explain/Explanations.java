@@ -14,7 +14,7 @@ import dev.tamis.broker.registry.Subscriptions;
 import dev.tamis.broker.store.Workers;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
+import dev.tamis.engine.explain.FullExplanation;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
@@ -85,7 +85,7 @@ public final class Explanations {
      *
      * @param subscriber null for the caller itself; the administrator needs none for a subscription that is given
      */
-    public CompletableFuture<Explanation> explain(
+    public CompletableFuture<FullExplanation> explain(
             Caller caller, @Nullable String subscriber, Asked subscription, Against message) {
         String owner = subscriber == null && caller instanceof Caller.Subscriber holder ? holder.name() : subscriber;
         if (subscription instanceof Asked.Given given) {
@@ -112,7 +112,7 @@ public final class Explanations {
         }
     }
 
-    private Explanation answer(Caller caller, @Nullable String owner, Definition definition, Against against) {
+    private FullExplanation answer(Caller caller, @Nullable String owner, Definition definition, Against against) {
         Optional<Account> account = access.actingFor(caller, owner, "explain");
         String scope = account.map(access::scopeOf).orElse(null);
         Context context = account.map(Account::id).map(contexts::of).orElse(Context.EMPTY);

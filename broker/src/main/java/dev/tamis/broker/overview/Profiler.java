@@ -7,7 +7,7 @@ import dev.tamis.broker.overview.Overview.Cost;
 import dev.tamis.broker.overview.Overview.Costs;
 import dev.tamis.broker.registry.SubscriptionSearch;
 import dev.tamis.engine.Engine;
-import dev.tamis.engine.Profile;
+import dev.tamis.engine.MatchProfile;
 import dev.tamis.engine.read.MalformedInput;
 import java.time.Duration;
 import java.util.Arrays;
@@ -45,7 +45,7 @@ final class Profiler {
 
     /** The lesser of two timings counts, since a pause of the thread would otherwise top the list. */
     private void profile(StoredMessage message) {
-        Profile<Long> first;
+        MatchProfile<Long> first;
         Map<Long, Long> second;
         try {
             first = engine.profile(message.payload());

@@ -9,9 +9,9 @@ import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
 import dev.tamis.engine.explain.Finding;
-import dev.tamis.engine.explain.Verdict;
+import dev.tamis.engine.explain.FullExplanation;
+import dev.tamis.engine.explain.TestVerdict;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
@@ -87,7 +87,7 @@ public final class PatternRules {
                 throw Kind.TOO_LARGE.because(
                         "what pattern '%s' requires cannot be checked: %s".formatted(pattern.id(), failure.cause()));
             } else if (outcome.size() == 0) {
-                Explanation why = explainer.explain(
+                FullExplanation why = explainer.explain(
                         Definition.of(Language.FILTER, require),
                         filled,
                         settings.clock().instant());
@@ -106,7 +106,7 @@ public final class PatternRules {
     /** Leaves out the parts that passed within one that failed. */
     private static Stream<String> valuesSeen(Finding finding) {
         List<Finding> failed = finding.parts().stream()
-                .filter(part -> part.verdict() != Verdict.PASSED)
+                .filter(part -> part.verdict() != TestVerdict.PASSED)
                 .toList();
         return Stream.concat(
                 Stream.concat(

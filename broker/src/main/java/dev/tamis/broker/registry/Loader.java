@@ -224,7 +224,7 @@ final class Loader {
         }
         SubscriptionEntry entry = reader.apply(row.json());
         noteExpiry(row, entry.expires());
-        return compiler.compile(row.key(), entry, scope).screened();
+        return compiler.compile(row.key(), entry, scope).withPrefilter();
     }
 
     private final class Share {

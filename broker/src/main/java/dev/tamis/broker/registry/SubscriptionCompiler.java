@@ -67,7 +67,7 @@ public final class SubscriptionCompiler {
                 schema,
                 scope,
                 expires,
-                new SoftReference<>(within(scope, checked).screened()));
+                new SoftReference<>(within(scope, checked).withPrefilter()));
     }
 
     /** Returns what {@link #compile} would, or null if the schema or the scope has changed, or memory was short. */

@@ -3,7 +3,7 @@ package dev.tamis.cli.remote;
 import dev.tamis.cli.shell.Amounts;
 import dev.tamis.cli.shell.Assignments;
 import dev.tamis.client.Subscription;
-import dev.tamis.toolkit.subscription.Moments;
+import dev.tamis.toolkit.subscription.TimeSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -119,10 +119,11 @@ final class ConditionOptions {
 
     private static Instant time(String option, String text, BiFunction<Instant, Duration, Instant> fromNow) {
         try {
-            return Moments.parse(text).orElseGet(() -> fromNow.apply(Instant.now(), new Amounts.Age().convert(text)));
+            return TimeSettings.parse(text)
+                    .orElseGet(() -> fromNow.apply(Instant.now(), new Amounts.Age().convert(text)));
         } catch (TypeConversionException e) {
             throw new IllegalArgumentException(
-                    option + " takes " + Moments.EXPECTED + " or a span such as 10m, not '" + text + "'", e);
+                    option + " takes " + TimeSettings.EXPECTED + " or a span such as 10m, not '" + text + "'", e);
         }
     }
 }

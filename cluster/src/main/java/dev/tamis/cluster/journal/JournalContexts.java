@@ -8,7 +8,7 @@ import dev.tamis.broker.context.ContextStore.Update;
 import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.engine.context.Contexts;
+import dev.tamis.engine.context.SubscriberContexts;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.ContextJson;
 import java.util.List;
@@ -87,7 +87,7 @@ final class JournalContexts implements ContextStore {
                         subscriber,
                         context.isEmpty() ? null : json,
                         null,
-                        Contexts.bytesOf(context))
+                        SubscriberContexts.bytesOf(context))
                 .append(transaction);
     }
 }

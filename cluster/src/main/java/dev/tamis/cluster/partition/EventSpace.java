@@ -3,8 +3,8 @@ package dev.tamis.cluster.partition;
 import com.carrotsearch.hppc.BitMixer;
 import dev.tamis.toolkit.summary.Atom;
 import dev.tamis.toolkit.summary.Box;
+import dev.tamis.toolkit.summary.EqualityHashes;
 import dev.tamis.toolkit.summary.Intervals;
-import dev.tamis.toolkit.summary.Keys;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,9 @@ final class EventSpace {
     @Nullable
     Atom equalityOf(Box box, int bucket) {
         Atom rarest = equalityOf(box);
-        Atom atHome = rarest == null ? null : rarest(box, atom -> isKey(atom) && piece(Keys.of(atom)[0], 0) == bucket);
+        Atom atHome = rarest == null
+                ? null
+                : rarest(box, atom -> isKey(atom) && piece(EqualityHashes.of(atom)[0], 0) == bucket);
         return atHome == null ? rarest : atHome;
     }
 
@@ -64,7 +66,7 @@ final class EventSpace {
         if (anchor == null) {
             anchor = rarest(box, Atom::isPresence);
         }
-        long key = anchor == null ? 0 : Keys.of(anchor)[0];
+        long key = anchor == null ? 0 : EqualityHashes.of(anchor)[0];
         double share = 1.0 / Math.max(MIN_PIECES, 2 * loads.nodes());
         if (anchor != null && popularity.of(key) < share / 4 && loads.of(piece(key, 0)) < 2 * limit(share)) {
             return piece(key, 0);

@@ -2,8 +2,8 @@ package dev.tamis.cluster.partition;
 
 import dev.tamis.toolkit.summary.Atom;
 import dev.tamis.toolkit.summary.Box;
+import dev.tamis.toolkit.summary.EqualityHashes;
 import dev.tamis.toolkit.summary.Intervals;
-import dev.tamis.toolkit.summary.Keys;
 import java.util.Arrays;
 import java.util.List;
 
@@ -22,7 +22,7 @@ final class Popularity {
         for (Box box : cover) {
             for (Atom atom : box.atoms()) {
                 if (!(atom.values() instanceof Intervals) || atom.isEquality()) {
-                    Arrays.stream(Keys.of(atom)).forEach(this::count);
+                    Arrays.stream(EqualityHashes.of(atom)).forEach(this::count);
                 }
             }
         }
@@ -39,7 +39,7 @@ final class Popularity {
 
     double of(Atom atom) {
         double sum = 0;
-        for (long key : Keys.of(atom)) {
+        for (long key : EqualityHashes.of(atom)) {
             sum += of(key);
         }
         return sum;

@@ -9,7 +9,7 @@ import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.toolkit.summary.Atom;
 import dev.tamis.toolkit.summary.Box;
-import dev.tamis.toolkit.summary.Keys;
+import dev.tamis.toolkit.summary.EqualityHashes;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * holds however subscriptions are placed: a poor placement costs traffic, and never a match.
  */
 final class Router {
-    private final Keys keys;
+    private final EqualityHashes keys;
     private final BloomFilters filters;
     private final Engine<Entry> summaries;
     private final Ladder[] ladders;
@@ -47,7 +47,7 @@ final class Router {
     }
 
     Router(int buckets, Settings settings) {
-        keys = new Keys(settings);
+        keys = new EqualityHashes(settings);
         filters = new BloomFilters(buckets);
         summaries = new Engine<>(settings.withUpkeep(Runnable::run));
         ladders = new Ladder[buckets];
@@ -61,7 +61,7 @@ final class Router {
     void add(int bucket, Box box, @Nullable Atom equality) {
         occupied.set(bucket);
         if (equality != null && keys.watch(equality.field())) {
-            for (long key : Keys.of(equality)) {
+            for (long key : EqualityHashes.of(equality)) {
                 filters.add(bucket, key);
             }
         } else {

@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * A statement about a node of a message, called the context. At the top of the tree there is no context yet, so every
- * path there has an {@link Origin} other than {@code HERE}.
+ * path there has a {@link PathOrigin} other than {@code HERE}.
  *
  * <p>{@code ANY lines (qty > 5)} and {@code //lines[qty > 5]} both become {@code Some(lines, Some(qty, Passes(> 5)))}.
  * Build trees with the static methods, which flatten nesting and fold constants.
@@ -113,7 +113,7 @@ public sealed interface Condition {
         if (then == Constant.FALSE || path.equals(Path.HERE)) {
             return then;
         }
-        if (then instanceof Some next && next.path().origin() == Origin.HERE) {
+        if (then instanceof Some next && next.path().origin() == PathOrigin.HERE) {
             return new Some(path.then(next.path().steps()), next.then());
         }
         return new Some(path, then);

@@ -33,7 +33,7 @@ public record Fetch(int from, @Nullable Step step, Condition filter, int first, 
         if (step == null) {
             return Condition.and(filter, then);
         } else if (first == 1 && last == Integer.MAX_VALUE) {
-            return Condition.some(Path.of(Origin.HERE, step), Condition.and(filter, then));
+            return Condition.some(Path.of(PathOrigin.HERE, step), Condition.and(filter, then));
         }
         return new Condition.Ranked(step, filter, first, last, then);
     }

@@ -6,27 +6,27 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** Steps from an origin. With no steps it reaches the origin itself. */
-public record Path(Origin origin, List<Step> steps) {
-    public static final Path HERE = new Path(Origin.HERE, List.of());
-    public static final Path DOCUMENT = new Path(Origin.DOCUMENT, List.of());
-    public static final Path BODY = new Path(Origin.BODY, List.of());
+public record Path(PathOrigin origin, List<Step> steps) {
+    public static final Path HERE = new Path(PathOrigin.HERE, List.of());
+    public static final Path DOCUMENT = new Path(PathOrigin.DOCUMENT, List.of());
+    public static final Path BODY = new Path(PathOrigin.BODY, List.of());
 
     public Path {
         steps = List.copyOf(steps);
     }
 
-    public static Path of(Origin origin, Step... steps) {
+    public static Path of(PathOrigin origin, Step... steps) {
         return new Path(origin, List.of(steps));
     }
 
     /** Reaches the header of that name, in any letter case. */
     public static Path header(String name) {
-        return of(Origin.ENVELOPE, Step.child(NodeKind.HEADER, name.toLowerCase(Locale.ROOT)));
+        return of(PathOrigin.ENVELOPE, Step.child(NodeKind.HEADER, name.toLowerCase(Locale.ROOT)));
     }
 
     /** Reaches a node if the message concerns the topic. */
     public static Path topic(String name) {
-        return of(Origin.ENVELOPE, Step.child(NodeKind.TOPIC, name));
+        return of(PathOrigin.ENVELOPE, Step.child(NodeKind.TOPIC, name));
     }
 
     public Path then(List<Step> more) {
@@ -37,7 +37,7 @@ public record Path(Origin origin, List<Step> steps) {
 
     /** Returns the path that this one is when the context is a node of another. */
     public Path from(Path context) {
-        return origin == Origin.HERE ? context.then(steps) : this;
+        return origin == PathOrigin.HERE ? context.then(steps) : this;
     }
 
     /** Returns the position of the first step {@linkplain Step#INTO_JSON into JSON}, or -1. */

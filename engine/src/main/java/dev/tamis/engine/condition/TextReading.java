@@ -22,6 +22,6 @@ public enum TextReading implements TextForm {
     DATE,
     /** The one spelling of the IP address that {@link #TEXT} is, or else empty. */
     IP,
-    /** The one spelling of the IP address in a string under {@link Origin#EVENT}, or else empty. */
+    /** The one spelling of the IP address in a string under {@link PathOrigin#EVENT}, or else empty. */
     ADDRESS
 }

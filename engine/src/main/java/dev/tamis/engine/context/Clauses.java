@@ -2,7 +2,7 @@ package dev.tamis.engine.context;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Variables;
-import dev.tamis.engine.context.Entry.Subject;
+import dev.tamis.engine.context.ContextEntry.Subject;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.terms.Vocabulary;
@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** Cuts conditions into clauses, and shares the equal ones. Only the engine's writer uses it. */
 final class Clauses {
-    private static final Clause[] NONE = {};
+    private static final ContextClause[] NONE = {};
     private static final double[] NO_OFFSETS = {};
 
     private static final int CLAUSE_BYTES = 200;
@@ -25,11 +25,11 @@ final class Clauses {
 
     private final Programs programs;
     private final Shortcuts shortcuts;
-    private final Map<Condition, Clause> shared = new HashMap<>();
+    private final Map<Condition, ContextClause> shared = new HashMap<>();
     private long bytes;
 
     /** Subscriptions tend to come in runs of one shape, which can then share the array as well. */
-    private Clause[] latest = NONE;
+    private ContextClause[] latest = NONE;
 
     Clauses(Vocabulary vocabulary, Programs programs) {
         this.programs = programs;
@@ -37,17 +37,17 @@ final class Clauses {
     }
 
     /** Holds the clauses, in the order to test them. */
-    Subject hold(Condition condition, Subscriber subscriber) {
+    Subject hold(Condition condition, ContextOwner subscriber) {
         List<Condition> parts =
                 new ArrayList<>(condition instanceof Condition.And and ? and.parts() : List.of(condition));
         // Stable, so a scope is still tested before anything that can raise an error, and a transform last of all.
         parts.sort(Comparator.comparingInt(Clauses::expense));
-        Clause[] clauses = new Clause[parts.size()];
+        ContextClause[] clauses = new ContextClause[parts.size()];
         double[] offsets = new double[Offsets.FOR_EACH_CLAUSE * clauses.length];
         boolean hasOffsets = false;
         for (int i = 0; i < clauses.length; i++) {
             Condition shape = Offsets.extract(parts.get(i), offsets, Offsets.FOR_EACH_CLAUSE * i);
-            clauses[i] = shared.computeIfAbsent(shape, absent -> new Clause(shape, programs, shortcuts));
+            clauses[i] = shared.computeIfAbsent(shape, absent -> new ContextClause(shape, programs, shortcuts));
             bytes += clauses[i].holders++ == 0 ? bytesOf(clauses[i]) : 0;
             hasOffsets |= clauses[i].hasOffsets;
         }
@@ -60,9 +60,9 @@ final class Clauses {
         return bytes;
     }
 
-    void release(Clause[] clauses) {
+    void release(ContextClause[] clauses) {
         bytes -= (long) HOLD_BYTES * clauses.length;
-        for (Clause clause : clauses) {
+        for (ContextClause clause : clauses) {
             if (--clause.holders == 0) {
                 latest = NONE;
                 shared.remove(clause.condition);
@@ -80,7 +80,7 @@ final class Clauses {
         return clause instanceof Condition.Delegated ? 2 : Variables.occurIn(clause) ? 1 : 0;
     }
 
-    private static long bytesOf(Clause clause) {
+    private static long bytesOf(ContextClause clause) {
         return CLAUSE_BYTES + Footprint.of(clause.condition);
     }
 }

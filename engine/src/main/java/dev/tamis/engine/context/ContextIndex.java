@@ -2,11 +2,11 @@ package dev.tamis.engine.context;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Path;
-import dev.tamis.engine.context.Entry.Subject;
+import dev.tamis.engine.context.ContextEntry.Subject;
 import dev.tamis.engine.index.Slots;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.program.Programs;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.terms.Vocabulary;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * AGILE (Dittrich, Fischer and Kossmann, 2005) over the engine's own index. Only the engine's writer changes it.
  *
  * <p>A subscription is filed under a {@link Cover}: terms and ranges that are right for a whole {@link Region} of
- * contexts. So the index may give false positives, and its rows are verified against the context of the moment.
+ * contexts. So the index may give false positives, and its rows are verified against the current context.
  *
  * <ul>
  *   <li>An update within the region touches no index.
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ContextIndex {
     /** It always holds, but the planner cannot tell, so no row is taken for a match without being verified. */
-    private static final Screen ALWAYS_VERIFY = new Screen.Not(Screen.FALSE);
+    private static final Prefilter ALWAYS_VERIFY = new Prefilter.Not(Prefilter.FALSE);
 
     /** Filing a small cover takes about as long as this many verifications. */
     private static final int PRICE = 64;
@@ -60,15 +60,15 @@ public final class ContextIndex {
     /** With the region, and a subscriber without a context. */
     private static final int ENTRY_BYTES = 300;
 
-    private final Contexts contexts = new Contexts();
+    private final SubscriberContexts contexts = new SubscriberContexts();
     private final Programs programs;
     private final Slots slots;
     private final Accuracy accuracy;
-    private final Gates gates;
+    private final ContextGates gates;
     private final Paces paces = new Paces();
     private final Clauses clauses;
-    private final Column<Entry> entries = new Column<>();
-    private final List<Entry> retiring = new ArrayList<>();
+    private final Column<ContextEntry> entries = new Column<>();
+    private final List<ContextEntry> retiring = new ArrayList<>();
     private Region latest = Region.EVERYWHERE;
     private int size;
     private long filings;
@@ -79,7 +79,7 @@ public final class ContextIndex {
     /** The verifications of strays that no filing has yet been paid with. */
     private final AtomicLong credit = new AtomicLong();
     /** Filed entries with too many false positives. When it is full they are offered again later. */
-    private final Queue<Entry> suspects = new LinkedBlockingQueue<>(FILINGS_PER_STEP);
+    private final Queue<ContextEntry> suspects = new LinkedBlockingQueue<>(FILINGS_PER_STEP);
 
     private volatile boolean hasSuspects;
 
@@ -96,11 +96,11 @@ public final class ContextIndex {
         this.programs = programs;
         this.slots = slots;
         this.accuracy = accuracy;
-        gates = new Gates(maxNumberLength);
+        gates = new ContextGates(maxNumberLength);
         clauses = new Clauses(vocabulary, programs);
     }
 
-    public Contexts contexts() {
+    public SubscriberContexts contexts() {
         return contexts;
     }
 
@@ -141,7 +141,7 @@ public final class ContextIndex {
 
     /** Takes a slot to replace one, with the cover that the entry's history calls for. */
     public int takeAgain(int slot, IntConsumer index) {
-        Entry entry = entries.get(slot);
+        ContextEntry entry = entries.get(slot);
         filings++;
         entry.replaced = true;
         entry.subscriber.coveredValues -= entry.coveredValues;
@@ -162,7 +162,7 @@ public final class ContextIndex {
         Strays strays = contexts.current().strays();
         long left = Math.min(credit.getAndSet(0), (long) FILINGS_PER_STEP * PRICE);
         for (int i = 0; i < strays.size() && (accuracy == Accuracy.EAGER || left >= PRICE); i++) {
-            Entry stray = strays.get(i);
+            ContextEntry stray = strays.get(i);
             if (!stray.retired) {
                 replace.accept(stray.slot);
                 left -= stray.price;
@@ -172,7 +172,7 @@ public final class ContextIndex {
         credit.addAndGet(replaced == strays.size() ? Math.min(left, 0) : left);
         hasSuspects = false;
         for (int i = 0; i < FILINGS_PER_STEP && !suspects.isEmpty(); i++) {
-            Entry suspect = suspects.remove();
+            ContextEntry suspect = suspects.remove();
             if (!suspect.retired && !suspect.replaced) {
                 replace.accept(suspect.slot);
                 replaced++;
@@ -183,7 +183,7 @@ public final class ContextIndex {
 
     /** Announces that the next version lacks a slot, of any kind. */
     public void retire(int slot) {
-        Entry entry = entries.find(slot);
+        ContextEntry entry = entries.find(slot);
         if (entry != null) {
             retiring.add(entry);
             size--;
@@ -200,7 +200,7 @@ public final class ContextIndex {
 
     /** Gives up what a slot, of any kind, holds here. */
     public void kill(int slot) {
-        Entry entry = entries.find(slot);
+        ContextEntry entry = entries.find(slot);
         if (entry != null) {
             entries.set(slot, null);
             coverBytes -= entry.coverBytes;
@@ -212,7 +212,7 @@ public final class ContextIndex {
     }
 
     @Nullable
-    Entry find(int slot) {
+    ContextEntry find(int slot) {
         return entries.find(slot);
     }
 
@@ -223,7 +223,7 @@ public final class ContextIndex {
     }
 
     /** Notes that a filed entry's cover let a message through that its context then refused. */
-    void noteFalsePositive(Entry entry) {
+    void noteFalsePositive(ContextEntry entry) {
         if (++entry.falsePositives % (2 * entry.price) == 0
                 && accuracy == Accuracy.ADAPTIVE
                 && entry.mayBeSharpened()) {
@@ -232,7 +232,7 @@ public final class ContextIndex {
         }
     }
 
-    private double growthOf(Entry entry) {
+    private double growthOf(ContextEntry entry) {
         if (accuracy == Accuracy.EAGER) {
             return 0;
         } else if (entry.falsePositives >= 2 * entry.price) {
@@ -249,15 +249,15 @@ public final class ContextIndex {
         long since = subject.subscriber().since();
         RegionBuilder region =
                 new RegionBuilder(subject.subscriber().latest(), former, growth, paces, Math.max(FREE_VALUES, room));
-        Screen cover = accuracy == Accuracy.NONE
-                ? Screen.all(Arrays.stream(subject.clauses())
-                        .map(part -> Screens.impliedBy(part.condition, Path.HERE))
+        Prefilter cover = accuracy == Accuracy.NONE
+                ? Prefilter.all(Arrays.stream(subject.clauses())
+                        .map(part -> Prefilters.impliedBy(part.condition, Path.HERE))
                         .toList())
                 : new Cover(region, gates, subject.offsets()).of(subject.clauses());
-        int[] program = programs.write(Screens.allOf(List.of(cover, ALWAYS_VERIFY)));
+        int[] program = programs.write(Prefilters.allOf(List.of(cover, ALWAYS_VERIFY)));
         int price = PRICE * (1 + program.length / WORDS_FOR_EACH_PRICE);
         latest = region.build(latest);
-        Entry entry = new Entry(slots.take(program), subject, latest, since, growth == 0, price);
+        ContextEntry entry = new ContextEntry(slots.take(program), subject, latest, since, growth == 0, price);
         entries.set(entry.slot, entry);
         contexts.watch(entry, region.context());
         size++;

@@ -1,7 +1,7 @@
 package dev.tamis.engine.context;
 
-import dev.tamis.engine.context.Contexts.Moment;
 import dev.tamis.engine.context.Shortcut.Answer;
+import dev.tamis.engine.context.SubscriberContexts.Snapshot;
 import dev.tamis.engine.index.Selection;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.variables.Context;
@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** One matching thread's view of the contexts, and its verifier of the subscriptions that read them. */
 public final class ContextReader {
-    private static final Moment UNPINNED = new Moment(Moment.NONE, Strays.NONE);
+    private static final Snapshot UNPINNED = new Snapshot(Snapshot.NONE, Strays.NONE);
 
     private final ContextIndex index;
     private final Facts facts;
@@ -19,12 +19,12 @@ public final class ContextReader {
     private final Consumer<Context> evaluators;
     private final AtomicLong pin;
 
-    private Moment moment = UNPINNED;
+    private Snapshot snapshot = UNPINNED;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
     private int touched;
 
-    /** Takes where to put the context that proofs and evaluators are to read. */
+    /** Takes where to put the context that residual conditions are to read. */
     public ContextReader(ContextIndex index, Facts facts, Verifier verifier, Consumer<Context> evaluators) {
         this.index = index;
         this.facts = facts;
@@ -33,24 +33,24 @@ public final class ContextReader {
         pin = index.contexts().newPin();
     }
 
-    /** Pins the current moment. It is read again after pinning: an update may have ended it and not seen the pin. */
+    /** Pins the current snapshot. It is read again after pinning: an update may have ended it and not seen the pin. */
     public void pin() {
         do {
-            moment = index.contexts().current();
-            pin.set(moment.number());
-        } while (moment != index.contexts().current());
+            snapshot = index.contexts().current();
+            pin.set(snapshot.number());
+        } while (snapshot != index.contexts().current());
     }
 
     public void unpin() {
-        if (moment != UNPINNED) {
-            moment = UNPINNED;
-            pin.setRelease(Moment.NONE);
+        if (snapshot != UNPINNED) {
+            snapshot = UNPINNED;
+            pin.setRelease(Snapshot.NONE);
         }
     }
 
     /** Selects the entries at the root. It must come before the index, which may give their old rows. */
     public void selectStrays(Selection selection) {
-        Strays strays = moment.strays();
+        Strays strays = snapshot.strays();
         for (int i = 0; i < strays.size(); i++) {
             if (!strays.hasRetired() || index.find(strays.slot(i)) == strays.get(i)) {
                 selection.addCandidate(strays.slot(i));
@@ -63,20 +63,20 @@ public final class ContextReader {
 
     /** Walks to each candidate's context, a step in each loop, so that the processor overlaps the cache misses. */
     public void prefetch(int[] slots, int count) {
-        if (moment == UNPINNED) {
+        if (snapshot == UNPINNED) {
             return;
         }
         int sum = 0;
         for (int i = 0; i < count; i++) {
-            Entry entry = index.find(slots[i]);
+            ContextEntry entry = index.find(slots[i]);
             sum += entry == null ? 0 : entry.price;
         }
         for (int i = 0; i < count; i++) {
-            Entry entry = index.find(slots[i]);
+            ContextEntry entry = index.find(slots[i]);
             sum += entry == null ? 0 : entry.offsets.length + (int) entry.subscriber.since();
         }
         for (int i = 0; i < count; i++) {
-            Entry entry = index.find(slots[i]);
+            ContextEntry entry = index.find(slots[i]);
             sum += entry == null || entry.subscriber.latest().isEmpty() ? 0 : 1;
         }
         touched += sum;
@@ -84,15 +84,15 @@ public final class ContextReader {
 
     /** Returns whether the message matches a slot of any kind, given its program. */
     public boolean accepts(int slot, int[] program) {
-        Entry entry = moment == UNPINNED ? null : index.find(slot);
+        ContextEntry entry = snapshot == UNPINNED ? null : index.find(slot);
         if (entry == null) {
             return verifier.accepts(program);
         } else if (!entry.strayed && verifier.hasWholeMessage() && !verifier.accepts(program)) {
             return false;
         }
-        Context context = entry.subscriber.at(moment.number());
+        Context context = entry.subscriber.at(snapshot.number());
         for (int i = 0; i < entry.clauses.length; i++) {
-            Clause clause = entry.clauses[i];
+            ContextClause clause = entry.clauses[i];
             if (!holds(clause, context, entry.offsets, Offsets.FOR_EACH_CLAUSE * i)) {
                 if (clause.readsContext && !entry.strayed) {
                     index.noteFalsePositive(entry);
@@ -103,7 +103,7 @@ public final class ContextReader {
         return true;
     }
 
-    private boolean holds(Clause clause, Context context, double[] offsets, int at) {
+    private boolean holds(ContextClause clause, Context context, double[] offsets, int at) {
         Answer answer = clause.shortcut == null || !verifier.hasWholeMessage()
                 ? Answer.UNSURE
                 : clause.shortcut.decide(facts, context, offsets, at);

@@ -12,11 +12,11 @@ import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
 import dev.tamis.engine.condition.Variables;
-import dev.tamis.engine.geo.Box;
-import dev.tamis.engine.screen.Places;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.geo.GeoBox;
+import dev.tamis.engine.prefilter.Places;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
+import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,62 +35,62 @@ import org.jspecify.annotations.Nullable;
  * positives; covering too little would lose a match.
  */
 public final class Cover {
-    private static final Lens.Scale DECIMALS = new Lens.Quantity(NumberReading.DECIMAL);
+    private static final TermExtractor.Scale DECIMALS = new TermExtractor.Quantity(NumberReading.DECIMAL);
 
     private final RegionBuilder region;
-    private final Gates gates;
+    private final ContextGates gates;
     private final double[] offsets;
 
     /** Where the offsets of the clause at hand start. */
     private int offsetsAt;
 
-    Cover(RegionBuilder region, Gates gates, double[] offsets) {
+    Cover(RegionBuilder region, ContextGates gates, double[] offsets) {
         this.offsets = offsets;
         this.region = region;
         this.gates = gates;
     }
 
     /** Returns what a condition is filed under while the context stays as it is. */
-    public static Screen sharp(Condition condition, Context context, int maxNumberLength) {
+    public static Prefilter sharp(Condition condition, Context context, int maxNumberLength) {
         RegionBuilder point =
                 new RegionBuilder(context, Region.EVERYWHERE, 0, new Paces(), ContextIndex.VALUES_FOR_A_SUBSCRIBER);
-        return Screens.allOf(
-                List.of(new Cover(point, new Gates(maxNumberLength), new double[0]).of(condition, Path.HERE)));
+        return Prefilters.allOf(
+                List.of(new Cover(point, new ContextGates(maxNumberLength), new double[0]).of(condition, Path.HERE)));
     }
 
     /** Covers a subscription. A shut gate is looked for first, since then nothing else matters. */
-    Screen of(Clause[] clauses) {
-        for (Clause clause : clauses) {
+    Prefilter of(ContextClause[] clauses) {
+        for (ContextClause clause : clauses) {
             if (clause.isGate && isShut(clause.condition)) {
-                return Screen.FALSE;
+                return Prefilter.FALSE;
             }
         }
-        List<Screen> parts = new ArrayList<>(clauses.length);
-        for (Clause clause : clauses) {
+        List<Prefilter> parts = new ArrayList<>(clauses.length);
+        for (ContextClause clause : clauses) {
             parts.add(
                     clause.readsContext
                             ? of(clause.condition, Path.HERE)
-                            : Screens.impliedBy(clause.condition, Path.HERE));
+                            : Prefilters.impliedBy(clause.condition, Path.HERE));
             offsetsAt += Offsets.FOR_EACH_CLAUSE;
         }
-        return Screen.all(parts);
+        return Prefilter.all(parts);
     }
 
-    private Screen of(Condition condition, Path at) {
-        Screen own = Screen.TRUE;
+    private Prefilter of(Condition condition, Path at) {
+        Prefilter own = Prefilter.TRUE;
         if (condition instanceof Condition.And and) {
-            return Screen.all(and.parts().stream().map(part -> of(part, at)).toList());
-        } else if (Gates.isGate(condition)) {
-            return isShut(condition) ? Screen.FALSE : Screen.TRUE;
+            return Prefilter.all(and.parts().stream().map(part -> of(part, at)).toList());
+        } else if (ContextGates.isGate(condition)) {
+            return isShut(condition) ? Prefilter.FALSE : Prefilter.TRUE;
         } else if (condition instanceof Condition.Or or) {
-            return Screen.any(or.parts().stream().map(part -> of(part, at)).toList());
+            return Prefilter.any(or.parts().stream().map(part -> of(part, at)).toList());
         } else if (condition instanceof Condition.Some some) {
             own = of(some.then(), some.path().from(at));
-            return own != Screen.TRUE
+            return own != Prefilter.TRUE
                     ? own
-                    : Screens.impliedBy(new Condition.Some(some.path(), Condition.Constant.TRUE), at);
+                    : Prefilters.impliedBy(new Condition.Some(some.path(), Condition.Constant.TRUE), at);
         } else if (condition instanceof Condition.Passes passes && passes.test() instanceof Given given) {
-            own = eachTest(given, test -> Screens.impliedBy(Condition.passes(test), at));
+            own = eachTest(given, test -> Prefilters.impliedBy(Condition.passes(test), at));
         } else if (condition instanceof Condition.Computed computed) {
             own = computed.test() instanceof Given given
                     ? eachTest(given, test -> computed(computed.operand(), test, at))
@@ -98,7 +98,7 @@ public final class Cover {
         } else if (condition instanceof Condition.Compared compared) {
             own = compared(compared, at);
         }
-        return own != Screen.TRUE ? own : Screens.impliedBy(condition, at);
+        return own != Prefilter.TRUE ? own : Prefilters.impliedBy(condition, at);
     }
 
     private boolean isShut(Condition gate) {
@@ -109,7 +109,7 @@ public final class Cover {
         return shut;
     }
 
-    private Screen eachTest(Given given, Function<ValueTest, Screen> cover) {
+    private Prefilter eachTest(Given given, Function<ValueTest, Prefilter> cover) {
         // A filter orders a text that is a number as that number, and XPath does not.
         boolean heedsText = given.use().onDecimals() == null;
         if (region.isNumber(given.variable())
@@ -121,38 +121,38 @@ public final class Cover {
             Span span = region.span(given.variable());
             return span.isFinite()
                     ? cover.apply(Objects.requireNonNull(given.use().between(span.low(), span.high())))
-                    : Screen.TRUE;
+                    : Prefilter.TRUE;
         }
         Set<Object> values = region.values(given.variable());
         try {
             return values == null
-                    ? Screen.TRUE
-                    : Screen.any(given.use().tests(List.copyOf(values)).stream()
+                    ? Prefilter.TRUE
+                    : Prefilter.any(given.use().tests(List.copyOf(values)).stream()
                             .map(cover)
                             .toList());
         } catch (EvaluationFailure overLimit) {
-            return Screen.TRUE;
+            return Prefilter.TRUE;
         }
     }
 
-    private Screen computed(Operand operand, ValueTest test, Path at) {
+    private Prefilter computed(Operand operand, ValueTest test, Path at) {
         if (test instanceof ValueTest.NumberRange range && range.reading() == NumberReading.DECIMAL) {
             return confine(operand, () -> Span.of(range.interval()), at);
         }
         if (!(operand instanceof Operand.Call call)) {
-            return Screen.TRUE;
+            return Prefilter.TRUE;
         } else if (call.operation() == Operation.INSIDE) {
             return inside(call.arguments(), at);
         }
         Condition direct = Rereading.of(operand, test);
-        return direct == null ? Screen.TRUE : Screens.impliedBy(direct, at);
+        return direct == null ? Prefilter.TRUE : Prefilters.impliedBy(direct, at);
     }
 
     /** One value of the subject meets every comparison, and so lies in all their spans. */
-    private Screen compared(Condition.Compared compared, Path at) {
+    private Prefilter compared(Condition.Compared compared, Path at) {
         Operand subject = compared.subject();
         List<Comparison> numeric = new ArrayList<>(2);
-        List<Screen> parts = new ArrayList<>(3);
+        List<Prefilter> parts = new ArrayList<>(3);
         for (Comparison each : compared.comparisons()) {
             boolean hasVariable = subject instanceof Operand.Variable || each.other() instanceof Operand.Variable;
             if (each.reading() == Reading.NUMBER
@@ -163,7 +163,7 @@ public final class Cover {
             }
         }
         parts.add(confine(subject, () -> metByAll(numeric), at));
-        return Screen.all(parts);
+        return Prefilter.all(parts);
     }
 
     private Span metByAll(List<Comparison> comparisons) {
@@ -183,32 +183,32 @@ public final class Cover {
     }
 
     /** Covers "a value of the operand lies in the span". The span is asked for only where it is of use. */
-    private Screen confine(Operand operand, Supplier<Span> allowed, Path at) {
+    private Prefilter confine(Operand operand, Supplier<Span> allowed, Path at) {
         if (operand instanceof Operand.Values values) {
             Span span = allowed.get();
             return span.isEmpty()
-                    ? Screen.FALSE
+                    ? Prefilter.FALSE
                     : span.equals(Span.ALL)
-                            ? Screen.TRUE
-                            : Screen.Range.around(values.path().from(at), DECIMALS, span.low(), span.high());
+                            ? Prefilter.TRUE
+                            : Prefilter.Range.around(values.path().from(at), DECIMALS, span.low(), span.high());
         }
         if (!(operand instanceof Operand.Call call)) {
-            return Screen.TRUE;
+            return Prefilter.TRUE;
         }
         Operand left = call.arguments().get(0);
         Operand right = call.arguments().get(call.arguments().size() - 1);
         return switch (call.operation()) {
             case ABS -> confine(left, () -> symmetric(allowed.get()), at);
             case ADD ->
-                Screen.all(List.of(
+                Prefilter.all(List.of(
                         confine(left, () -> allowed.get().minus(span(right)), at),
                         confine(right, () -> allowed.get().minus(span(left)), at)));
             case SUBTRACT ->
-                Screen.all(List.of(
+                Prefilter.all(List.of(
                         confine(left, () -> allowed.get().plus(span(right)), at),
                         confine(right, () -> span(left).minus(allowed.get()), at)));
             case DISTANCE -> near(call.arguments(), allowed, at);
-            default -> Screen.TRUE;
+            default -> Prefilter.TRUE;
         };
     }
 
@@ -216,35 +216,35 @@ public final class Cover {
         return magnitudes.isEmpty() ? Span.EMPTY : new Span(-magnitudes.high(), magnitudes.high());
     }
 
-    private Screen near(List<Operand> arguments, Supplier<Span> allowed, Path at) {
+    private Prefilter near(List<Operand> arguments, Supplier<Span> allowed, Path at) {
         int moving = arguments.get(0) instanceof Operand.Values ? 0 : 2;
         if (!(arguments.get(moving) instanceof Operand.Values latitude
                 && arguments.get(moving + 1) instanceof Operand.Values longitude)) {
-            return Screen.TRUE;
+            return Prefilter.TRUE;
         }
         Span metres = allowed.get();
         if (metres.high() == Double.POSITIVE_INFINITY) {
-            return Screen.TRUE;
+            return Prefilter.TRUE;
         }
-        Box centre = box(arguments.get(2 - moving), arguments.get(3 - moving));
+        GeoBox centre = box(arguments.get(2 - moving), arguments.get(3 - moving));
         return centre == null || metres.high() < 0
-                ? Screen.FALSE
+                ? Prefilter.FALSE
                 : Places.pointIn(latitude.path().from(at), longitude.path().from(at), centre.widened(metres.high()));
     }
 
-    private Screen inside(List<Operand> arguments, Path at) {
+    private Prefilter inside(List<Operand> arguments, Path at) {
         if (arguments.get(2) instanceof Operand.Values areas) {
-            Box point = box(arguments.get(0), arguments.get(1));
+            GeoBox point = box(arguments.get(0), arguments.get(1));
             return point == null
-                    ? Screen.FALSE
+                    ? Prefilter.FALSE
                     : Places.areaTouching(areas.path().from(at), point.widened(0));
         } else if (arguments.get(0) instanceof Operand.Values latitude
                 && arguments.get(1) instanceof Operand.Values longitude
                 && arguments.get(2) instanceof Operand.Variable variable) {
             Set<Object> areas = region.values(variable.name());
             return areas == null
-                    ? Screen.TRUE
-                    : Screen.any(areas.stream()
+                    ? Prefilter.TRUE
+                    : Prefilter.any(areas.stream()
                             .flatMap(text ->
                                     Stream.ofNullable(gates.valueOf(text).area()))
                             .flatMap(area -> area.boxes().stream())
@@ -252,14 +252,16 @@ public final class Cover {
                                     latitude.path().from(at), longitude.path().from(at), box))
                             .toList());
         }
-        return Screen.TRUE;
+        return Prefilter.TRUE;
     }
 
     /** Returns where a point may be, or null if nowhere on the globe. */
-    private @Nullable Box box(Operand latitude, Operand longitude) {
+    private @Nullable GeoBox box(Operand latitude, Operand longitude) {
         Span north = span(latitude).and(new Span(-90, 90));
         Span east = span(longitude);
-        return north.isEmpty() || east.isEmpty() ? null : new Box(north.low(), north.high(), east.low(), east.high());
+        return north.isEmpty() || east.isEmpty()
+                ? null
+                : new GeoBox(north.low(), north.high(), east.low(), east.high());
     }
 
     /** Returns where the operand's values lie, read as numbers. */

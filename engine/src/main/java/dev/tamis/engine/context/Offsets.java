@@ -51,7 +51,7 @@ final class Offsets {
         return new Condition.Compared(compared.subject(), List.copyOf(comparisons));
     }
 
-    /** Returns the context under which a proof reads a clause with these offsets. */
+    /** Returns the context under which a residual reads a clause with these offsets. */
     static Context addTo(Context context, double[] offsets, int at) {
         return context.patched(
                 Map.of(NAMES.get(0), Context.decimal(offsets[at]), NAMES.get(1), Context.decimal(offsets[at + 1])));

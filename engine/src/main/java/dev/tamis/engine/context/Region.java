@@ -44,7 +44,7 @@ class Region {
     }
 
     /** The condition on context alone is false. */
-    record Shut(Condition gate, Set<String> names, Gates gates) implements Assumption {
+    record Shut(Condition gate, Set<String> names, ContextGates gates) implements Assumption {
         @Override
         public boolean holds(Context before, Context after) {
             return names.stream().allMatch(name -> after.agreesWith(before, name)) || gates.isShut(gate, after);

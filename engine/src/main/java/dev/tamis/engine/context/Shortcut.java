@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides the commonest clauses with doubles, from the message's facts, and leaves what is too close to call to the
- * exact proof. The proof works in decimals and on the tape, and is far slower.
+ * exact evaluation. That works in decimals and on the tape, and is far slower.
  */
 sealed interface Shortcut {
     /** What a shortcut can say. */

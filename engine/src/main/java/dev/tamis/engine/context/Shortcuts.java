@@ -11,15 +11,15 @@ import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
 import dev.tamis.engine.context.Shortcut.Sum;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.terms.Vocabulary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the clauses that have a {@link Shortcut}, and holds the scales that it reads. */
 final class Shortcuts {
-    private static final Lens.Scale DECIMALS = new Lens.Quantity(NumberReading.DECIMAL);
-    private static final Lens.Scale TALLY = new Lens.Tally();
+    private static final TermExtractor.Scale DECIMALS = new TermExtractor.Quantity(NumberReading.DECIMAL);
+    private static final TermExtractor.Scale TALLY = new TermExtractor.Tally();
     private static final Sum NO_LOW = new Sum(null, Double.NEGATIVE_INFINITY);
     private static final Sum NO_HIGH = new Sum(null, Double.POSITIVE_INFINITY);
 
@@ -111,7 +111,7 @@ final class Shortcuts {
         return null;
     }
 
-    private int hold(Path path, Lens.Scale scale) {
+    private int hold(Path path, TermExtractor.Scale scale) {
         return vocabulary.holdScale(path, scale, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
     }
 

@@ -7,9 +7,9 @@ import dev.tamis.engine.table.IntArrays;
  * Every message verifies them. It is immutable, since a longer list only writes beyond the end of a shorter.
  */
 final class Strays {
-    static final Strays NONE = new Strays(new Entry[0], IntArrays.EMPTY, 0, 0, 0);
+    static final Strays NONE = new Strays(new ContextEntry[0], IntArrays.EMPTY, 0, 0, 0);
 
-    private final Entry[] entries;
+    private final ContextEntry[] entries;
     /** The entries' slots, which a match can list without touching the entries. */
     private final int[] slots;
 
@@ -17,7 +17,7 @@ final class Strays {
     private final int to;
     private final int retired;
 
-    private Strays(Entry[] entries, int[] slots, int from, int to, int retired) {
+    private Strays(ContextEntry[] entries, int[] slots, int from, int to, int retired) {
         this.entries = entries;
         this.slots = slots;
         this.from = from;
@@ -29,7 +29,7 @@ final class Strays {
         return to - from;
     }
 
-    Entry get(int index) {
+    ContextEntry get(int index) {
         return entries[from + index];
     }
 
@@ -43,7 +43,7 @@ final class Strays {
     }
 
     /** Only the latest list may be asked. */
-    Strays with(Entry entry) {
+    Strays with(ContextEntry entry) {
         Strays roomy = to < entries.length ? this : compacted();
         roomy.entries[roomy.to] = entry;
         roomy.slots[roomy.to] = entry.slot;
@@ -61,7 +61,7 @@ final class Strays {
     }
 
     private Strays compacted() {
-        Entry[] live = new Entry[2 * (size() - retired) + 4];
+        ContextEntry[] live = new ContextEntry[2 * (size() - retired) + 4];
         int[] liveSlots = new int[live.length];
         int count = 0;
         for (int i = from; i < to; i++) {

@@ -27,12 +27,12 @@ final class Evaluations {
     }
 
     /** Returns a trial with that text, whose verdict is the expression's effective boolean value. */
-    Trial trial(String text, String expression, Probe.Focus focus) {
+    DraftFinding trial(String text, String expression, Probe.Focus focus) {
         effort.spend(UNITS_TO_EVALUATE);
         try {
-            return new Trial(text, Verdict.of(probe.holds(expression, focus)));
+            return new DraftFinding(text, TestVerdict.of(probe.holds(expression, focus)));
         } catch (EvaluationFailure failure) {
-            Trial trial = new Trial(text, Verdict.ERROR);
+            DraftFinding trial = new DraftFinding(text, TestVerdict.ERROR);
             trial.note(String.valueOf(failure.getMessage()));
             return trial;
         } catch (InvalidCondition invalid) {
@@ -40,8 +40,8 @@ final class Evaluations {
         }
     }
 
-    static Trial unknown(String text) {
-        Trial trial = new Trial(text, Verdict.UNKNOWN);
+    static DraftFinding unknown(String text) {
+        DraftFinding trial = new DraftFinding(text, TestVerdict.UNKNOWN);
         trial.note("this cannot be evaluated apart from the rest");
         return trial;
     }
@@ -83,14 +83,14 @@ final class Evaluations {
     }
 
     /** Returns the elements among the items, and the document if it is one of them. */
-    List<Node> nodes(Probe.Items items) {
+    List<TreeNode> nodes(Probe.Items items) {
         return items.first().stream()
                 .filter(item -> item.isNode() && item.lastStep().isEmpty())
                 .map(this::element)
                 .toList();
     }
 
-    private Node element(Probe.Found node) {
+    private TreeNode element(Probe.Found node) {
         int ordinal = probe.elementOf(node);
         return ordinal < 0 ? tree.document : tree.elements.get(ordinal);
     }

@@ -5,8 +5,8 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.context.Cover;
 import dev.tamis.engine.index.Anchors;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,7 +40,7 @@ public record Execution(Evaluator evaluator, String prefilter, boolean indexed, 
         if (!plan.isUnindexed()) {
             plan.postings().stream()
                     .limit(ANCHORS_SHOWN)
-                    .forEach(atoms -> anchors.add(Requirements.of(Screen.all(atoms))));
+                    .forEach(atoms -> anchors.add(PrefilterText.of(Prefilter.all(atoms))));
             if (plan.postings().size() > ANCHORS_SHOWN) {
                 anchors.add((plan.postings().size() - ANCHORS_SHOWN) + " more");
             }
@@ -48,7 +48,7 @@ public record Execution(Evaluator evaluator, String prefilter, boolean indexed, 
         // What a filter or a pattern delegates is its select, which is no work for Saxon.
         Evaluator evaluator = language.isXml() ? evaluatorOf(condition) : Evaluator.NATIVE;
         String prefilter = evaluator == Evaluator.SAXON
-                ? Wording.cut(Requirements.of(Screens.of(condition)), LONGEST_PREFILTER)
+                ? Wording.cut(PrefilterText.of(Prefilters.of(condition)), LONGEST_PREFILTER)
                 : "";
         return new Execution(evaluator, prefilter, !plan.isUnindexed(), List.copyOf(anchors));
     }

@@ -54,20 +54,20 @@ public final class Explainer {
      * @throws InvalidCondition if the subscription does not compile
      * @throws MalformedInput if the message cannot be read
      */
-    public Explanation explain(Definition definition, Payload message, Instant time) {
+    public FullExplanation explain(Definition definition, Payload message, Instant time) {
         return explain(definition, message, time, Context.EMPTY);
     }
 
     /** Explains a match at the given time, for a subscriber with that context. */
-    public Explanation explain(Definition definition, Payload message, Instant time, Context context) {
+    public FullExplanation explain(Definition definition, Payload message, Instant time, Context context) {
         Compiled compiled = compiler.compile(definition);
         Outcome<Boolean> outcome = match(compiled, message, time, context);
-        List<Trial> trials = new ArrayList<>();
+        List<DraftFinding> trials = new ArrayList<>();
         definition.topics().stream().sorted().forEach(topic -> trials.add(topic(topic, message.topics())));
         if (!definition.select().isEmpty()) {
             trials.add(select(definition.select(), outcome));
         }
-        Outcome<Boolean> alone = trials.stream().allMatch(Trial::passed)
+        Outcome<Boolean> alone = trials.stream().allMatch(DraftFinding::passed)
                 ? outcome
                 : match(
                         compiler.compile(definition.withTopics(Set.of()).withSelect(List.of())),
@@ -84,9 +84,9 @@ public final class Explainer {
         if (outcome.size() == 0) {
             trials.forEach(trial -> causes.addAll(causesOf(trial)));
         }
-        return new Explanation(
+        return new FullExplanation(
                 outcome.size() > 0,
-                trials.stream().map(Trial::finding).toList(),
+                trials.stream().map(DraftFinding::finding).toList(),
                 causes.stream().limit(CAUSES_SHOWN).toList(),
                 Execution.of(
                         compiled,
@@ -118,7 +118,7 @@ public final class Explainer {
         return matcher.match(message);
     }
 
-    private static List<Cause> causesOf(Trial trial) {
+    private static List<Cause> causesOf(DraftFinding trial) {
         try {
             return trial.causes();
         } catch (Effort.Exhausted e) {
@@ -126,9 +126,9 @@ public final class Explainer {
         }
     }
 
-    private static Trial topic(String topic, Set<String> topics) {
+    private static DraftFinding topic(String topic, Set<String> topics) {
         String quoted = Wording.quoted(Wording.value(topic));
-        Trial trial = new Trial("topic " + quoted, Verdict.of(topics.contains(topic)));
+        DraftFinding trial = new DraftFinding("topic " + quoted, TestVerdict.of(topics.contains(topic)));
         String others = topics.isEmpty() ? "It has no topics." : "It has " + Wording.list(new TreeSet<>(topics)) + ".";
         trial.suspect(() -> List.of(Cause.Kind.TOPIC.because("The message lacks the topic " + quoted + ". "
                 + Likeness.nearest(topic, topics)
@@ -137,10 +137,11 @@ public final class Explainer {
         return trial;
     }
 
-    private static Trial select(List<String> paths, Outcome<Boolean> outcome) {
+    private static DraftFinding select(List<String> paths, Outcome<Boolean> outcome) {
         boolean isJson = outcome.format() == Format.JSON;
-        Trial trial = new Trial(
-                "select " + Wording.list(paths), outcome.errors().isEmpty() ? Verdict.of(isJson) : Verdict.ERROR);
+        DraftFinding trial = new DraftFinding(
+                "select " + Wording.list(paths),
+                outcome.errors().isEmpty() ? TestVerdict.of(isJson) : TestVerdict.ERROR);
         if (!isJson) {
             trial.suspect(() -> List.of(Cause.Kind.FORMAT.because(
                     "The message is XML, and a subscription with select matches only JSON.")));
@@ -148,10 +149,10 @@ public final class Explainer {
         return trial;
     }
 
-    private Trial condition(
+    private DraftFinding condition(
             Definition definition, Payload message, Outcome<Boolean> outcome, Instant time, Context context) {
-        Verdict verdict = outcome.errors().isEmpty() ? Verdict.of(outcome.size() > 0) : Verdict.ERROR;
-        Trial whole = new Trial(definition.text().strip(), verdict);
+        TestVerdict verdict = outcome.errors().isEmpty() ? TestVerdict.of(outcome.size() > 0) : TestVerdict.ERROR;
+        DraftFinding whole = new DraftFinding(definition.text().strip(), verdict);
         if (definition.language().isXml() && outcome.format() == Format.JSON) {
             whole.suspect(() -> List.of(Cause.Kind.FORMAT.because("The message is JSON, and an "
                     + definition.language().key() + " subscription matches only XML. A filter reads both.")));
@@ -172,7 +173,8 @@ public final class Explainer {
         }
     }
 
-    private Trial details(Definition definition, Payload message, Verdict verdict, Now now, Context context) {
+    private DraftFinding details(
+            Definition definition, Payload message, TestVerdict verdict, Now now, Context context) {
         Effort effort = new Effort();
         if (definition.language() == Language.PATTERN) {
             Tree event = Tree.ofEvent(message, settings.messages());
@@ -200,8 +202,10 @@ public final class Explainer {
         }
         // XPath lets an evaluator skip a part that would raise an error, so where one is raised the matcher's word
         // goes.
-        Trial trial = VariableNotes.add(xpaths.of(sections.get(0), saxon.document(), false), names, context);
-        return verdict == Verdict.ERROR || trial.verdict() == Verdict.ERROR || trial.verdict() == Verdict.UNKNOWN
+        DraftFinding trial = VariableNotes.add(xpaths.of(sections.get(0), saxon.document(), false), names, context);
+        return verdict == TestVerdict.ERROR
+                        || trial.verdict() == TestVerdict.ERROR
+                        || trial.verdict() == TestVerdict.UNKNOWN
                 ? trial.overrule(verdict)
                 : trial;
     }

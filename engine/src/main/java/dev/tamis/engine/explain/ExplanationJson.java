@@ -10,7 +10,7 @@ public final class ExplanationJson {
     private ExplanationJson() {}
 
     /** Writes the members into an object that the caller has opened. */
-    public static void writeMembers(JsonGenerator json, Explanation explanation) throws IOException {
+    public static void writeMembers(JsonGenerator json, FullExplanation explanation) throws IOException {
         json.writeBooleanField("matches", explanation.matches());
         writeFindings(json, "tests", explanation.tests());
         json.writeArrayFieldStart("causes");

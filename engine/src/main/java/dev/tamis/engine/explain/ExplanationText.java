@@ -12,7 +12,7 @@ public final class ExplanationText {
     private ExplanationText() {}
 
     /** Returns the lines, each ended, under a heading that names the subscription and the message. */
-    public static String of(Explanation explanation, String subscription, String message) {
+    public static String of(FullExplanation explanation, String subscription, String message) {
         ExplanationText page = new ExplanationText();
         page.line(
                 "",

@@ -2,8 +2,8 @@ package dev.tamis.engine.explain;
 
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.value.Value;
@@ -36,13 +36,13 @@ final class FilterCauses {
     }
 
     /** Returns why the path reaches nothing, or no cause if it reaches something. */
-    List<Cause> ofMissing(Path path, Node context, boolean mayBeText) {
-        List<Node> parents = List.of(evaluator.start(path, context));
+    List<Cause> ofMissing(Path path, TreeNode context, boolean mayBeText) {
+        List<TreeNode> parents = List.of(evaluator.start(path, context));
         for (int i = 0; i < path.steps().size(); i++) {
-            List<Node> next = evaluator.step(parents, path.steps().get(i));
+            List<TreeNode> next = evaluator.step(parents, path.steps().get(i));
             if (next.isEmpty()) {
                 Cause cause = ofStep(path, i, parents, context);
-                boolean bare = mayBeText && i == 0 && path.origin() != Origin.ENVELOPE;
+                boolean bare = mayBeText && i == 0 && path.origin() != PathOrigin.ENVELOPE;
                 return !bare
                         ? List.of(cause)
                         : cause.kind() == Cause.Kind.MISSING
@@ -61,7 +61,7 @@ final class FilterCauses {
     }
 
     /** Returns a cause if the nodes, which have no value, are objects. */
-    List<Cause> ofObjects(Path path, List<Node> nodes) {
+    List<Cause> ofObjects(Path path, List<TreeNode> nodes) {
         Set<String> keys = labels(nodes);
         return keys.isEmpty()
                 ? List.of()
@@ -71,7 +71,7 @@ final class FilterCauses {
     }
 
     /** Returns why a function or sum gives nothing, unless a missing argument already says so. */
-    List<Cause> ofNoResult(Operand operand, Node context) {
+    List<Cause> ofNoResult(Operand operand, TreeNode context) {
         List<Cause> causes = new ArrayList<>();
         if (operand instanceof Operand.Call call && !ON_TEXT.contains(call.operation())) {
             for (Operand argument : call.arguments()) {
@@ -91,7 +91,7 @@ final class FilterCauses {
     }
 
     /** Returns why a point is not inside, if that is plain to see. */
-    List<Cause> ofOutside(Operand.Call fence, Node context) {
+    List<Cause> ofOutside(Operand.Call fence, TreeNode context) {
         List<Operand> arguments = fence.arguments();
         List<Value> areas = evaluator.areas(arguments.get(2), context);
         if (!areas.isEmpty() && areas.stream().allMatch(value -> value.area() == null)) {
@@ -110,21 +110,21 @@ final class FilterCauses {
                                         + " inside() takes the latitude first, while GeoJSON and WKT give the longitude first."));
     }
 
-    private Cause ofStep(Path path, int at, List<Node> parents, Node context) {
+    private Cause ofStep(Path path, int at, List<TreeNode> parents, TreeNode context) {
         List<Step> steps = path.steps();
         Step step = steps.get(at);
         if (step.name() == null || step.kind() == NodeKind.JSON) {
             return ofUnnamedStep(path, at, parents);
         }
-        String label = Node.label(step.kind(), step.name());
+        String label = TreeNode.label(step.kind(), step.name());
         String whole = Spelling.of(path);
         Set<String> labels = labels(parents);
         if (labels.contains(label)) {
-            return Cause.Kind.MISSING.because(Node.inFilter(label) + " is there, but "
+            return Cause.Kind.MISSING.because(TreeNode.inFilter(label) + " is there, but "
                     + Spelling.of(new Path(path.origin(), steps.subList(0, at + 1)))
                     + " is not. Subscripts count from 0" + (tree.isXml() ? "." : ", and only in arrays."));
         } else if (at == 0 && tree.isXml() && parents.get(0) == tree.body() && label.equals(tree.body().name)) {
-            return Cause.Kind.ROOT_NAMED.because(Node.inFilter(label)
+            return Cause.Kind.ROOT_NAMED.because(TreeNode.inFilter(label)
                     + " is the root element, where a filter's paths start, so they do not name it. Write "
                     + Spelling.of(new Path(path.origin(), steps.subList(1, steps.size()))) + ".");
         }
@@ -132,7 +132,7 @@ final class FilterCauses {
         if (labels.contains(dotted) && at + 1 < steps.size()) {
             return Cause.Kind.NEAR_NAME.because(
                     whole + " is missing, but there is a name with a dot in it. Write it in backticks: "
-                            + Node.inFilter(dotted) + ".");
+                            + TreeNode.inFilter(dotted) + ".");
         }
         Optional<String> near = Likeness.nearest(label, labels);
         if (near.isPresent()) {
@@ -159,13 +159,13 @@ final class FilterCauses {
         }
         String parent = at > 0
                 ? Spelling.of(new Path(path.origin(), steps.subList(0, at)))
-                : path.origin() == Origin.HERE ? "The item" : "The message";
+                : path.origin() == PathOrigin.HERE ? "The item" : "The message";
         return Cause.Kind.MISSING.because(
                 Spelling.of(new Path(path.origin(), steps.subList(0, at + 1))) + " is missing. " + parent
                         + (labels.isEmpty() ? " has no names within it." : " has: " + Wording.list(labels) + "."));
     }
 
-    private Cause ofUnnamedStep(Path path, int at, List<Node> parents) {
+    private Cause ofUnnamedStep(Path path, int at, List<TreeNode> parents) {
         String parent = Spelling.of(new Path(path.origin(), path.steps().subList(0, at)));
         String missing = Spelling.of(new Path(path.origin(), path.steps().subList(0, at + 1))) + " finds nothing";
         if (path.steps().get(at).kind() != NodeKind.JSON) {
@@ -176,14 +176,14 @@ final class FilterCauses {
             return Cause.Kind.MISSING.because(missing + ". Subscripts count from 0, and only in arrays.");
         }
         return Cause.Kind.WRONG_TYPE.because(parents.stream()
-                .filter(Node::hasValue)
+                .filter(TreeNode::hasValue)
                 .findFirst()
                 .map(node -> parent + " is " + Wording.quoted(Wording.value(node.text.get())) + ", which is not JSON.")
                 .orElse(missing + ", since " + parent + " is no text. An object needs no json()."));
     }
 
     /** Looks for the path's last name at other depths, and prefers the places that end in more of the path. */
-    private @Nullable Cause elsewhere(Path path, Node start) {
+    private @Nullable Cause elsewhere(Path path, TreeNode start) {
         String whole = Spelling.of(path);
         List<String> within = places(path, start);
         if (!within.isEmpty()) {
@@ -191,7 +191,9 @@ final class FilterCauses {
                     + Wording.either(within) + "?");
         }
         boolean outside = start != tree.body()
-                && !evaluator.reach(new Path(Origin.BODY, path.steps()), start).isEmpty();
+                && !evaluator
+                        .reach(new Path(PathOrigin.BODY, path.steps()), start)
+                        .isEmpty();
         return outside
                 ? Cause.Kind.ELSEWHERE.because(
                         whole
@@ -199,14 +201,14 @@ final class FilterCauses {
                 : null;
     }
 
-    private List<String> places(Path path, Node start) {
-        List<Node> all = start.descendants();
+    private List<String> places(Path path, TreeNode start) {
+        List<TreeNode> all = start.descendants();
         effort.spend(all.size());
         Step last = path.steps().get(path.steps().size() - 1);
         String ending = "." + Spelling.of(path);
         List<String> places = all.stream()
                 .filter(node -> node.name.equals(last.name()))
-                .limit(Trial.ITEMS_TRIED)
+                .limit(DraftFinding.ITEMS_TRIED)
                 .map(node -> node.filterPath(start, false))
                 .distinct()
                 .toList();
@@ -221,12 +223,12 @@ final class FilterCauses {
         List<Step> steps = new ArrayList<>(path.steps());
         Step step = label.startsWith("@")
                 ? Step.child(NodeKind.ATTRIBUTE, label.substring(1))
-                : Step.child(path.origin() == Origin.ENVELOPE ? NodeKind.HEADER : NodeKind.ELEMENT, label);
+                : Step.child(path.origin() == PathOrigin.ENVELOPE ? NodeKind.HEADER : NodeKind.ELEMENT, label);
         steps.set(at, step.withIndexes(steps.get(at).indexes()));
         return new Path(path.origin(), steps);
     }
 
-    private Set<String> labels(List<Node> parents) {
+    private Set<String> labels(List<TreeNode> parents) {
         Set<String> labels = new LinkedHashSet<>();
         parents.forEach(parent -> parent.members().forEach(child -> labels.add(child.label())));
         effort.spend(parents.size() + 20L * labels.size());

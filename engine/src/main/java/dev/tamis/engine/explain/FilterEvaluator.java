@@ -37,7 +37,7 @@ final class FilterEvaluator {
         this.effort = effort;
     }
 
-    boolean holds(Condition condition, Node node) {
+    boolean holds(Condition condition, TreeNode node) {
         effort.spend(1);
         if (condition instanceof Condition.Constant) {
             return condition == Condition.Constant.TRUE;
@@ -67,7 +67,7 @@ final class FilterEvaluator {
         throw new IllegalArgumentException("no filter compiles to " + condition);
     }
 
-    Node start(Path path, Node context) {
+    TreeNode start(Path path, TreeNode context) {
         return switch (path.origin()) {
             case HERE -> context;
             case BODY, EVENT -> tree.body();
@@ -76,8 +76,8 @@ final class FilterEvaluator {
         };
     }
 
-    List<Node> reach(Path path, Node context) {
-        List<Node> nodes = List.of(start(path, context));
+    List<TreeNode> reach(Path path, TreeNode context) {
+        List<TreeNode> nodes = List.of(start(path, context));
         for (Step step : path.steps()) {
             nodes = step(nodes, step);
         }
@@ -85,15 +85,15 @@ final class FilterEvaluator {
     }
 
     /** An array is reached along with its items. */
-    List<Node> step(List<Node> parents, Step step) {
-        List<Node> reached = new ArrayList<>();
-        for (Node parent : parents) {
+    List<TreeNode> step(List<TreeNode> parents, Step step) {
+        List<TreeNode> reached = new ArrayList<>();
+        for (TreeNode parent : parents) {
             effort.spend(1 + parent.members().size());
-            List<Node> children = step.kind() == NodeKind.JSON
+            List<TreeNode> children = step.kind() == NodeKind.JSON
                     ? Stream.ofNullable(tree.jsonIn(parent)).toList()
                     : parent.members();
             int rank = 0;
-            for (Node child : children) {
+            for (TreeNode child : children) {
                 if (child.kind != step.kind() || (step.name() != null && !child.name.equals(step.name()))) {
                     continue;
                 }
@@ -108,7 +108,7 @@ final class FilterEvaluator {
     }
 
     /** Takes a node that has a value, or an object, which gives its JSON. */
-    Value value(Node node) {
+    Value value(TreeNode node) {
         String text = node.text.get();
         effort.spend(1 + text.length() / CHARACTERS_FOR_EACH_UNIT);
         if (node.kind == NodeKind.HEADER || node.type != Seen.Type.TEXT) {
@@ -117,17 +117,18 @@ final class FilterEvaluator {
         return tree.isXml(node) ? Value.ofXml(text, numberLength) : Value.ofJsonString(text, numberLength);
     }
 
-    List<Value> values(Operand operand, Node context) {
+    List<Value> values(Operand operand, TreeNode context) {
         if (operand instanceof Operand.Values values) {
             return reach(values.path(), context).stream()
-                    .filter(Node::hasValue)
+                    .filter(TreeNode::hasValue)
                     .map(this::value)
                     .toList();
         } else if (operand instanceof Operand.Nodes nodes) {
             return Operations.nodes(values(nodes.values(), context), nodes.tree());
         } else if (operand instanceof Operand.Count count) {
-            return List.of(Value.of(BigDecimal.valueOf(
-                    reach(count.path(), context).stream().filter(Node::isItem).count())));
+            return List.of(Value.of(BigDecimal.valueOf(reach(count.path(), context).stream()
+                    .filter(TreeNode::isItem)
+                    .count())));
         } else if (operand instanceof Operand.Call call) {
             List<List<Value>> arguments = new ArrayList<>();
             for (Operand each : call.arguments()) {
@@ -142,10 +143,10 @@ final class FilterEvaluator {
     }
 
     /** Returns what the last argument of {@code inside} gives, where an object counts as its text. */
-    List<Value> areas(Operand operand, Node context) {
+    List<Value> areas(Operand operand, TreeNode context) {
         if (operand instanceof Operand.Values values) {
             return reach(values.path(), context).stream()
-                    .filter(Node::isItem)
+                    .filter(TreeNode::isItem)
                     .map(this::value)
                     .toList();
         }
@@ -155,12 +156,12 @@ final class FilterEvaluator {
     }
 
     /** Returns the nodes that {@code CONTAINS} searches: this one, or the values within an object. */
-    static List<Node> searched(Node node) {
+    static List<TreeNode> searched(TreeNode node) {
         return (node.type == Seen.Type.OBJECT ? node.descendants() : List.of(node))
-                .stream().filter(Node::hasValue).toList();
+                .stream().filter(TreeNode::hasValue).toList();
     }
 
-    private boolean passes(ValueTest test, Node node) {
+    private boolean passes(ValueTest test, TreeNode node) {
         if (test instanceof ValueTest.Holds holds) {
             return switch (holds) {
                 case ITEM -> node.isItem();
@@ -176,13 +177,13 @@ final class FilterEvaluator {
     }
 
     /** Returns a value as {@code CONTAINS} reads it. */
-    Value words(Node node) {
+    Value words(TreeNode node) {
         String text = Objects.requireNonNullElse(node.spacedText, node.text).get();
         effort.spend(1 + text.length() / CHARACTERS_FOR_EACH_UNIT);
         return Value.ofXml(text, numberLength);
     }
 
-    private void pick(Node child, List<Integer> indexes, List<Node> reached) {
+    private void pick(TreeNode child, List<Integer> indexes, List<TreeNode> reached) {
         if (indexes.isEmpty()) {
             reached.add(child);
             if (child.isArray()) {

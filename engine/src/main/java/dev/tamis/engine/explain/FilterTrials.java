@@ -40,13 +40,14 @@ final class FilterTrials {
         this.causes = new FilterCauses(tree, evaluator, effort);
     }
 
-    Trial of(Clause filter) {
+    DraftFinding of(Clause filter) {
         return of(filter, tree.body(), false);
     }
 
-    private Trial of(Clause clause, Node context, boolean nested) {
+    private DraftFinding of(Clause clause, TreeNode context, boolean nested) {
         effort.spend(UNITS_TO_RANK);
-        Trial trial = new Trial(clause.text(), Verdict.of(evaluator.holds(clause.condition(), context)));
+        DraftFinding trial =
+                new DraftFinding(clause.text(), TestVerdict.of(evaluator.holds(clause.condition(), context)));
         return switch (clause.kind()) {
             case AND -> trial.needing(parts(clause, context, nested));
             case OR -> trial.choosing(parts(clause, context, nested));
@@ -60,14 +61,14 @@ final class FilterTrials {
         };
     }
 
-    private List<Trial> parts(Clause clause, Node context, boolean nested) {
+    private List<DraftFinding> parts(Clause clause, TreeNode context, boolean nested) {
         return clause.parts().stream().map(part -> of(part, context, nested)).toList();
     }
 
-    private Trial items(Trial trial, Clause clause, Node context, boolean nested) {
+    private DraftFinding items(DraftFinding trial, Clause clause, TreeNode context, boolean nested) {
         Clause each = clause.parts().get(0);
-        List<Node> reached = evaluator.reach(clause.items(), context);
-        List<Node> items = reached.stream().filter(Node::isItem).toList();
+        List<TreeNode> reached = evaluator.reach(clause.items(), context);
+        List<TreeNode> items = reached.stream().filter(TreeNode::isItem).toList();
         if (items.isEmpty()) {
             trial.note(Spelling.of(clause.items())
                     + (reached.isEmpty() ? " is missing" : " has no items")
@@ -75,21 +76,21 @@ final class FilterTrials {
             trial.suspect(() -> causes.ofMissing(clause.items(), context, false));
             return trial;
         }
-        Map<Boolean, List<Node>> byVerdict =
+        Map<Boolean, List<TreeNode>> byVerdict =
                 items.stream().collect(Collectors.partitioningBy(item -> evaluator.holds(each.condition(), item)));
-        List<Trial> tried = Objects.requireNonNull(byVerdict.get(trial.passed())).stream()
-                .limit(trial.passed() ? 1 : Trial.ITEMS_TRIED)
+        List<DraftFinding> tried = Objects.requireNonNull(byVerdict.get(trial.passed())).stream()
+                .limit(trial.passed() ? 1 : DraftFinding.ITEMS_TRIED)
                 .map(item -> of(each, item, true).asItem(place(item), each.kind() == Clause.Kind.AND))
                 .toList();
         return trial.among(tried, Objects.requireNonNull(byVerdict.get(true)).size(), items.size(), "item", nested);
     }
 
-    private Trial test(Trial trial, Mentions mentions, Node context) {
+    private DraftFinding test(DraftFinding trial, Mentions mentions, TreeNode context) {
         mentions.operands.entrySet().stream().limit(OPERANDS_SHOWN).forEach(mention -> {
             if (mention.getKey() instanceof Operand.Values values) {
                 path(trial, values, mentions, context);
             } else {
-                computed(trial, mention.getKey(), new Wanted(mention.getValue(), now), context);
+                computed(trial, mention.getKey(), new WantedValue(mention.getValue(), now), context);
             }
         });
         mentions.fences.stream()
@@ -101,9 +102,9 @@ final class FilterTrials {
         return trial;
     }
 
-    private void path(Trial trial, Operand.Values operand, Mentions mentions, Node context) {
+    private void path(DraftFinding trial, Operand.Values operand, Mentions mentions, TreeNode context) {
         Path path = operand.path();
-        List<Node> reached = evaluator.reach(path, context);
+        List<TreeNode> reached = evaluator.reach(path, context);
         if (reached.isEmpty()) {
             trial.note(Spelling.of(path) + " is missing"
                     + (mentions.negated
@@ -113,32 +114,33 @@ final class FilterTrials {
             return;
         }
         List<ValueTest> tests = mentions.operands.getOrDefault(operand, List.of());
-        Wanted wanted = new Wanted(tests, now);
+        WantedValue wanted = new WantedValue(tests, now);
         boolean searches = tests.stream().anyMatch(ValueTest.Phrase.class::isInstance);
-        List<Node> nodes = reached.stream()
+        List<TreeNode> nodes = reached.stream()
                 .filter(node -> !node.isArray() || node.children.isEmpty())
                 .flatMap(node -> searches && node.type == Seen.Type.OBJECT
                         ? FilterEvaluator.searched(node).stream()
                         : Stream.of(node))
                 .toList();
-        List<Node> valued =
-                nodes.stream().filter(Node::hasValue).limit(VALUES_RANKED).toList();
+        List<TreeNode> valued =
+                nodes.stream().filter(TreeNode::hasValue).limit(VALUES_RANKED).toList();
         List<Value> values = valued.stream()
                 .map(searches ? evaluator::words : evaluator::value)
                 .toList();
         effort.spend((long) UNITS_TO_RANK * values.size());
-        List<Trial.Sighting> sightings = new ArrayList<>();
+        List<DraftFinding.Sighting> sightings = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
-            Node node = valued.get(i);
+            TreeNode node = valued.get(i);
             Value value = values.get(i);
-            sightings.add(new Trial.Sighting(
+            sightings.add(new DraftFinding.Sighting(
                     () -> new Seen(place(node), node.type, wanted.excerpt(value.text(TextReading.TEXT))),
                     wanted.nearness(value)));
         }
         nodes.stream()
                 .filter(node -> !node.hasValue())
                 .limit(VALUES_RANKED)
-                .forEach(node -> sightings.add(new Trial.Sighting(() -> new Seen(place(node), node.type, ""), 0)));
+                .forEach(node ->
+                        sightings.add(new DraftFinding.Sighting(() -> new Seen(place(node), node.type, ""), 0)));
         trial.saw(sightings, nodes.size());
         if (!values.isEmpty() && mentions.orders && tests.isEmpty()) {
             trial.suspect(() -> TimeCauses.ofCompared(values, i -> place(valued.get(i))));
@@ -149,7 +151,7 @@ final class FilterTrials {
         }
     }
 
-    private void computed(Trial trial, Operand operand, Wanted wanted, Node context) {
+    private void computed(DraftFinding trial, Operand operand, WantedValue wanted, TreeNode context) {
         String text = Spelling.of(operand);
         List<Value> values = evaluator.values(operand, context);
         if (values.isEmpty()) {
@@ -168,7 +170,7 @@ final class FilterTrials {
         trial.saw(
                 values.stream()
                         .limit(VALUES_RANKED)
-                        .map(value -> new Trial.Sighting(
+                        .map(value -> new DraftFinding.Sighting(
                                 () -> new Seen(
                                         text,
                                         value.decimal() == null ? Seen.Type.TEXT : Seen.Type.NUMBER,
@@ -178,7 +180,7 @@ final class FilterTrials {
                 values.size());
     }
 
-    private String place(Node node) {
+    private String place(TreeNode node) {
         return node.filterPath(tree.body(), true);
     }
 }

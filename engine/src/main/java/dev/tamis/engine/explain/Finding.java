@@ -11,4 +11,4 @@ import java.util.List;
  * @param unshown how many more values there were
  */
 public record Finding(
-        String test, Verdict verdict, List<String> notes, List<Seen> saw, int unshown, List<Finding> parts) {}
+        String test, TestVerdict verdict, List<String> notes, List<Seen> saw, int unshown, List<Finding> parts) {}

@@ -1,11 +1,11 @@
 package dev.tamis.engine.explain;
 
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.language.pattern.Field;
+import dev.tamis.engine.language.pattern.PatternField;
 import dev.tamis.engine.language.pattern.PatternLanguage.Alternative;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.value.Now;
@@ -37,28 +37,30 @@ final class PatternTrials {
         this.causes = new FilterCauses(tree, evaluator, effort);
     }
 
-    Trial of(String text, List<Alternative> alternatives) {
+    DraftFinding of(String text, List<Alternative> alternatives) {
         if (alternatives.size() == 1) {
             return of(text, alternatives.get(0));
         }
-        List<Trial> options =
+        List<DraftFinding> options =
                 alternatives.stream().map(option -> of(names(option), option)).toList();
-        return new Trial(text, Verdict.of(options.stream().anyMatch(Trial::passed))).choosing(options);
+        return new DraftFinding(text, TestVerdict.of(options.stream().anyMatch(DraftFinding::passed)))
+                .choosing(options);
     }
 
     private static String names(Alternative alternative) {
-        return alternative.fields().stream().map(Field::name).collect(Collectors.joining(" and "));
+        return alternative.fields().stream().map(PatternField::name).collect(Collectors.joining(" and "));
     }
 
-    private Trial of(String text, Alternative alternative) {
-        Trial trial = new Trial(text, Verdict.of(evaluator.holds(alternative.condition(), tree.body())));
-        List<Trial> fields = alternative.fields().stream().map(this::of).toList();
+    private DraftFinding of(String text, Alternative alternative) {
+        DraftFinding trial =
+                new DraftFinding(text, TestVerdict.of(evaluator.holds(alternative.condition(), tree.body())));
+        List<DraftFinding> fields = alternative.fields().stream().map(this::of).toList();
         if (trial.passed()) {
             // Alone, a field can fail only for being in another item than the one that passed.
             fields.stream()
                     .filter(field -> !field.passed())
-                    .forEach(field -> field.overrule(Verdict.PASSED).note("absent from the item that passed"));
-        } else if (fields.stream().allMatch(Trial::passed)) {
+                    .forEach(field -> field.overrule(TestVerdict.PASSED).note("absent from the item that passed"));
+        } else if (fields.stream().allMatch(DraftFinding::passed)) {
             trial.suspect(
                     () -> List.of(
                             Cause.Kind.ELSEWHERE.because(
@@ -67,26 +69,26 @@ final class PatternTrials {
         return fields.size() == 1 ? fields.get(0) : trial.needing(fields);
     }
 
-    private Trial of(Field field) {
-        Path path = field.path(Origin.BODY);
-        List<Node> reached = evaluator.reach(path, tree.body());
-        List<Node> valued = reached.stream().filter(Node::hasValue).toList();
+    private DraftFinding of(PatternField field) {
+        Path path = field.path(PathOrigin.BODY);
+        List<TreeNode> reached = evaluator.reach(path, tree.body());
+        List<TreeNode> valued = reached.stream().filter(TreeNode::hasValue).toList();
         boolean passed = valued.isEmpty()
                 ? field.mayBeAbsent()
                 : valued.stream().anyMatch(node -> evaluator.holds(field.accepts(), node));
-        Trial trial = new Trial(field.written(), Verdict.of(passed));
+        DraftFinding trial = new DraftFinding(field.written(), TestVerdict.of(passed));
         if (valued.isEmpty()) {
             trial.note(Wording.test(field.name()) + (reached.isEmpty() ? " is missing" : " has no value of its own"));
             trial.suspect(() ->
                     reached.isEmpty() ? causes.ofMissing(path, tree.body(), false) : causes.ofObjects(path, reached));
             return trial;
         }
-        List<Node> ranked = valued.stream().limit(VALUES_RANKED).toList();
+        List<TreeNode> ranked = valued.stream().limit(VALUES_RANKED).toList();
         effort.spend((long) UNITS_TO_RANK * ranked.size());
-        Wanted wanted = new Wanted(tests(field), now);
+        WantedValue wanted = new WantedValue(tests(field), now);
         trial.saw(
                 ranked.stream()
-                        .map(node -> new Trial.Sighting(
+                        .map(node -> new DraftFinding.Sighting(
                                 () -> seen(node),
                                 evaluator.holds(field.accepts(), node) ? 1 : wanted.nearness(evaluator.value(node))))
                         .toList(),
@@ -98,7 +100,7 @@ final class PatternTrials {
         return trial;
     }
 
-    private List<Cause> slips(Field field, Wanted wanted, Node node) {
+    private List<Cause> slips(PatternField field, WantedValue wanted, TreeNode node) {
         String value = node.text.get();
         String string = EventView.unquoted(value);
         Value retyped = Value.of(string == null ? EventView.quoted(value) : string, numberLength);
@@ -114,14 +116,14 @@ final class PatternTrials {
     }
 
     /** Returns the tests against constants that the field offers, without those that it negates. */
-    private static List<ValueTest> tests(Field field) {
+    private static List<ValueTest> tests(PatternField field) {
         return field.choices().stream()
                 .filter(Condition.Passes.class::isInstance)
                 .map(choice -> ((Condition.Passes) choice).test())
                 .toList();
     }
 
-    private Seen seen(Node node) {
+    private Seen seen(TreeNode node) {
         String value = evaluator.value(node).text(TextReading.TEXT);
         String string = EventView.unquoted(value);
         Seen.Type type = switch (value) {

@@ -2,8 +2,8 @@ package dev.tamis.engine.explain;
 
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.variables.Part;
 import java.util.Locale;
@@ -16,14 +16,14 @@ final class Spelling {
 
     /** Spells a path from the document as XPath, by local names, and any other as a filter would. */
     static String of(Path path) {
-        if (path.origin() == Origin.DOCUMENT) {
+        if (path.origin() == PathOrigin.DOCUMENT) {
             StringBuilder text = new StringBuilder();
             for (Step step : path.steps()) {
                 text.append(step.axis() == Step.Axis.CHILD ? "/" : "//");
                 text.append(
                         step.kind() == NodeKind.TEXT
                                 ? "text()"
-                                : Node.label(step.kind(), Objects.requireNonNullElse(step.name(), "*")));
+                                : TreeNode.label(step.kind(), Objects.requireNonNullElse(step.name(), "*")));
             }
             return text.isEmpty() ? "/" : Wording.test(text.toString());
         } else if (!path.steps().isEmpty() && path.steps().get(0).kind() == NodeKind.TOPIC) {
@@ -31,7 +31,7 @@ final class Spelling {
                     + Wording.quoted(
                             Wording.value(String.valueOf(path.steps().get(0).name())));
         }
-        return Wording.test(path.inFilter(name -> Wording.quoted(Wording.value(name)), Node::inFilter));
+        return Wording.test(path.inFilter(name -> Wording.quoted(Wording.value(name)), TreeNode::inFilter));
     }
 
     static String of(Operand operand) {

@@ -30,22 +30,22 @@ final class Tree implements Events {
     /** Keeps the tree to about 100 MB. */
     private static final int MAX_NODES = 500_000;
 
-    final Node document = new Node(null, NodeKind.ELEMENT, "", "", Seen.Type.TEXT);
-    final Node envelope = new Node(null, NodeKind.ELEMENT, "", "", Seen.Type.OBJECT);
+    final TreeNode document = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.TEXT);
+    final TreeNode envelope = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.OBJECT);
 
     /** In document order. */
-    final List<Node> elements = new ArrayList<>();
+    final List<TreeNode> elements = new ArrayList<>();
 
     private final Payload payload;
     private final MessageReader reader;
-    private final Map<Node, Node> embedded = new HashMap<>();
-    private final Set<Node> entered = new HashSet<>();
+    private final Map<TreeNode, TreeNode> embedded = new HashMap<>();
+    private final Set<TreeNode> entered = new HashSet<>();
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder spacedText = new StringBuilder();
     private final JsonText json = new JsonText();
     private final Deque<Start> starts = new ArrayDeque<>();
     private Format format = Format.JSON;
-    private Node open = document;
+    private TreeNode open = document;
     private String key = "";
     private String attributeNamespace = "";
     private int size;
@@ -65,7 +65,7 @@ final class Tree implements Events {
         tree.reader.read(payload, tree);
         payload.headers()
                 .forEach((name, value) ->
-                        new Node(tree.envelope, NodeKind.HEADER, "", name.toLowerCase(Locale.ROOT), Seen.Type.TEXT)
+                        new TreeNode(tree.envelope, NodeKind.HEADER, "", name.toLowerCase(Locale.ROOT), Seen.Type.TEXT)
                                         .text =
                                 () -> value);
         return tree;
@@ -84,13 +84,13 @@ final class Tree implements Events {
         return format == Format.XML;
     }
 
-    boolean isXml(Node node) {
+    boolean isXml(TreeNode node) {
         return isXml() && !node.isEmbedded;
     }
 
     /** Returns the JSON value that a node's text is, or null. It is read when it is first asked for. */
     @Nullable
-    Node jsonIn(Node holder) {
+    TreeNode jsonIn(TreeNode holder) {
         if (holder.hasValue() && entered.add(holder)) {
             open = holder;
             reader.readIfJson(holder.text.get(), this);
@@ -99,7 +99,7 @@ final class Tree implements Events {
     }
 
     /** Returns the root element, or the JSON object. */
-    Node body() {
+    TreeNode body() {
         return document.children.get(0);
     }
 
@@ -165,9 +165,9 @@ final class Tree implements Events {
         open.spacedText = () -> spacedText.substring(start.spacedText(), spacedEnd);
         beforeTag();
         tags.endElement();
-        Map<String, Node> latest = new HashMap<>();
-        for (Node child : open.children) {
-            Node before = child.kind == NodeKind.ELEMENT ? latest.put(child.name, child) : null;
+        Map<String, TreeNode> latest = new HashMap<>();
+        for (TreeNode child : open.children) {
+            TreeNode before = child.kind == NodeKind.ELEMENT ? latest.put(child.name, child) : null;
             if (before != null) {
                 before.index = Math.max(before.index, 0);
                 child.index = before.index + 1;
@@ -214,7 +214,7 @@ final class Tree implements Events {
     public void scalar(Scalar type, char[] characters, int start, int length) {
         json.scalar(type, characters, start, length);
         String value = new String(characters, start, length);
-        Node node = addJson(
+        TreeNode node = addJson(
                 switch (type) {
                     case STRING -> Seen.Type.TEXT;
                     case NUMBER -> Seen.Type.NUMBER;
@@ -231,13 +231,13 @@ final class Tree implements Events {
         afterTag = true;
     }
 
-    private Node addJson(Seen.Type type) {
+    private TreeNode addJson(Seen.Type type) {
         if (open.isArray()) {
-            Node item = add(open.kind, "", open.name, type);
+            TreeNode item = add(open.kind, "", open.name, type);
             item.index = open.children.size() - 1;
             return item;
         } else if (entered.contains(open)) {
-            Node root = add(NodeKind.JSON, "", "", type);
+            TreeNode root = add(NodeKind.JSON, "", "", type);
             embedded.put(open, root);
             return root;
         }
@@ -246,11 +246,11 @@ final class Tree implements Events {
                 : add(NodeKind.ELEMENT, "", key, type);
     }
 
-    private Node add(NodeKind kind, String namespace, String name, Seen.Type type) {
+    private TreeNode add(NodeKind kind, String namespace, String name, Seen.Type type) {
         if (++size > MAX_NODES) {
             throw new Effort.Exhausted();
         }
-        return new Node(open, kind, namespace, name, type);
+        return new TreeNode(open, kind, namespace, name, type);
     }
 
     private void close() {

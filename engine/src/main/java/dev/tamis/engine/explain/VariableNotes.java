@@ -3,7 +3,7 @@ package dev.tamis.engine.explain;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -15,7 +15,7 @@ final class VariableNotes {
 
     private VariableNotes() {}
 
-    static Trial add(Trial trial, Set<String> names, Context context) {
+    static DraftFinding add(DraftFinding trial, Set<String> names, Context context) {
         names.stream().limit(VARIABLES_SHOWN).forEach(name -> {
             Datum datum = context.get(name);
             String variable = Spelling.of(new Operand.Variable(name));
@@ -28,7 +28,7 @@ final class VariableNotes {
         return trial;
     }
 
-    static Trial add(Trial trial, Parameters params) {
+    static DraftFinding add(DraftFinding trial, Params params) {
         params.read().entrySet().stream()
                 .limit(VARIABLES_SHOWN)
                 .forEach(

@@ -28,23 +28,23 @@ final class XPathCauses {
     }
 
     /** Returns why a step from these nodes finds nothing, if it goes down and tests a name. */
-    List<Cause> ofStep(String step, List<Node> parents, boolean afterTwoSlashes, boolean mayBeText) {
+    List<Cause> ofStep(String step, List<TreeNode> parents, boolean afterTwoSlashes, boolean mayBeText) {
         Matcher test = NAME_TEST.matcher(step);
         if (!test.matches() || parents.isEmpty()) {
             return List.of();
         }
         String axis = Objects.requireNonNullElse(test.group("axis"), "");
-        String label = Node.label(
+        String label = TreeNode.label(
                 axis.startsWith("@") || axis.startsWith("attribute") ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT,
                 test.group("name"));
         boolean anyDepth = afterTwoSlashes || axis.startsWith("descendant");
-        Map<String, Node> there = new LinkedHashMap<>();
-        for (Node parent : parents) {
-            List<Node> candidates = anyDepth ? parent.descendants() : parent.children;
+        Map<String, TreeNode> there = new LinkedHashMap<>();
+        for (TreeNode parent : parents) {
+            List<TreeNode> candidates = anyDepth ? parent.descendants() : parent.children;
             effort.spend(candidates.size());
             candidates.forEach(node -> there.putIfAbsent(node.label(), node));
         }
-        Node namesake = there.get(label);
+        TreeNode namesake = there.get(label);
         if (namesake != null) {
             return List.of(namespace(
                     Wording.value(step), namesake, test.group("uri") == null && test.group("prefix") == null));
@@ -57,7 +57,7 @@ final class XPathCauses {
         return cause.kind() == Cause.Kind.MISSING ? List.of(bare) : List.of(bare, cause);
     }
 
-    boolean areAtTop(List<Node> nodes) {
+    boolean areAtTop(List<TreeNode> nodes) {
         return nodes.stream().allMatch(node -> node == tree.document || node == tree.body());
     }
 
@@ -67,15 +67,15 @@ final class XPathCauses {
                 + " with no parent and no siblings: give --each the element that holds all that the test needs.");
     }
 
-    private Cause missing(String step, String label, Set<String> there, Node parent, boolean anyDepth) {
+    private Cause missing(String step, String label, Set<String> there, TreeNode parent, boolean anyDepth) {
         Optional<String> near = Likeness.nearest(label, there);
         if (near.isPresent()) {
             return Cause.Kind.NEAR_NAME.because(step + " is missing. Did you mean " + Wording.value(near.get()) + "?");
         }
-        List<Node> all = Stream.concat(parent.descendants().stream(), tree.document.descendants().stream())
+        List<TreeNode> all = Stream.concat(parent.descendants().stream(), tree.document.descendants().stream())
                 .toList();
         effort.spend(all.size());
-        Optional<Node> elsewhere =
+        Optional<TreeNode> elsewhere =
                 all.stream().filter(node -> node.label().equals(label)).findFirst();
         if (elsewhere.isPresent()) {
             return Cause.Kind.ELSEWHERE.because(step + " is not in " + parent.xpath(true) + ", but there is one at "
@@ -89,7 +89,7 @@ final class XPathCauses {
                         + (there.isEmpty() ? " has no elements or attributes." : " has: " + Wording.list(there) + "."));
     }
 
-    private Cause namespace(String step, Node node, boolean unprefixed) {
+    private Cause namespace(String step, TreeNode node, boolean unprefixed) {
         String name = Wording.value(node.name);
         String at = node.kind == NodeKind.ATTRIBUTE ? "@" : "";
         if (node.namespace.isEmpty()) {

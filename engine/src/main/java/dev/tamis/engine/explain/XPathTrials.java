@@ -48,10 +48,10 @@ final class XPathTrials {
         this.now = now;
     }
 
-    Trial of(Phrase written, Probe.Focus focus, boolean nested) {
+    DraftFinding of(Phrase written, Probe.Focus focus, boolean nested) {
         Phrase phrase = written.bare();
-        Trial trial = saxon.trial(phrase.text(), phrase.text(), focus);
-        if (trial.verdict() == Verdict.UNKNOWN) {
+        DraftFinding trial = saxon.trial(phrase.text(), phrase.text(), focus);
+        if (trial.verdict() == TestVerdict.UNKNOWN) {
             return trial;
         } else if (phrase.find(Set.of("some", "every")) == 0) {
             return quantified(trial, phrase, focus, nested);
@@ -94,7 +94,7 @@ final class XPathTrials {
     }
 
     /** The slip can as well make a test pass, where no cause is given, so it is a note too. */
-    private void numeralAsText(Trial trial, Phrase side, Probe.Focus focus) {
+    private void numeralAsText(DraftFinding trial, Phrase side, Probe.Focus focus) {
         if (side.size() != 1 || !side.text().startsWith("$")) {
             return;
         }
@@ -111,11 +111,11 @@ final class XPathTrials {
                 });
     }
 
-    private List<Trial> each(List<Phrase> parts, Probe.Focus focus, boolean nested) {
+    private List<DraftFinding> each(List<Phrase> parts, Probe.Focus focus, boolean nested) {
         return parts.stream().map(part -> of(part, focus, nested)).toList();
     }
 
-    private Trial call(Trial trial, Phrase call, Probe.Focus focus, boolean nested) {
+    private DraftFinding call(DraftFinding trial, Phrase call, Probe.Focus focus, boolean nested) {
         List<Phrase> arguments = call.arguments();
         return switch (call.function()) {
             case "not", "empty" -> trial.denying(of(call.get(1).inside(), focus, nested));
@@ -129,7 +129,7 @@ final class XPathTrials {
     }
 
     /** Explains {@code some $x in E satisfies T}, and {@code every}. With several variables it stays one test. */
-    private Trial quantified(Trial trial, Phrase phrase, Probe.Focus focus, boolean nested) {
+    private DraftFinding quantified(DraftFinding trial, Phrase phrase, Probe.Focus focus, boolean nested) {
         int satisfies = phrase.find(Set.of("satisfies"));
         if (satisfies < 4 || phrase.find(Set.of(",")) >= 0) {
             return trial;
@@ -146,19 +146,20 @@ final class XPathTrials {
                         "for " + variable + " in (" + range.text() + ") return if (" + test.text() + ") then 1 else ()",
                         focus)
                 .count();
-        List<Trial> tried = items.first().stream()
-                .limit(Trial.ITEMS_TRIED)
+        List<DraftFinding> tried = items.first().stream()
+                .limit(DraftFinding.ITEMS_TRIED)
                 .map(item -> item(test, item, focus.with(variable, List.of(item))))
                 .toList();
         return trial.among(tried, passing, items.count(), "item", nested);
     }
 
-    private Trial item(Phrase test, Probe.Found item, Probe.Focus focus) {
+    private DraftFinding item(Phrase test, Probe.Found item, Probe.Focus focus) {
         return of(test, focus, true).asItem(saxon.place(item), isConjunction(test));
     }
 
     /** Shows the values of one side of a test, and those that they were computed from. */
-    private void operand(Trial trial, Phrase written, List<ValueTest> tests, Probe.Focus focus, boolean mayBeText) {
+    private void operand(
+            DraftFinding trial, Phrase written, List<ValueTest> tests, Probe.Focus focus, boolean mayBeText) {
         Phrase phrase = written.bare();
         if (phrase.size() == 0 || XPathLiterals.isConstant(phrase)) {
             return;
@@ -174,17 +175,17 @@ final class XPathTrials {
         }
     }
 
-    private void show(Trial trial, Phrase phrase, Probe.Items items, List<ValueTest> tests) {
-        Wanted wanted = new Wanted(tests, now);
+    private void show(DraftFinding trial, Phrase phrase, Probe.Items items, List<ValueTest> tests) {
+        WantedValue wanted = new WantedValue(tests, now);
         List<Probe.Found> found = items.first().stream()
-                .limit(tests.isEmpty() ? 3 : Trial.ITEMS_TRIED)
+                .limit(tests.isEmpty() ? 3 : DraftFinding.ITEMS_TRIED)
                 .toList();
         List<Value> values = found.stream().map(saxon::value).toList();
         IntFunction<String> place =
                 i -> found.get(i).isNode() ? saxon.place(found.get(i)) : Wording.test(phrase.text());
         trial.saw(
                 IntStream.range(0, found.size())
-                        .mapToObj(i -> new Trial.Sighting(
+                        .mapToObj(i -> new DraftFinding.Sighting(
                                 () -> new Seen(
                                         place.apply(i),
                                         Evaluations.type(found.get(i)),
@@ -200,8 +201,8 @@ final class XPathTrials {
     }
 
     /** Follows a path a step or predicate at a time, up to the first that leaves nothing. */
-    private void steps(Trial trial, Phrase path, Probe.Focus focus, boolean nested, boolean mayBeText) {
-        List<Trial> stages = new ArrayList<>();
+    private void steps(DraftFinding trial, Phrase path, Probe.Focus focus, boolean nested, boolean mayBeText) {
+        List<DraftFinding> stages = new ArrayList<>();
         Probe.Items before = new Probe.Items(
                 List.of(path.get(0).isOperator() ? saxon.document().item() : focus.item()), 1);
         int reached = 0;
@@ -213,7 +214,7 @@ final class XPathTrials {
             String text = path.slice(0, end).text();
             Probe.Items after = saxon.items(text, focus);
             if (token.opens('[') && reached > 0) {
-                Trial stage = saxon.trial(text, "exists(" + text + ")", focus);
+                DraftFinding stage = saxon.trial(text, "exists(" + text + ")", focus);
                 stages.add(predicate(stage, token.inside(), before, after, focus, nested));
             } else if (after.count() == 0 && end == 1 && token.opens('(')) {
                 stages.add(of(token.inside(), focus, nested));
@@ -225,7 +226,7 @@ final class XPathTrials {
                                 : ", though "
                                         + Wording.test(path.slice(0, reached).text()) + " finds "
                                         + Wording.count(before.count(), "node")));
-                List<Node> parents = saxon.nodes(before);
+                List<TreeNode> parents = saxon.nodes(before);
                 boolean anyDepth = end > 1 && path.get(end - 2).text().equals("//");
                 boolean climbs = CLIMBS.matcher(text).find();
                 trial.suspect(() -> climbs && causes.areAtTop(parents)
@@ -246,15 +247,15 @@ final class XPathTrials {
         }
     }
 
-    private Trial predicate(
-            Trial stage, Phrase test, Probe.Items before, Probe.Items after, Probe.Focus focus, boolean nested) {
+    private DraftFinding predicate(
+            DraftFinding stage, Phrase test, Probe.Items before, Probe.Items after, Probe.Focus focus, boolean nested) {
         // An item that is tried alone has lost its position, so a predicate that reads it is only counted.
         Probe.Items sample = saxon.items(test.text(), focus.at(before.first().get(0)));
         boolean positional = POSITIONAL.matcher(test.text()).find()
                 || sample.first().stream().anyMatch(Probe.Found::isNumber);
-        List<Trial> tried = (stage.passed() ? after : before)
+        List<DraftFinding> tried = (stage.passed() ? after : before)
                 .first().stream()
-                        .limit(positional ? 0 : stage.passed() ? 1 : Trial.ITEMS_TRIED)
+                        .limit(positional ? 0 : stage.passed() ? 1 : DraftFinding.ITEMS_TRIED)
                         .map(item -> item(test, item, focus.at(item)))
                         .toList();
         return stage.among(tried, after.count(), before.count(), "node", nested);

@@ -25,7 +25,7 @@ final class XQueryTrials {
 
     private final Evaluations saxon;
     private final XPathTrials xpaths;
-    private final List<Trial> stages = new ArrayList<>();
+    private final List<DraftFinding> stages = new ArrayList<>();
     private List<Tuple> tuples;
 
     /** The variables' values on one turn of the loops, and the places of those that {@code for} bound. */
@@ -64,19 +64,19 @@ final class XQueryTrials {
     }
 
     /** Takes the verdict from the matcher, since no part of a query tells whether its result is empty. */
-    Trial of(List<Phrase> sections, Verdict verdict) {
+    DraftFinding of(List<Phrase> sections, TestVerdict verdict) {
         Phrase body = sections.get(sections.size() - 1).bare();
         for (Phrase declaration : sections.subList(0, sections.size() - 1)) {
             Matcher variable = Pattern.compile("declare\\s+variable\\s+(\\$.*)", Pattern.DOTALL)
                     .matcher(declaration.text());
             if (variable.matches() && !bind(Phrase.of(variable.group(1)), false)) {
-                return new Trial(body.text(), verdict).needing(stages);
+                return new DraftFinding(body.text(), verdict).needing(stages);
             }
         }
         if (body.find(CLAUSES) != 0) {
             // As XPath it is judged by its boolean value, which tells the same story only if the verdicts agree.
-            Trial asXPath = xpaths.of(body, tuples.get(0).focus(), false);
-            return asXPath.verdict() == verdict ? asXPath : new Trial(body.text(), verdict);
+            DraftFinding asXPath = xpaths.of(body, tuples.get(0).focus(), false);
+            return asXPath.verdict() == verdict ? asXPath : new DraftFinding(body.text(), verdict);
         }
         Phrase rest = body;
         boolean going = true;
@@ -85,13 +85,14 @@ final class XQueryTrials {
             going = length > 0 && clause(rest.slice(0, length));
             rest = rest.slice(length, rest.size());
         }
-        if (going && verdict == Verdict.FAILED) {
-            Trial result = new Trial(rest.text(), verdict);
+        if (going && verdict == TestVerdict.FAILED) {
+            DraftFinding result = new DraftFinding(rest.text(), verdict);
             result.note("gives nothing, or just false, for " + Wording.count(tuples.size(), "item"));
-            Trial first = xpaths.of(rest.slice(1, rest.size()), tuples.get(0).focus(), false);
+            DraftFinding first =
+                    xpaths.of(rest.slice(1, rest.size()), tuples.get(0).focus(), false);
             stages.add(first.verdict() == verdict ? result.needing(List.of(first)) : result);
         }
-        return new Trial(body.text(), verdict).needing(stages);
+        return new DraftFinding(body.text(), verdict).needing(stages);
     }
 
     /** Returns whether the next clause can be tried. */
@@ -130,7 +131,7 @@ final class XQueryTrials {
             }
         }
         if (eachItem) {
-            Trial stage = new Trial(text, Verdict.of(!bound.isEmpty()));
+            DraftFinding stage = new DraftFinding(text, TestVerdict.of(!bound.isEmpty()));
             stage.note(Wording.count(bound.size(), "item"));
             stages.add(
                     bound.isEmpty()
@@ -145,23 +146,23 @@ final class XQueryTrials {
     private boolean where(Phrase clause, Phrase test) {
         List<Tuple> passing = new ArrayList<>();
         for (Tuple tuple : tuples) {
-            Trial trial = saxon.trial(clause.text(), test.text(), tuple.focus());
+            DraftFinding trial = saxon.trial(clause.text(), test.text(), tuple.focus());
             if (trial.passed()) {
                 passing.add(tuple);
-            } else if (trial.verdict() != Verdict.FAILED) {
+            } else if (trial.verdict() != TestVerdict.FAILED) {
                 stages.add(trial);
                 return false;
             }
         }
-        List<Trial> tried = (passing.isEmpty() ? tuples : passing.subList(0, 1))
+        List<DraftFinding> tried = (passing.isEmpty() ? tuples : passing.subList(0, 1))
                 .stream()
-                        .limit(Trial.ITEMS_TRIED)
+                        .limit(DraftFinding.ITEMS_TRIED)
                         .map(tuple -> xpaths.of(test, tuple.focus(), true)
                                 .asItem(
                                         tuple.places().isEmpty() ? "/" : String.join(", ", tuple.places()),
                                         XPathTrials.isConjunction(test)))
                         .toList();
-        stages.add(new Trial(clause.text(), Verdict.of(!passing.isEmpty()))
+        stages.add(new DraftFinding(clause.text(), TestVerdict.of(!passing.isEmpty()))
                 .among(tried, passing.size(), tuples.size(), "item", false));
         tuples = passing;
         return !passing.isEmpty();

@@ -9,10 +9,10 @@ public sealed interface Area {
     boolean holds(double latitude, double longitude);
 
     /** Returns a box around it. */
-    Box box();
+    GeoBox box();
 
     /** Returns a few boxes that together cover it, and may be much smaller than the one around it. */
-    default List<Box> boxes() {
+    default List<GeoBox> boxes() {
         return List.of(box());
     }
 
@@ -35,8 +35,8 @@ public sealed interface Area {
         }
 
         @Override
-        public Box box() {
-            return new Box(latitude, latitude, longitude, longitude).widened(metres);
+        public GeoBox box() {
+            return new GeoBox(latitude, latitude, longitude, longitude).widened(metres);
         }
     }
 
@@ -49,13 +49,13 @@ public sealed interface Area {
         }
 
         @Override
-        public Box box() {
+        public GeoBox box() {
             return shell.box();
         }
     }
 
     /** Two or more polygons, which may overlap. */
-    record Union(List<Polygon> parts, Box box) implements Area {
+    record Union(List<Polygon> parts, GeoBox box) implements Area {
         /** Each box is a row of the index. */
         private static final int MOST_BOXES = 16;
 
@@ -65,7 +65,7 @@ public sealed interface Area {
         }
 
         @Override
-        public List<Box> boxes() {
+        public List<GeoBox> boxes() {
             return parts.size() > MOST_BOXES
                     ? List.of(box)
                     : parts.stream().map(Polygon::box).toList();

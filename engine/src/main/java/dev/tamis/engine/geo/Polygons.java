@@ -54,7 +54,7 @@ final class Polygons {
         }
         return new Area.Union(
                 List.copyOf(parts),
-                parts.stream().map(Area::box).reduce(Box::joined).orElseThrow());
+                parts.stream().map(Area::box).reduce(GeoBox::joined).orElseThrow());
     }
 
     private void addPolygon(Nest polygon) throws Malformed {

@@ -17,7 +17,7 @@ public final class Ring implements Weighed {
     /** Latitudes and longitudes by turns. The last corner leads back to the first. */
     private final double[] corners;
 
-    private final Box box;
+    private final GeoBox box;
 
     enum Side {
         INSIDE,
@@ -34,7 +34,8 @@ public final class Ring implements Weighed {
             wide.accept(corners[i + 1]);
         }
         this.corners = corners;
-        box = new Box(tall.getMin() - MARGIN, tall.getMax() + MARGIN, wide.getMin() - MARGIN, wide.getMax() + MARGIN);
+        box = new GeoBox(
+                tall.getMin() - MARGIN, tall.getMax() + MARGIN, wide.getMin() - MARGIN, wide.getMax() + MARGIN);
     }
 
     /** Has each edge take the short way round. A ring that goes all the way round the globe holds the nearer pole. */
@@ -56,7 +57,7 @@ public final class Ring implements Weighed {
         return new Ring(unrolled.toArray());
     }
 
-    Box box() {
+    GeoBox box() {
         return box;
     }
 

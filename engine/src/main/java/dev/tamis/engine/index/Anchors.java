@@ -3,10 +3,10 @@ package dev.tamis.engine.index;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.paths.PathNfa;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
+import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.program.Programs;
-import dev.tamis.engine.program.ScreenCode;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
 import dev.tamis.engine.terms.Vocabulary;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,37 +22,37 @@ import java.util.function.Consumer;
  *
  * @param postings the ways in, each with the terms and the range that a message must all have to come that way
  */
-public record Anchors(List<List<Screen>> postings) {
+public record Anchors(List<List<Prefilter>> postings) {
     /** Plans the condition in structures of its own, so it takes no lock and leaves no trace. */
     public static Anchors of(Condition condition) {
-        return of(Screens.of(condition));
+        return of(Prefilters.of(condition));
     }
 
-    public static Anchors of(Screen screen) {
+    public static Anchors of(Prefilter prefilter) {
         PathNfa nfa = new PathNfa();
         Vocabulary vocabulary = new Vocabulary(nfa);
         Programs programs = new Programs(nfa, vocabulary);
-        int[] program = programs.write(screen);
+        int[] program = programs.write(prefilter);
         List<Posting> plan = new Planner(vocabulary.statistics()).plan(program);
 
-        // An atom written again gets the same code, which leads from the plan's numbers back to the screen.
-        Map<IntArrayList, Screen> atoms = new HashMap<>();
-        forEachAtom(screen, atom -> atoms.put(IntArrayList.from(programs.write(atom)), atom));
-        Map<Integer, Screen> terms = new HashMap<>();
+        // An atom written again gets the same code, which leads from the plan's numbers back to the prefilter.
+        Map<IntArrayList, Prefilter> atoms = new HashMap<>();
+        forEachAtom(prefilter, atom -> atoms.put(IntArrayList.from(programs.write(atom)), atom));
+        Map<Integer, Prefilter> terms = new HashMap<>();
         atoms.forEach((code, atom) -> {
-            if (!(atom instanceof Screen.Range)) {
-                terms.put(ScreenCode.operand(code.buffer, 0), atom);
+            if (!(atom instanceof Prefilter.Range)) {
+                terms.put(PrefilterCode.operand(code.buffer, 0), atom);
             }
         });
 
-        List<List<Screen>> postings = new ArrayList<>();
+        List<List<Prefilter>> postings = new ArrayList<>();
         for (Posting posting : plan) {
-            List<Screen> anchors = new ArrayList<>();
+            List<Prefilter> anchors = new ArrayList<>();
             for (int term : posting.terms()) {
                 anchors.add(Objects.requireNonNull(terms.get(term)));
             }
             if (posting.range() != Posting.NO_RANGE) {
-                int[] code = Arrays.copyOfRange(program, posting.range(), ScreenCode.next(program, posting.range()));
+                int[] code = Arrays.copyOfRange(program, posting.range(), PrefilterCode.next(program, posting.range()));
                 anchors.add(Objects.requireNonNull(atoms.get(IntArrayList.from(code))));
             }
             anchors.removeIf(Anchors::isEverywhere);
@@ -67,18 +67,18 @@ public record Anchors(List<List<Screen>> postings) {
     }
 
     /** Returns whether the atom only asks for a node that all documents have, such as a root element of any name. */
-    public static boolean isEverywhere(Screen atom) {
-        return atom instanceof Screen.Present present
+    public static boolean isEverywhere(Prefilter atom) {
+        return atom instanceof Prefilter.Present present
                 && present.path().steps().stream().allMatch(step -> step.name() == null && step.namespace() == null);
     }
 
-    private static void forEachAtom(Screen screen, Consumer<Screen> action) {
-        if (screen instanceof Screen.All all) {
+    private static void forEachAtom(Prefilter prefilter, Consumer<Prefilter> action) {
+        if (prefilter instanceof Prefilter.All all) {
             all.parts().forEach(part -> forEachAtom(part, action));
-        } else if (screen instanceof Screen.Any any) {
+        } else if (prefilter instanceof Prefilter.Any any) {
             any.parts().forEach(part -> forEachAtom(part, action));
-        } else if (!(screen instanceof Screen.Not || screen instanceof Screen.Proof)) {
-            action.accept(screen);
+        } else if (!(prefilter instanceof Prefilter.Not || prefilter instanceof Prefilter.Residual)) {
+            action.accept(prefilter);
         }
     }
 }

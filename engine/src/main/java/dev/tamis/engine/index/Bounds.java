@@ -1,6 +1,6 @@
 package dev.tamis.engine.index;
 
-import dev.tamis.engine.program.ScreenCode;
+import dev.tamis.engine.program.PrefilterCode;
 
 /** Which bounds the rows of a bucket put on its scale. */
 enum Bounds {
@@ -17,12 +17,12 @@ enum Bounds {
     static Bounds of(int[] program, int range) {
         if (range == Posting.NO_RANGE) {
             return NONE;
-        } else if (ScreenCode.high(program, range) == Double.POSITIVE_INFINITY) {
+        } else if (PrefilterCode.high(program, range) == Double.POSITIVE_INFINITY) {
             return LOW;
-        } else if (ScreenCode.low(program, range) == Double.NEGATIVE_INFINITY) {
+        } else if (PrefilterCode.low(program, range) == Double.NEGATIVE_INFINITY) {
             return HIGH;
         }
-        return ScreenCode.sameNumber(program, range) ? BETWEEN : BOTH;
+        return PrefilterCode.sameNumber(program, range) ? BETWEEN : BOTH;
     }
 
     boolean isTwoSided() {

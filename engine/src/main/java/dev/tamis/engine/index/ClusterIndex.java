@@ -1,7 +1,7 @@
 package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.program.ScreenCode;
+import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.table.Pool;
 import dev.tamis.engine.table.ProbeTable;
@@ -42,7 +42,7 @@ public final class ClusterIndex {
     private final Slots slots;
     private final int maxKeyLength;
     private final Root root = new Root();
-    private final Column<Cluster> byFirstTerm = new Column<>();
+    private final Column<RowCluster> byFirstTerm = new Column<>();
     private final Pool<Layout> layouts = new Pool<>(Layout::hashCode, Layout::equals);
     private int clusters;
 
@@ -65,10 +65,10 @@ public final class ClusterIndex {
         for (int from = 0; from < count; from += TERMS_AT_ONCE) {
             int to = Math.min(count, from + TERMS_AT_ONCE);
             if (count > FEW_TERMS) {
-                selection.touched += touch(anchors, from, to, facts.scaleBits(), Bucket::touch);
+                selection.touched += touch(anchors, from, to, facts.scaleBits(), RowBucket::touch);
             }
             for (int i = from; i < to; i++) {
-                Cluster.selectIfAny(byFirstTerm.find(anchors[i]), facts, selection);
+                RowCluster.selectIfAny(byFirstTerm.find(anchors[i]), facts, selection);
             }
         }
     }
@@ -81,9 +81,9 @@ public final class ClusterIndex {
             slots.setHome(slot, add(postings.get(0), program, slot, key));
             return;
         }
-        Bucket[] homes = new Bucket[postings.size()];
+        RowBucket[] homes = new RowBucket[postings.size()];
         for (int i = 0; i < homes.length; i++) {
-            homes[i] = add(postings.get(i), program, slot | Rows.REPEATS, key);
+            homes[i] = add(postings.get(i), program, slot | PostingRows.REPEATS, key);
         }
         slots.setHome(slot, new Home.Spread(homes));
     }
@@ -97,9 +97,9 @@ public final class ClusterIndex {
     public double gainFromMoving(int slot) {
         int[] program = slots.program(slot);
         double now = 0;
-        for (Bucket bucket : slots.buckets(slot)) {
+        for (RowBucket bucket : slots.buckets(slot)) {
             double chance = planner.chanceOfRange(program, bucket.layout.rangeIn(program));
-            for (Cluster cluster = bucket.cluster; cluster.parent != null; cluster = cluster.parent) {
+            for (RowCluster cluster = bucket.cluster; cluster.parent != null; cluster = cluster.parent) {
                 boolean marks = bucket.layout.bounds() != Bounds.NONE
                         && cluster.term == vocabulary.markerOf(bucket.layout.scale());
                 chance *= marks ? 1 : statistics.chanceOfTerm(cluster.term);
@@ -131,11 +131,11 @@ public final class ClusterIndex {
      * Reads the buckets of these terms' clusters that a message with numbers on these scales would look at. It takes one
      * of each cluster at a time, in loops short enough for the processor to overlap the cache misses.
      */
-    private int touch(int[] terms, int from, int to, int scaleBits, ToIntFunction<Bucket> read) {
-        Bucket[] buckets = new Bucket[to - from];
+    private int touch(int[] terms, int from, int to, int scaleBits, ToIntFunction<RowBucket> read) {
+        RowBucket[] buckets = new RowBucket[to - from];
         int count = 0;
         for (int i = from; i < to; i++) {
-            Cluster cluster = byFirstTerm.find(terms[i]);
+            RowCluster cluster = byFirstTerm.find(terms[i]);
             buckets[count] = cluster == null ? null : cluster.first;
             count += buckets[count] == null ? 0 : 1;
         }
@@ -144,7 +144,7 @@ public final class ClusterIndex {
             int longer = 0;
             for (int i = 0; i < count; i++) {
                 touched += read.applyAsInt(buckets[i]);
-                buckets[longer] = Cluster.after(buckets[i], scaleBits);
+                buckets[longer] = RowCluster.after(buckets[i], scaleBits);
                 longer += buckets[longer] == null ? 0 : 1;
             }
             count = longer;
@@ -152,21 +152,21 @@ public final class ClusterIndex {
         return touched;
     }
 
-    private Bucket add(Posting posting, int[] program, int entry, Object key) {
+    private RowBucket add(Posting posting, int[] program, int entry, Object key) {
         int[] terms = posting.terms();
         int keyLength = keyLength(posting);
-        Cluster cluster = root;
+        RowCluster cluster = root;
         for (int i = 0; i < keyLength; i++) {
             cluster = childFor(cluster, terms[i]);
         }
         int range = indexedRange(posting, keyLength);
-        boolean exact = posting.exact() && terms.length <= keyLength + Rows.GUARDS;
-        boolean whole = exact && terms.length == keyLength && (entry & Rows.REPEATS) == 0;
-        Bucket bucket = bucketFor(cluster, Layout.of(program, range, whole));
+        boolean exact = posting.exact() && terms.length <= keyLength + PostingRows.GUARDS;
+        boolean whole = exact && terms.length == keyLength && (entry & PostingRows.REPEATS) == 0;
+        RowBucket bucket = bucketFor(cluster, Layout.of(program, range, whole));
         bucket.hasFurtherRanges |= !exact && range != Posting.NO_RANGE && hasSeveralRanges(program);
-        Rows rows = bucket.add(exact ? entry : entry | Rows.VERIFY, program, range, slots.newRows);
+        PostingRows rows = bucket.add(exact ? entry : entry | PostingRows.VERIFY, program, range, slots.newRows);
         rows.setKey(key);
-        for (int i = keyLength; i < Math.min(terms.length, keyLength + Rows.GUARDS); i++) {
+        for (int i = keyLength; i < Math.min(terms.length, keyLength + PostingRows.GUARDS); i++) {
             rows.setGuard(i - keyLength, terms[i]);
         }
         slots.rowAdded(bucket);
@@ -182,10 +182,10 @@ public final class ClusterIndex {
         if (posting.range() != Posting.NO_RANGE && !posting.exact() && terms.length > 0 && isCommon(terms[0])) {
             return 0;
         }
-        Cluster cluster = terms.length == 0 ? null : byFirstTerm.find(terms[0]);
+        RowCluster cluster = terms.length == 0 ? null : byFirstTerm.find(terms[0]);
         int length = Math.min(1, terms.length);
         while (cluster != null && length < Math.min(terms.length, maxKeyLength)) {
-            Cluster child = child(cluster, terms[length]);
+            RowCluster child = child(cluster, terms[length]);
             if (child == null && !isWorthSplitting(cluster, terms[length])) {
                 break;
             }
@@ -200,7 +200,7 @@ public final class ClusterIndex {
         if (posting.exact() || keyLength != 1) {
             return posting.range();
         }
-        Cluster cluster = byFirstTerm.find(posting.terms()[0]);
+        RowCluster cluster = byFirstTerm.find(posting.terms()[0]);
         return cluster == null || cluster.sum(bucket -> bucket.size) < FEW_ROWS ? Posting.NO_RANGE : posting.range();
     }
 
@@ -208,16 +208,16 @@ public final class ClusterIndex {
         return statistics.chanceOfTerm(term) > 0.5;
     }
 
-    private boolean isWorthSplitting(Cluster cluster, int term) {
-        ProbeTable<Cluster> children = cluster.children;
+    private boolean isWorthSplitting(RowCluster cluster, int term) {
+        ProbeTable<RowCluster> children = cluster.children;
         int size = cluster.sum(bucket -> bucket.size) + (children == null ? 0 : children.size() * SPLIT_SIZE);
         return size >= SPLIT_SIZE && size * statistics.popularity(term) >= MIN_CHILD_SIZE;
     }
 
     /** Where buckets would be many, a range goes under its scale's marker, out of the way of messages that lack it. */
-    private Bucket bucketFor(Cluster keyed, Layout layout) {
-        Cluster cluster = keyed;
-        Bucket bucket = cluster.find(layout);
+    private RowBucket bucketFor(RowCluster keyed, Layout layout) {
+        RowCluster cluster = keyed;
+        RowBucket bucket = cluster.find(layout);
         if (bucket == null
                 && layout.bounds() != Bounds.NONE
                 && (cluster == root || cluster.sum(each -> 1) >= MAX_BUCKETS)) {
@@ -225,28 +225,28 @@ public final class ClusterIndex {
             bucket = cluster.find(layout);
         }
         if (bucket == null) {
-            bucket = new Bucket(cluster, layouts.get(layouts.hold(layout)));
+            bucket = new RowBucket(cluster, layouts.get(layouts.hold(layout)));
             cluster.add(bucket);
         }
         return bucket;
     }
 
-    private @Nullable Cluster child(Cluster parent, int term) {
-        ProbeTable<Cluster> children = parent.children;
+    private @Nullable RowCluster child(RowCluster parent, int term) {
+        ProbeTable<RowCluster> children = parent.children;
         return parent == root ? byFirstTerm.find(term) : children == null ? null : children.get(term);
     }
 
-    private Cluster childFor(Cluster parent, int term) {
-        Cluster child = child(parent, term);
+    private RowCluster childFor(RowCluster parent, int term) {
+        RowCluster child = child(parent, term);
         if (child != null) {
             return child;
         }
-        child = new Cluster(parent, term);
+        child = new RowCluster(parent, term);
         clusters++;
         if (parent == root) {
             byFirstTerm.set(term, child);
         } else {
-            ProbeTable<Cluster> children = Objects.requireNonNullElseGet(parent.children, ProbeTable::new);
+            ProbeTable<RowCluster> children = Objects.requireNonNullElseGet(parent.children, ProbeTable::new);
             children.put(term, child);
             parent.children = children;
         }
@@ -254,8 +254,8 @@ public final class ClusterIndex {
     }
 
     /** Takes out an empty bucket, and the clusters that it leaves empty. */
-    static void remove(Bucket bucket) {
-        Cluster top = bucket.cluster;
+    static void remove(RowBucket bucket) {
+        RowCluster top = bucket.cluster;
         while (top.parent != null) {
             top = top.parent;
         }
@@ -265,13 +265,13 @@ public final class ClusterIndex {
         index.prune(bucket.cluster);
     }
 
-    private void prune(Cluster cluster) {
-        Cluster parent = cluster.parent;
+    private void prune(RowCluster cluster) {
+        RowCluster parent = cluster.parent;
         if (parent == null || cluster.first != null || cluster.children != null) {
             return;
         }
         clusters--;
-        ProbeTable<Cluster> siblings = parent.children;
+        ProbeTable<RowCluster> siblings = parent.children;
         if (siblings == null) {
             byFirstTerm.set(cluster.term, null);
         } else if (siblings.size() > 1) {
@@ -284,14 +284,14 @@ public final class ClusterIndex {
 
     private static boolean hasSeveralRanges(int[] program) {
         int ranges = 0;
-        for (int at = 0; at < program.length && ranges < 2; at = ScreenCode.descend(program, at)) {
-            ranges += ScreenCode.operation(program, at) == ScreenCode.RANGE ? 1 : 0;
+        for (int at = 0; at < program.length && ranges < 2; at = PrefilterCode.descend(program, at)) {
+            ranges += PrefilterCode.operation(program, at) == PrefilterCode.RANGE ? 1 : 0;
         }
         return ranges > 1;
     }
 
     /** The cluster with the empty key. It leads back to the index, which spares every other cluster that field. */
-    private final class Root extends Cluster {
+    private final class Root extends RowCluster {
         Root() {
             super(null, Vocabulary.ALWAYS);
         }

@@ -1,7 +1,7 @@
 package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.DoubleArrayList;
-import dev.tamis.engine.program.ScreenCode;
+import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
 import java.util.Arrays;
@@ -34,14 +34,14 @@ final class Grid {
     }
 
     /** Returns a grid over the scales that a good share of the rows bound, or null if there are none. */
-    static @Nullable Grid of(Rows rows, int sortedScale, Slots slots) {
+    static @Nullable Grid of(PostingRows rows, int sortedScale, Slots slots) {
         Map<Integer, DoubleArrayList> bounds = new TreeMap<>();
         int samples = Math.min(SAMPLED_ROWS, rows.size);
         for (int i = 0; i < samples; i++) {
             int[] code = slots.program(rows.slot((int) ((long) i * rows.size / samples)));
-            for (int at = nextRange(code, 0); at < code.length; at = nextRange(code, ScreenCode.next(code, at))) {
-                bounds.computeIfAbsent(ScreenCode.operand(code, at), scale -> new DoubleArrayList())
-                        .add(ScreenCode.low(code, at), ScreenCode.high(code, at));
+            for (int at = nextRange(code, 0); at < code.length; at = nextRange(code, PrefilterCode.next(code, at))) {
+                bounds.computeIfAbsent(PrefilterCode.operand(code, at), scale -> new DoubleArrayList())
+                        .add(PrefilterCode.low(code, at), PrefilterCode.high(code, at));
             }
         }
         Axis[] axes = bounds.entrySet().stream()
@@ -82,10 +82,10 @@ final class Grid {
 
     private static void addRow(Axis[] axes, int row, int[] code) {
         int bounded = 0;
-        for (int at = nextRange(code, 0); at < code.length; at = nextRange(code, ScreenCode.next(code, at))) {
+        for (int at = nextRange(code, 0); at < code.length; at = nextRange(code, PrefilterCode.next(code, at))) {
             for (int i = 0; i < axes.length; i++) {
-                if (axes[i].scale == ScreenCode.operand(code, at) && (bounded >>> i & 1) == 0) {
-                    axes[i].addRange(row, ScreenCode.low(code, at), ScreenCode.high(code, at));
+                if (axes[i].scale == PrefilterCode.operand(code, at) && (bounded >>> i & 1) == 0) {
+                    axes[i].addRange(row, PrefilterCode.low(code, at), PrefilterCode.high(code, at));
                     bounded |= 1 << i;
                 }
             }
@@ -99,8 +99,8 @@ final class Grid {
 
     private static int nextRange(int[] code, int from) {
         int at = from;
-        while (at < code.length && ScreenCode.operation(code, at) != ScreenCode.RANGE) {
-            at = ScreenCode.next(code, at);
+        while (at < code.length && PrefilterCode.operation(code, at) != PrefilterCode.RANGE) {
+            at = PrefilterCode.next(code, at);
         }
         return at;
     }

@@ -3,13 +3,13 @@ package dev.tamis.engine.index;
 import dev.tamis.engine.paths.PathNode;
 
 /** Where a slot is filed. */
-sealed interface Home permits Bucket, Home.Spread, Home.Accepted {
+sealed interface Home permits RowBucket, Home.Spread, Home.Accepted {
     /** In a bucket for each of its rows. */
     final class Spread implements Home {
-        final Bucket[] buckets;
+        final RowBucket[] buckets;
         int rowsLeft;
 
-        Spread(Bucket[] buckets) {
+        Spread(RowBucket[] buckets) {
             this.buckets = buckets;
             this.rowsLeft = buckets.length;
         }

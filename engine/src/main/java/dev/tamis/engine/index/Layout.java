@@ -1,6 +1,6 @@
 package dev.tamis.engine.index;
 
-import dev.tamis.engine.program.ScreenCode;
+import dev.tamis.engine.program.PrefilterCode;
 
 /**
  * What the rows of a bucket have in common.
@@ -18,18 +18,18 @@ record Layout(Bounds bounds, int scale, int widthClass, boolean direct) {
         if (bounds == Bounds.NONE) {
             return whole ? PLAIN_DIRECT : PLAIN;
         }
-        int scale = ScreenCode.operand(program, range);
+        int scale = PrefilterCode.operand(program, range);
         if (!bounds.isTwoSided()) {
             return new Layout(bounds, scale, 0, whole);
         }
-        double width = ScreenCode.high(program, range) - ScreenCode.low(program, range);
+        double width = PrefilterCode.high(program, range) - PrefilterCode.low(program, range);
         return new Layout(bounds, scale, Math.getExponent(width) >> 1, false);
     }
 
     /** Returns the program's first range that belongs in such a bucket. */
     int rangeIn(int[] program) {
-        for (int at = 0; at < program.length && bounds != Bounds.NONE; at = ScreenCode.descend(program, at)) {
-            if (ScreenCode.operation(program, at) == ScreenCode.RANGE && equals(of(program, at, direct))) {
+        for (int at = 0; at < program.length && bounds != Bounds.NONE; at = PrefilterCode.descend(program, at)) {
+            if (PrefilterCode.operation(program, at) == PrefilterCode.RANGE && equals(of(program, at, direct))) {
                 return at;
             }
         }
@@ -40,8 +40,8 @@ record Layout(Bounds bounds, int scale, int widthClass, boolean direct) {
     double sortKey(int[] program, int range) {
         return switch (bounds) {
             case NONE -> 0;
-            case HIGH -> -ScreenCode.high(program, range);
-            default -> ScreenCode.low(program, range);
+            case HIGH -> -PrefilterCode.high(program, range);
+            default -> PrefilterCode.low(program, range);
         };
     }
 }

@@ -15,7 +15,7 @@ final class NewRows {
 
     private static final int FEW_ROWS = 12;
 
-    private Rows rows = Rows.withAllColumns();
+    private PostingRows rows = PostingRows.withAllColumns();
 
     /** For each row, the one before it in the same bucket. */
     private IntArrayList earlier = new IntArrayList();
@@ -23,7 +23,7 @@ final class NewRows {
     private IntArrayList chain = new IntArrayList();
 
     /** Returns the table, in which the last row is the one that has just been added. */
-    Rows rows() {
+    PostingRows rows() {
         return rows;
     }
 
@@ -35,13 +35,13 @@ final class NewRows {
     }
 
     /** Returns a bucket's rows in order, given the last one that was added. */
-    Rows sorted(int last, Layout layout) {
+    PostingRows sorted(int last, Layout layout) {
         chain.elementsCount = 0;
         for (int row = last; row != NONE; row = earlier.get(row)) {
             chain.add(row);
         }
         int[] order = chain.size() <= FEW_ROWS ? sortFew() : IndirectSort.mergesort(chain.toArray(), this::compare);
-        Rows sorted = new Rows(layout, chain.size());
+        PostingRows sorted = new PostingRows(layout, chain.size());
         for (int i = 0; i < chain.size(); i++) {
             sorted.add(rows, order[i]);
         }
@@ -50,7 +50,7 @@ final class NewRows {
 
     void clear() {
         if (rows.size > KEPT_ROWS) {
-            rows = Rows.withAllColumns();
+            rows = PostingRows.withAllColumns();
             earlier = new IntArrayList();
             chain = new IntArrayList();
         } else {

@@ -1,15 +1,15 @@
 package dev.tamis.engine.index;
 
-import static dev.tamis.engine.program.ScreenCode.ALL;
-import static dev.tamis.engine.program.ScreenCode.ANY;
-import static dev.tamis.engine.program.ScreenCode.ANY_TERM;
-import static dev.tamis.engine.program.ScreenCode.RANGE;
-import static dev.tamis.engine.program.ScreenCode.TERM;
-import static dev.tamis.engine.program.ScreenCode.high;
-import static dev.tamis.engine.program.ScreenCode.low;
-import static dev.tamis.engine.program.ScreenCode.next;
-import static dev.tamis.engine.program.ScreenCode.operand;
-import static dev.tamis.engine.program.ScreenCode.operation;
+import static dev.tamis.engine.program.PrefilterCode.ALL;
+import static dev.tamis.engine.program.PrefilterCode.ANY;
+import static dev.tamis.engine.program.PrefilterCode.ANY_TERM;
+import static dev.tamis.engine.program.PrefilterCode.RANGE;
+import static dev.tamis.engine.program.PrefilterCode.TERM;
+import static dev.tamis.engine.program.PrefilterCode.high;
+import static dev.tamis.engine.program.PrefilterCode.low;
+import static dev.tamis.engine.program.PrefilterCode.next;
+import static dev.tamis.engine.program.PrefilterCode.operand;
+import static dev.tamis.engine.program.PrefilterCode.operation;
 
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.terms.Statistics;
@@ -26,7 +26,7 @@ import java.util.List;
  */
 final class Planner {
     /** As many as a cluster's key and a row's guards can take. */
-    private static final int MAX_TERMS = ClusterIndex.MAX_KEY_LENGTH + Rows.GUARDS;
+    private static final int MAX_TERMS = ClusterIndex.MAX_KEY_LENGTH + PostingRows.GUARDS;
     /** So few branches cost little memory, and are expanded even beside a rarer term. */
     private static final int FEW_BRANCHES = 4;
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is its rows rather than having them because matching waits on memory: each object on the way is a cache miss.
  */
-final class Run extends Rows {
+final class Run extends PostingRows {
     final @Nullable Run older;
 
     /** No row's range is wider, so rows that start further below a number cannot reach it. */
@@ -23,7 +23,7 @@ final class Run extends Rows {
     /** The dead among direct rows, in order. It is copied on write, so an answer keeps the list of its own time. */
     volatile int[] erased = IntArrays.EMPTY;
 
-    Run(Rows rows, @Nullable Run older, @Nullable Grid grid) {
+    Run(PostingRows rows, @Nullable Run older, @Nullable Grid grid) {
         super(rows);
         this.older = older;
         this.grid = grid;

@@ -2,7 +2,7 @@ package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.table.IntArrays;
-import dev.tamis.engine.table.Snapshot;
+import dev.tamis.engine.table.PersistentArray;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,7 +19,7 @@ public final class Selection {
     int touched;
 
     private int[] entries = new int[1_024];
-    private Matched.@Nullable Stretch stretches;
+    private MatchedKeys.@Nullable Stretch stretches;
     /** Slots that the automaton or the machine accepted. */
     private final SlotSet accepted = new SlotSet();
     /** Slots with several rows, of which one has been met. */
@@ -62,13 +62,13 @@ public final class Selection {
 
     /** Adds a slot to be verified. Its rows, if they come later, are passed over. */
     public void addCandidate(int slot) {
-        reserve(1)[size++] = slot | Rows.VERIFY | Rows.REPEATS;
+        reserve(1)[size++] = slot | PostingRows.VERIFY | PostingRows.REPEATS;
     }
 
     /** Returns the selected subscriptions that the version has and that match. */
-    public <K> Matched<K> resolve(Snapshot<K> keys, Judge judge) {
+    public <K> MatchedKeys<K> resolve(PersistentArray<K> keys, Judge judge) {
         int matched = decide(keys, judge);
-        return new Matched<>(stretches, accepted.toArrayWith(entries, matched), keys);
+        return new MatchedKeys<>(stretches, accepted.toArrayWith(entries, matched), keys);
     }
 
     /** Returns a fair sample of the slots that were looked at in vain, if this message is sampled. */
@@ -101,7 +101,7 @@ public final class Selection {
     /** Adds the first keys of a run. */
     void addKeys(Run run, int count) {
         if (count > 0) {
-            stretches = new Matched.Stretch(Objects.requireNonNull(run.keys), count, run.erased, stretches);
+            stretches = new MatchedKeys.Stretch(Objects.requireNonNull(run.keys), count, run.erased, stretches);
         }
     }
 
@@ -131,25 +131,25 @@ public final class Selection {
      * Leaves the slots that match at the start of the entries, and returns their number. It goes in several short passes
      * because the processor overlaps the cache misses of a short loop, and not those of a long one.
      */
-    private int decide(Snapshot<?> keys, Judge judge) {
+    private int decide(PersistentArray<?> keys, Judge judge) {
         int live = 0;
         for (int i = 0; i < size; i++) {
             int entry = entries[i];
             entries[live] = entry;
-            live += keys.has(entry & Rows.SLOT) ? 1 : 0;
+            live += keys.has(entry & PostingRows.SLOT) ? 1 : 0;
         }
         int matched = 0;
         for (int start = 0; start < live; start += candidates.length) {
             int end = Math.min(live, start + candidates.length);
             int count = 0;
             for (int i = start; i < end; i++) {
-                candidates[count] = entries[i] & Rows.SLOT;
-                count += (entries[i] & Rows.VERIFY) == 0 ? 0 : 1;
+                candidates[count] = entries[i] & PostingRows.SLOT;
+                count += (entries[i] & PostingRows.VERIFY) == 0 ? 0 : 1;
             }
             judge.prefetch(candidates, count);
             for (int i = start; i < end; i++) {
                 if (settles(entries[i], judge)) {
-                    entries[matched++] = entries[i] & Rows.SLOT;
+                    entries[matched++] = entries[i] & PostingRows.SLOT;
                 }
             }
         }
@@ -157,14 +157,14 @@ public final class Selection {
     }
 
     private boolean settles(int entry, Judge judge) {
-        int slot = entry & Rows.SLOT;
+        int slot = entry & PostingRows.SLOT;
         if (accepted.has(slot) || met.has(slot)) {
             return false;
         }
-        if ((entry & Rows.REPEATS) != 0) {
+        if ((entry & PostingRows.REPEATS) != 0) {
             met.add(slot);
         }
-        if ((entry & Rows.VERIFY) == 0 || judge.accepts(slot)) {
+        if ((entry & PostingRows.VERIFY) == 0 || judge.accepts(slot)) {
             return true;
         }
         noteFailure(slot);

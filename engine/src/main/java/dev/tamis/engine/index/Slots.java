@@ -4,7 +4,7 @@ import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.table.Bits;
 import dev.tamis.engine.table.Column;
-import dev.tamis.engine.table.Ids;
+import dev.tamis.engine.table.IdAllocator;
 import dev.tamis.engine.table.IntArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,11 +33,11 @@ public final class Slots {
     final NewRows newRows = new NewRows();
 
     private final PathNfa nfa;
-    private final Ids ids = new Ids(0);
+    private final IdAllocator ids = new IdAllocator(0);
     private final Column<int[]> programs = new Column<>();
     private final Column<Home> homes = new Column<>();
     private final Bits dead = new Bits();
-    private final ArrayList<Bucket> unsettled = new ArrayList<>();
+    private final ArrayList<RowBucket> unsettled = new ArrayList<>();
     private final Bits reserved = new Bits();
     private long rows;
     private long buckets;
@@ -75,13 +75,13 @@ public final class Slots {
 
     /** Announces that the next version lacks the slot. */
     public void retire(int slot) {
-        buckets(slot).forEach(Bucket::retire);
+        buckets(slot).forEach(RowBucket::retire);
     }
 
     /** Gives up a retired slot that no match can see any more. */
     public void kill(int slot) {
-        List<Bucket> filed = buckets(slot);
-        for (Bucket bucket : filed) {
+        List<RowBucket> filed = buckets(slot);
+        for (RowBucket bucket : filed) {
             bucket.kill(slot, program(slot));
             unsettle(bucket);
         }
@@ -101,7 +101,7 @@ public final class Slots {
             if (i % FETCHED_TOGETHER == 0) {
                 fetch(i, Math.min(unsettled.size(), i + FETCHED_TOGETHER));
             }
-            Bucket bucket = unsettled.get(i);
+            RowBucket bucket = unsettled.get(i);
             bucket.unsettled = false;
             bucket.settle(this, nextVersion);
             if (bucket.size == 0) {
@@ -144,15 +144,15 @@ public final class Slots {
         homes.set(slot, home);
     }
 
-    List<Bucket> buckets(int slot) {
+    List<RowBucket> buckets(int slot) {
         Home home = homes.get(slot);
         if (home instanceof Home.Spread spread) {
             return Arrays.asList(spread.buckets);
         }
-        return home instanceof Bucket bucket ? List.of(bucket) : List.of();
+        return home instanceof RowBucket bucket ? List.of(bucket) : List.of();
     }
 
-    private void unsettle(Bucket bucket) {
+    private void unsettle(RowBucket bucket) {
         if (!bucket.unsettled) {
             bucket.unsettled = true;
             unsettled.add(bucket);
@@ -163,7 +163,7 @@ public final class Slots {
         return dead.has(slot);
     }
 
-    void rowAdded(Bucket bucket) {
+    void rowAdded(RowBucket bucket) {
         rows++;
         buckets += bucket.size == 1 ? 1 : 0;
         unsettle(bucket);

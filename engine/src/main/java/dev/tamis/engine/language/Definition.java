@@ -1,7 +1,7 @@
 package dev.tamis.engine.language;
 
 import dev.tamis.engine.table.Copies;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +22,7 @@ public record Definition(
         boolean xpath1,
         Set<String> topics,
         List<String> select,
-        Parameters params) {
+        Params params) {
     public Definition {
         namespaces = Copies.map(namespaces);
         topics = Copies.set(topics);
@@ -31,7 +31,7 @@ public record Definition(
 
     public Definition(
             Language language, String text, Map<String, String> namespaces, boolean xpath1, Set<String> topics) {
-        this(language, text, namespaces, xpath1, topics, List.of(), Parameters.NONE);
+        this(language, text, namespaces, xpath1, topics, List.of(), Params.NONE);
     }
 
     public static Definition of(Language language, String text) {
@@ -54,7 +54,7 @@ public record Definition(
         return new Definition(language, text, namespaces, xpath1, topics, paths, params);
     }
 
-    public Definition withParams(Parameters others) {
+    public Definition withParams(Params others) {
         return new Definition(language, text, namespaces, xpath1, topics, select, others);
     }
 

@@ -4,7 +4,7 @@ import dev.tamis.engine.condition.Step;
 
 /**
  * An axis and a name test, shared by all the paths that take such a step. Matching needs only its <em>test</em>, which
- * is one long: a {@linkplain Labels label} with wildcards, and the sign for the descendant axis.
+ * is one long: a {@linkplain NodeLabels label} with wildcards, and the sign for the descendant axis.
  */
 public final class Edge {
     static final long DESCENDANT = Long.MIN_VALUE;
@@ -30,13 +30,13 @@ public final class Edge {
 
     /** Returns the bits in which a label must agree with the test. */
     public static long maskOf(long test) {
-        long name = (test & Labels.ANY_NAME) == Labels.ANY_NAME ? Labels.ANY_NAME : 0;
-        long namespace = (test & Labels.ANY_NAMESPACE) == Labels.ANY_NAMESPACE ? Labels.ANY_NAMESPACE : 0;
+        long name = (test & NodeLabels.ANY_NAME) == NodeLabels.ANY_NAME ? NodeLabels.ANY_NAME : 0;
+        long namespace = (test & NodeLabels.ANY_NAMESPACE) == NodeLabels.ANY_NAMESPACE ? NodeLabels.ANY_NAMESPACE : 0;
         return ~(DESCENDANT | name | namespace);
     }
 
     public static boolean entersJson(long test) {
-        return fits(test, Labels.JSON);
+        return fits(test, NodeLabels.JSON);
     }
 
     public static boolean fits(long test, long label) {

@@ -2,7 +2,7 @@ package dev.tamis.engine.paths;
 
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class LazyDfa {
     private static final int MESSAGES_WHILE_FULL = 1_024;
     private static final long[] WILDCARDS = {
-        0, Labels.ANY_NAMESPACE, Labels.ANY_NAME, Labels.ANY_NAMESPACE | Labels.ANY_NAME
+        0, NodeLabels.ANY_NAMESPACE, NodeLabels.ANY_NAME, NodeLabels.ANY_NAMESPACE | NodeLabels.ANY_NAME
     };
 
     private final PathNfa nfa;
     private final long budget;
     private final @Nullable Shedding shedding;
     private final State nowhere = new State(null, 0);
-    private final Map<Origin, State> starts = new EnumMap<>(Origin.class);
+    private final Map<PathOrigin, State> starts = new EnumMap<>(PathOrigin.class);
     private ChangeLog.View log;
     private long bytes;
     private int messagesWhileFull;
@@ -76,12 +76,12 @@ public final class LazyDfa {
         return labels().knows(name) && (shedding == null || shedding.showsEventKey(name));
     }
 
-    public Labels labels() {
+    public NodeLabels labels() {
         return nfa.labels();
     }
 
     /** Returns the state of the envelope, of an XML document, or with {@code BODY} or {@code EVENT}, of a JSON object. */
-    public State start(Origin origin) {
+    public State start(PathOrigin origin) {
         State state = starts.get(origin);
         if (state == null) {
             state = new State(null, 0);
@@ -116,7 +116,7 @@ public final class LazyDfa {
 
     /** Returns all the NFA's nodes that are reached in a state of this XML message. They are worked out, not kept. */
     public List<PathNode> nodesOf(State state) {
-        return state.parent == null ? List.of(nfa.root(Origin.DOCUMENT)) : successors(state.parent, state.label);
+        return state.parent == null ? List.of(nfa.root(PathOrigin.DOCUMENT)) : successors(state.parent, state.label);
     }
 
     /** As {@link #nodesOf}, for any format, and also once the state has been left. It walks down from the start. */
@@ -126,7 +126,7 @@ public final class LazyDfa {
             path.push(at);
         }
         State from = path.pop();
-        for (Origin origin : starts.keySet()) {
+        for (PathOrigin origin : starts.keySet()) {
             if (path.isEmpty() && starts.get(origin) == from) {
                 return List.of(nfa.root(origin));
             }
@@ -192,10 +192,10 @@ public final class LazyDfa {
      */
     private void replay(State state, State parent) {
         for (long at = log.next(state.patchedTo, state.label); at < log.end; at = log.next(at + 1, state.label)) {
-            Change change = log.get(at);
+            NfaChange change = log.get(at);
             Edge edge = change.node().edge;
             boolean concerned = edge == null
-                    ? change.node() == nfa.root(Origin.BODY) && isDocument(parent)
+                    ? change.node() == nfa.root(PathOrigin.BODY) && isDocument(parent)
                     : Edge.fits(edge.test, state.label)
                             && (!change.kind().adds() || isReachedFrom(parent, change.node(), edge));
             if (concerned) {
@@ -217,14 +217,14 @@ public final class LazyDfa {
     }
 
     private boolean isDocument(State state) {
-        return state == starts.get(Origin.DOCUMENT);
+        return state == starts.get(PathOrigin.DOCUMENT);
     }
 
     /** Runs the NFA for one node: child steps from its parent's nodes, and descendant steps from all its ancestors'. */
     private List<PathNode> successors(State parent, long label) {
         List<PathNode> reached = new ArrayList<>(parent.branching.length);
         if (isDocument(parent)) {
-            reached.add(nfa.root(Origin.BODY));
+            reached.add(nfa.root(PathOrigin.BODY));
         }
         for (Edge edge : edgesFitting(label)) {
             follow(parent.branching, edge, reached);

@@ -1,12 +1,12 @@
 package dev.tamis.engine.paths;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.table.Footprint;
-import dev.tamis.engine.table.Ids;
+import dev.tamis.engine.table.IdAllocator;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.ProbeTable;
 import java.util.Arrays;
@@ -25,8 +25,8 @@ public final class PathNfa {
     /** Without its step, and with a label. */
     private static final int EDGE_BYTES = 160;
 
-    private final Labels labels = new Labels();
-    private final Ids edgeIds = new Ids(0);
+    private final NodeLabels labels = new NodeLabels();
+    private final IdAllocator edgeIds = new IdAllocator(0);
     private final Column<Edge> edgesById = new Column<>();
     private final ProbeTable<Edge> edges = new ProbeTable<>();
     private final ProbeTable<PathNode> children = new ProbeTable<>();
@@ -39,11 +39,11 @@ public final class PathNfa {
     private long serials = 4;
     private long edgeBytes;
 
-    public Labels labels() {
+    public NodeLabels labels() {
         return labels;
     }
 
-    public PathNode root(Origin origin) {
+    public PathNode root(PathOrigin origin) {
         return switch (origin) {
             case DOCUMENT -> document;
             case BODY -> body;
@@ -107,7 +107,7 @@ public final class PathNfa {
             children.put(childKey(parent, edge), child);
             if ((parent.reach & Reach.of(step)) == 0) {
                 parent.reach = (short) (parent.reach | Reach.of(step));
-                log.add(Change.Kind.GROWN, parent, 0);
+                log.add(NfaChange.Kind.GROWN, parent, 0);
             }
         }
         return child;
@@ -117,7 +117,7 @@ public final class PathNfa {
         Need before = node.need();
         node.count(need, 1);
         if (node.need() != before) {
-            log.add(Change.Kind.GROWN, node, 0);
+            log.add(NfaChange.Kind.GROWN, node, 0);
         }
     }
 
@@ -133,12 +133,12 @@ public final class PathNfa {
     public void attachFacet(PathNode node, int facet, Need need) {
         node.facets = IntArrays.with(node.facets(), facet);
         node.count(need, 1);
-        log.add(Change.Kind.FACET_ATTACHED, node, facet);
+        log.add(NfaChange.Kind.FACET_ATTACHED, node, facet);
     }
 
     public void detachFacet(PathNode node, int facet, Need need) {
         node.facets = IntArrays.without(node.facets(), facet);
-        log.add(Change.Kind.FACET_DETACHED, node, facet);
+        log.add(NfaChange.Kind.FACET_DETACHED, node, facet);
         release(node, need);
     }
 
@@ -146,13 +146,13 @@ public final class PathNfa {
     public void attachPresence(PathNode node, int term) {
         node.presence = term;
         node.count(Need.NOTHING, 1);
-        log.add(Change.Kind.PRESENCE_ATTACHED, node, term);
+        log.add(NfaChange.Kind.PRESENCE_ATTACHED, node, term);
     }
 
     public void detachPresence(PathNode node) {
         int term = node.presence;
         node.presence = -1;
-        log.add(Change.Kind.PRESENCE_DETACHED, node, term);
+        log.add(NfaChange.Kind.PRESENCE_DETACHED, node, term);
         release(node, Need.NOTHING);
     }
 
@@ -161,13 +161,13 @@ public final class PathNfa {
         int[] accepted = node.accepted;
         node.accepted = IntArrays.with(accepted, slot);
         node.count(Need.NOTHING, 1);
-        log.add(Change.Kind.ACCEPTING, node, slot);
+        log.add(NfaChange.Kind.ACCEPTING, node, slot);
     }
 
     public void stopAccepting(PathNode node, int slot) {
         int[] accepted = node.accepted;
         node.accepted = IntArrays.without(accepted, slot);
-        log.add(Change.Kind.NOT_ACCEPTING, node, slot);
+        log.add(NfaChange.Kind.NOT_ACCEPTING, node, slot);
         release(node, Need.NOTHING);
     }
 
@@ -237,7 +237,7 @@ public final class PathNfa {
         if (node.reach != 0) {
             node.edgeFilter = 0;
             node.reach = 0;
-            log.add(Change.Kind.REMOVED, node, 0);
+            log.add(NfaChange.Kind.REMOVED, node, 0);
         }
         if (node.parent == null) {
             return;
@@ -260,6 +260,6 @@ public final class PathNfa {
     }
 
     static long childKey(PathNode parent, Edge edge) {
-        return parent.serial << Ids.BITS | edge.id();
+        return parent.serial << IdAllocator.BITS | edge.id();
     }
 }

@@ -1,7 +1,7 @@
 package dev.tamis.engine.paths;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import java.util.HashSet;
 import java.util.Set;
@@ -61,7 +61,7 @@ public final class Shedding {
             String name = step.name();
             hidden |= name == null ? !eventKeys.isEmpty() : eventKeys.contains(name);
         }
-        return !hidden || node != nfa.root(Origin.EVENT);
+        return !hidden || node != nfa.root(PathOrigin.EVENT);
     }
 
     /** Returns whether the path's values become terms and numbers. */

@@ -138,7 +138,7 @@ public final class State {
     }
 
     /** Applies a change that the state may have seen already. One that adds must be to a node reached here. */
-    void apply(Change change) {
+    void apply(NfaChange change) {
         PathNode node = change.node();
         if (change.kind().adds()) {
             int nodeReach = widenFor(node);
@@ -163,7 +163,7 @@ public final class State {
     /** Returns the state whose descendant steps come through this one. None enters the JSON in a text. */
     @Nullable
     State above() {
-        return label == Labels.JSON ? null : parent;
+        return label == NodeLabels.JSON ? null : parent;
     }
 
     void inheritReach() {

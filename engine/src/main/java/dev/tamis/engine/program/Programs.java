@@ -1,24 +1,24 @@
 package dev.tamis.engine.program;
 
-import static dev.tamis.engine.program.ScreenCode.ALL;
-import static dev.tamis.engine.program.ScreenCode.ANY;
-import static dev.tamis.engine.program.ScreenCode.ANY_TERM;
-import static dev.tamis.engine.program.ScreenCode.NOT;
-import static dev.tamis.engine.program.ScreenCode.PROOF;
-import static dev.tamis.engine.program.ScreenCode.RANGE;
-import static dev.tamis.engine.program.ScreenCode.TERM;
-import static dev.tamis.engine.program.ScreenCode.addRange;
-import static dev.tamis.engine.program.ScreenCode.descend;
-import static dev.tamis.engine.program.ScreenCode.next;
-import static dev.tamis.engine.program.ScreenCode.operand;
-import static dev.tamis.engine.program.ScreenCode.operation;
-import static dev.tamis.engine.program.ScreenCode.word;
+import static dev.tamis.engine.program.PrefilterCode.ALL;
+import static dev.tamis.engine.program.PrefilterCode.ANY;
+import static dev.tamis.engine.program.PrefilterCode.ANY_TERM;
+import static dev.tamis.engine.program.PrefilterCode.NOT;
+import static dev.tamis.engine.program.PrefilterCode.RANGE;
+import static dev.tamis.engine.program.PrefilterCode.RESIDUAL;
+import static dev.tamis.engine.program.PrefilterCode.TERM;
+import static dev.tamis.engine.program.PrefilterCode.addRange;
+import static dev.tamis.engine.program.PrefilterCode.descend;
+import static dev.tamis.engine.program.PrefilterCode.next;
+import static dev.tamis.engine.program.PrefilterCode.operand;
+import static dev.tamis.engine.program.PrefilterCode.operation;
+import static dev.tamis.engine.program.PrefilterCode.word;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.Shedding;
-import dev.tamis.engine.screen.Screen;
+import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.Pool;
 import dev.tamis.engine.terms.Vocabulary;
@@ -27,15 +27,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns screens into programs, and keeps the proofs and constants that programs share. A program holds everything that
- * it mentions until it is erased. One thread writes; any may read proofs and constants.
+ * Turns prefilters into programs, and keeps the residuals and constants that programs share. A program holds everything that
+ * it mentions until it is erased. One thread writes; any may read residuals and constants.
  */
 public final class Programs {
     private static final int ARRAY_BYTES = 20;
 
     private final PathNfa nfa;
     private final Vocabulary vocabulary;
-    private final Pool<int[]> proofs = new Pool<>(Arrays::hashCode, Arrays::equals, Programs::bytesOf);
+    private final Pool<int[]> residuals = new Pool<>(Arrays::hashCode, Arrays::equals, Programs::bytesOf);
     private final Pool<Object> constants = new Pool<>(Object::hashCode, Object::equals);
     private final IntArrayList code = new IntArrayList();
     private long programBytes;
@@ -45,12 +45,12 @@ public final class Programs {
         this.vocabulary = vocabulary;
     }
 
-    public int[] write(Screen screen) {
+    public int[] write(Prefilter prefilter) {
         code.elementsCount = 0;
-        if (screen instanceof Screen.All all) {
+        if (prefilter instanceof Prefilter.All all) {
             addEach(all.parts());
         } else {
-            add(screen);
+            add(prefilter);
         }
         int[] program = IntArrays.of(code);
         programBytes += bytesOf(program);
@@ -65,30 +65,30 @@ public final class Programs {
                 case RANGE -> vocabulary.releaseScale(operand(program, at));
                 case ANY_TERM ->
                     Arrays.stream(program, at + 1, next(program, at)).forEach(vocabulary::releaseTerm);
-                case PROOF -> releaseProof(operand(program, at));
+                case RESIDUAL -> releaseResidual(operand(program, at));
                 default -> {}
             }
         }
     }
 
-    public int[] proof(int id) {
-        return proofs.get(id);
+    public int[] residual(int id) {
+        return residuals.get(id);
     }
 
-    /** Takes any number, which need not be the id of a proof. */
-    public int @Nullable [] findProof(int id) {
-        return proofs.find(id);
+    /** Takes any number, which need not be the id of a residual. */
+    public int @Nullable [] findResidual(int id) {
+        return residuals.find(id);
     }
 
-    /** Returns whether it is worth remembering the proof's answer for the rest of a message. */
-    public boolean isShared(int proof) {
-        return proofs.isShared(proof);
+    /** Returns whether it is worth remembering the residual's answer for the rest of a message. */
+    public boolean isShared(int residual) {
+        return residuals.isShared(residual);
     }
 
-    /** Returns whether the answer to a term, range or proof of a program does not depend on what has been shed. */
+    /** Returns whether the answer to a term, range or residual of a program does not depend on what has been shed. */
     public boolean isKnown(int operation, int id, Shedding shed) {
-        if (operation == PROOF) {
-            return new ProofParts(proof(id), nfa, constants)
+        if (operation == RESIDUAL) {
+            return new ResidualParts(residual(id), nfa, constants)
                     .paths().stream()
                             .allMatch(hold -> shed.sees(hold.path(), nfa)
                                     && shed.keeps(hold.path()).compareTo(hold.need()) >= 0);
@@ -100,56 +100,56 @@ public final class Programs {
         return constants.get(id);
     }
 
-    /** Returns about how much memory the programs, proofs and constants take. */
+    /** Returns about how much memory the programs, residuals and constants take. */
     public long bytes() {
-        return programBytes + proofs.bytes() + constants.bytes();
+        return programBytes + residuals.bytes() + constants.bytes();
     }
 
-    public int proofCount() {
-        return proofs.size();
+    public int residualCount() {
+        return residuals.size();
     }
 
     public int constantCount() {
         return constants.size();
     }
 
-    private void add(Screen screen) {
+    private void add(Prefilter prefilter) {
         int start = code.size();
-        if (isTerm(screen)) {
-            code.add(word(TERM, holdTerm(screen)));
-        } else if (screen instanceof Screen.Range range) {
+        if (isTerm(prefilter)) {
+            code.add(word(TERM, holdTerm(prefilter)));
+        } else if (prefilter instanceof Prefilter.Range range) {
             addRange(code, vocabulary.holdScale(range.path(), range.scale(), range.low(), range.high()), range);
-        } else if (screen instanceof Screen.Proof proof) {
-            code.add(word(PROOF, holdProof(proof.condition())));
-        } else if (screen instanceof Screen.Any any && areTerms(any.parts())) {
+        } else if (prefilter instanceof Prefilter.Residual residual) {
+            code.add(word(RESIDUAL, holdResidual(residual.condition())));
+        } else if (prefilter instanceof Prefilter.Any any && areTerms(any.parts())) {
             code.add(0);
             any.parts().forEach(part -> code.add(holdTerm(part)));
             Arrays.sort(code.buffer, start + 1, code.size());
             code.set(start, word(ANY_TERM, code.size() - start));
-        } else if (screen instanceof Screen.Any any) {
+        } else if (prefilter instanceof Prefilter.Any any) {
             addGroup(ANY, any.parts());
-        } else if (screen instanceof Screen.All all) {
+        } else if (prefilter instanceof Prefilter.All all) {
             addGroup(ALL, all.parts());
-        } else if (screen instanceof Screen.Not not) {
+        } else if (prefilter instanceof Prefilter.Not not) {
             addGroup(NOT, List.of(not.part()));
         }
     }
 
-    private void addGroup(int operation, List<Screen> parts) {
+    private void addGroup(int operation, List<Prefilter> parts) {
         int start = code.size();
         code.add(0);
         addEach(parts);
         code.set(start, word(operation, code.size() - start));
     }
 
-    private void addEach(List<Screen> parts) {
+    private void addEach(List<Prefilter> parts) {
         for (int i = 0; i < parts.size(); i++) {
             add(parts.get(i));
         }
     }
 
-    private static boolean areTerms(List<Screen> parts) {
-        for (Screen part : parts) {
+    private static boolean areTerms(List<Prefilter> parts) {
+        for (Prefilter part : parts) {
             if (!isTerm(part)) {
                 return false;
             }
@@ -157,40 +157,40 @@ public final class Programs {
         return true;
     }
 
-    private static boolean isTerm(Screen screen) {
-        return screen instanceof Screen.HasText
-                || screen instanceof Screen.HasNumber
-                || screen instanceof Screen.Present;
+    private static boolean isTerm(Prefilter prefilter) {
+        return prefilter instanceof Prefilter.HasText
+                || prefilter instanceof Prefilter.HasNumber
+                || prefilter instanceof Prefilter.Present;
     }
 
-    private int holdTerm(Screen term) {
-        if (term instanceof Screen.HasText text) {
-            return vocabulary.holdText(text.path(), text.lens(), text.text());
-        } else if (term instanceof Screen.HasNumber number) {
+    private int holdTerm(Prefilter term) {
+        if (term instanceof Prefilter.HasText text) {
+            return vocabulary.holdText(text.path(), text.extractor(), text.text());
+        } else if (term instanceof Prefilter.HasNumber number) {
             return vocabulary.holdNumber(number.path(), number.scale(), number.number());
         }
-        return vocabulary.holdPresence(((Screen.Present) term).path());
+        return vocabulary.holdPresence(((Prefilter.Present) term).path());
     }
 
-    /** Only the first of several equal proofs keeps what it holds. */
-    private int holdProof(Condition condition) {
-        int[] written = ProofWriter.write(condition, nfa, constants);
-        int id = proofs.hold(written);
-        if (proofs.get(id) != written) {
+    /** Only the first of several equal residuals keeps what it holds. */
+    private int holdResidual(Condition condition) {
+        int[] written = ResidualWriter.write(condition, nfa, constants);
+        int id = residuals.hold(written);
+        if (residuals.get(id) != written) {
             releaseParts(written);
         }
         return id;
     }
 
-    private void releaseProof(int id) {
-        int[] proof = proofs.get(id);
-        if (proofs.release(id)) {
-            releaseParts(proof);
+    private void releaseResidual(int id) {
+        int[] residual = residuals.get(id);
+        if (residuals.release(id)) {
+            releaseParts(residual);
         }
     }
 
-    private void releaseParts(int[] proof) {
-        ProofParts parts = new ProofParts(proof, nfa, constants);
+    private void releaseParts(int[] residual) {
+        ResidualParts parts = new ResidualParts(residual, nfa, constants);
         parts.paths().forEach(hold -> nfa.release(hold.path(), hold.need()));
         Arrays.stream(parts.constantIds()).forEach(constants::release);
     }

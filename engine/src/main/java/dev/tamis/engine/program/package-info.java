@@ -1,4 +1,4 @@
-/** Internal. What stays in memory for a subscription: arrays of instructions, with equal proofs shared. */
+/** Internal. What stays in memory for a subscription: arrays of instructions, with equal residual conditions shared. */
 @NullMarked
 package dev.tamis.engine.program;
 

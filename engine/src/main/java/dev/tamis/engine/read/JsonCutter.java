@@ -40,7 +40,7 @@ final class JsonCutter implements Pieces {
     private Skip skip = Skip.NOTHING;
     private int strays;
 
-    JsonCutter(ByteWindow input, long offset, Position position, ReadLimits limits) {
+    JsonCutter(ByteWindow input, long offset, TextPosition position, ReadLimits limits) {
         this.input = input;
         this.offset = offset;
         this.limits = limits;
@@ -54,7 +54,7 @@ final class JsonCutter implements Pieces {
         if (start == ValueScan.NONE) {
             return null;
         }
-        Position position = trail.moveTo(start);
+        TextPosition position = trail.moveTo(start);
         long end = findEnd(limits.messageBytes());
         if (end == ValueScan.NONE) {
             skip = Skip.VALUE;
@@ -72,7 +72,7 @@ final class JsonCutter implements Pieces {
         while (true) {
             skipWhatIsLeft();
             int next = skipBlanks();
-            Position position = trail.moveTo(offset);
+            TextPosition position = trail.moveTo(offset);
             scan.start(offset, position);
             if (inArray() && next != '{') {
                 passArraySyntax(next, position);
@@ -112,7 +112,7 @@ final class JsonCutter implements Pieces {
         }
     }
 
-    private long enterObject(Position position) {
+    private long enterObject(TextPosition position) {
         if (expecting == Expecting.COMMA) {
             expecting = Expecting.ITEM;
             throw position.malformed("invalid JSON: a comma is missing between the array's items");
@@ -122,7 +122,7 @@ final class JsonCutter implements Pieces {
         return offset;
     }
 
-    private void passArraySyntax(int next, Position position) {
+    private void passArraySyntax(int next, TextPosition position) {
         Expecting before = expecting;
         if (next == ',') {
             offset++;
@@ -147,7 +147,7 @@ final class JsonCutter implements Pieces {
         }
     }
 
-    private void stray(Position position, String reason) {
+    private void stray(TextPosition position, String reason) {
         if (strays < MAX_STRAYS_IN_A_ROW) {
             strays++;
             throw position.malformed(

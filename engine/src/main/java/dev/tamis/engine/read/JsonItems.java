@@ -87,7 +87,7 @@ final class JsonItems implements Pieces {
             } catch (JsonProcessingException e) {
                 long offset = offsetOf(Objects.requireNonNullElse(e.getLocation(), parser.currentLocation()));
                 long stop = offsetOf(parser.currentLocation());
-                Position position = trail.moveTo(Math.min(offset, stop));
+                TextPosition position = trail.moveTo(Math.min(offset, stop));
                 finish(stop, true);
                 if (!(e instanceof StreamConstraintsException)) {
                     throw position.malformed(JsonSyntax.reason(e));
@@ -123,7 +123,7 @@ final class JsonItems implements Pieces {
 
         private Piece cutItem() throws IOException {
             long from = offsetOf(parser.currentTokenLocation());
-            Position position = trail.moveTo(from);
+            TextPosition position = trail.moveTo(from);
             itemStart = from;
             parser.skipChildren();
             itemStart = ValueScan.NONE;

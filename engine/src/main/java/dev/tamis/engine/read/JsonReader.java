@@ -60,7 +60,7 @@ final class JsonReader {
             report(parser, events, null);
         } catch (JsonProcessingException e) {
             JsonLocation location = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
-            Position position = opening.position().plus(location.getLineNr(), location.getColumnNr());
+            TextPosition position = opening.position().plus(location.getLineNr(), location.getColumnNr());
             String fault = text.fault();
             throw fault == null ? refusal(e, position) : position.malformed(fault);
         } catch (IOException e) {
@@ -197,7 +197,7 @@ final class JsonReader {
         }
     }
 
-    private static MalformedInput refusal(JsonProcessingException e, Position position) {
+    private static MalformedInput refusal(JsonProcessingException e, TextPosition position) {
         return e instanceof Refusal ours
                 ? new MalformedInput(position.line(), position.column(), ours.getOriginalMessage(), ours.overLimit)
                 : position.malformed(JsonSyntax.reason(e));

@@ -52,7 +52,7 @@ public final class JsonSyntax {
         } catch (CharacterCodingException e) {
             byte[] before =
                     withoutMark(new String(json, 0, bytes.position(), charset)).getBytes(StandardCharsets.UTF_8);
-            throw Position.START
+            throw TextPosition.START
                     .after(before, 0, before.length)
                     .malformed(DecodingReader.invalid(charset, json[bytes.position()]));
         }

@@ -23,7 +23,7 @@ public final class MessageReader {
     public Format read(Payload payload, Events events) {
         byte[] bytes = payload.bytes();
         if (bytes.length > limits.messageBytes()) {
-            throw Position.START.overLimit(Limit.SIZE, limits.messageBytes());
+            throw TextPosition.START.overLimit(Limit.SIZE, limits.messageBytes());
         }
         ByteWindow input = new ByteWindow(bytes);
         Opening opening = Opening.of(input, payload.charset(), limits.messageBytes());

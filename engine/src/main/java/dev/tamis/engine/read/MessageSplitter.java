@@ -80,7 +80,7 @@ public final class MessageSplitter {
 
     private Piece wholeDocument() {
         if (input.at(limits.messageBytes()) != ByteWindow.END) {
-            throw Position.START.overLimit(Limit.SIZE, limits.messageBytes());
+            throw TextPosition.START.overLimit(Limit.SIZE, limits.messageBytes());
         }
         return new Piece(input.slice(0, input.available(0)), charset, 1, 1);
     }

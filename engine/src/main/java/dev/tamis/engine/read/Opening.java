@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param offset where it is in the bytes
  * @param position where it is in the text
  */
-record Opening(Charset charset, int first, int offset, Position position) {
+record Opening(Charset charset, int first, int offset, TextPosition position) {
     private static final Charset UTF_32BE = Charset.forName("UTF-32BE");
     private static final Charset UTF_32LE = Charset.forName("UTF-32LE");
     private static final Pattern DECLARED = Pattern.compile("\\sencoding\\s*=\\s*[\"']([^\"']*)[\"']");
@@ -35,13 +35,13 @@ record Opening(Charset charset, int first, int offset, Position position) {
         int width = evident == null || evident == UTF_8 ? 1 : evident == UTF_16BE || evident == UTF_16LE ? 2 : 4;
         boolean bigEndian = evident == UTF_16BE || evident == UTF_32BE;
         int offset = evident == UTF_8 ? 3 : unit(input, 0, width, bigEndian) == 0xFEFF ? width : 0;
-        Position position = Position.START;
+        TextPosition position = TextPosition.START;
         int first = unit(input, offset, width, bigEndian);
         while (isBlank(first)) {
             position = first == '\n' ? position.plus(2, 1) : position.plus(1, 2);
             offset += width;
             if (offset > messageBytes) {
-                throw Position.START.overLimit(Limit.SIZE, messageBytes);
+                throw TextPosition.START.overLimit(Limit.SIZE, messageBytes);
             }
             first = unit(input, offset, width, bigEndian);
         }
@@ -107,14 +107,14 @@ record Opening(Charset charset, int first, int offset, Position position) {
 
     private static Opening ebcdic(ByteWindow input, @Nullable Charset given) {
         if (input.at(2) != 0xA7) {
-            return new Opening(UTF_8, 'L', 0, Position.START);
+            return new Opening(UTF_8, 'L', 0, TextPosition.START);
         }
-        Charset family = named("IBM037", Position.START);
-        Charset charset = given != null ? given : declared(input, 0, family, Position.START);
-        return new Opening(charset == null ? family : charset, '<', 0, Position.START);
+        Charset family = named("IBM037", TextPosition.START);
+        Charset charset = given != null ? given : declared(input, 0, family, TextPosition.START);
+        return new Opening(charset == null ? family : charset, '<', 0, TextPosition.START);
     }
 
-    private static @Nullable Charset declared(ByteWindow input, long offset, Charset family, Position position) {
+    private static @Nullable Charset declared(ByteWindow input, long offset, Charset family, TextPosition position) {
         int close = family == ISO_8859_1 ? '>' : 0x6E;
         int length = 0;
         while (length < LONGEST_DECLARATION
@@ -134,7 +134,7 @@ record Opening(Charset charset, int first, int offset, Position position) {
         return encoding.find() ? named(encoding.group(1), position.plus(1, encoding.start(1) + 1L)) : null;
     }
 
-    private static Charset named(String name, Position position) {
+    private static Charset named(String name, TextPosition position) {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // A carrier, as Payload is.
 public record Piece(byte[] bytes, @Nullable Charset charset, long line, long column) {
-    Piece(byte[] utf8, Position start) {
+    Piece(byte[] utf8, TextPosition start) {
         this(utf8, null, start.line(), start.column());
     }
 
@@ -26,7 +26,7 @@ public record Piece(byte[] bytes, @Nullable Charset charset, long line, long col
 
     /** Returns a refusal of this piece with its position in the source. */
     public MalformedInput placeInSource(MalformedInput refusal) {
-        Position position = new Position(line, column).plus(refusal.line(), refusal.column());
+        TextPosition position = new TextPosition(line, column).plus(refusal.line(), refusal.column());
         return new MalformedInput(position.line(), position.column(), refusal.reason(), refusal.overLimit());
     }
 

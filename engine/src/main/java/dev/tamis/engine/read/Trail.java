@@ -4,9 +4,9 @@ package dev.tamis.engine.read;
 final class Trail {
     private final ByteWindow input;
     private long offset;
-    private Position position;
+    private TextPosition position;
 
-    Trail(ByteWindow input, long offset, Position position) {
+    Trail(ByteWindow input, long offset, TextPosition position) {
         this.input = input;
         this.offset = offset;
         this.position = position;
@@ -17,7 +17,7 @@ final class Trail {
     }
 
     /** Moves on to an offset that has been read, never back, and returns the position reached. */
-    Position moveTo(long target) {
+    TextPosition moveTo(long target) {
         if (target > offset) {
             position = position.after(input.array(), input.index(offset), input.index(target));
             offset = target;

@@ -36,7 +36,7 @@ final class ValueScan {
         this.maxDepth = maxDepth;
     }
 
-    void start(long from, Position position) {
+    void start(long from, TextPosition position) {
         offset = from;
         indent = position.column() - 1;
         restart = NONE;

@@ -29,7 +29,7 @@ final class XmlCutter extends InputStream {
 
     private long served;
     private long scanned;
-    private Position position = Position.START;
+    private TextPosition position = TextPosition.START;
     private boolean begun;
     private boolean ended;
     private boolean between;
@@ -57,7 +57,7 @@ final class XmlCutter extends InputStream {
 
     /** Passes over what is left of the current document, and returns where the next starts, or null if there is none. */
     @Nullable
-    Position nextDocument() {
+    TextPosition nextDocument() {
         if (begun) {
             discard();
             between = true;

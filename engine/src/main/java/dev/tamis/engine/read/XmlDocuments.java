@@ -23,7 +23,7 @@ final class XmlDocuments implements Pieces {
     public @Nullable Piece next() {
         Piece item = items.next();
         while (item == null) {
-            Position start = documents.nextDocument();
+            TextPosition start = documents.nextDocument();
             if (start == null) {
                 return null;
             } else if (each == null) {
@@ -35,7 +35,7 @@ final class XmlDocuments implements Pieces {
         return item;
     }
 
-    private Piece whole(Position start) {
+    private Piece whole(TextPosition start) {
         try {
             byte[] bytes = documents.readNBytes(limits.messageBytes());
             if (documents.read() >= 0) {
@@ -47,7 +47,7 @@ final class XmlDocuments implements Pieces {
         }
     }
 
-    private Pieces itemsOf(ItemPath path, Position start) {
+    private Pieces itemsOf(ItemPath path, TextPosition start) {
         parsers = parsers == null ? new XmlInput(limits) : parsers;
         ByteWindow document = new ByteWindow(documents);
         Opening opening;
@@ -56,7 +56,7 @@ final class XmlDocuments implements Pieces {
         } catch (MalformedInput unknownEncoding) {
             throw new Piece(new byte[0], start).placeInSource(unknownEncoding);
         }
-        Position first =
+        TextPosition first =
                 start.plus(opening.position().line(), opening.position().column());
         return new XmlItems(
                 parsers.open(document, new Opening(opening.charset(), opening.first(), opening.offset(), first)),

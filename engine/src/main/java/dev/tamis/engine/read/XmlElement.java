@@ -40,7 +40,7 @@ public final class XmlElement {
 
     private final @Nullable XmlElement parent;
     private final QName name;
-    private final Position position;
+    private final TextPosition position;
     private final Map<QName, String> attributes;
     private final Map<String, String> declared;
     private final List<XmlElement> children = new ArrayList<>(0);
@@ -80,7 +80,7 @@ public final class XmlElement {
     /** Returns the root, or throws {@link MalformedInput}. Processing instructions are left out. */
     public static XmlElement read(Payload document, ReadLimits limits, Rules rules) {
         if (document.bytes().length > limits.messageBytes()) {
-            throw Position.START.overLimit(Limit.SIZE, limits.messageBytes());
+            throw TextPosition.START.overLimit(Limit.SIZE, limits.messageBytes());
         }
         XmlParser parser = (XmlParser) new XmlInput(limits).open(document);
         StringBuilder text = new StringBuilder();

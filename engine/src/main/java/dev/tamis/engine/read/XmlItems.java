@@ -127,12 +127,12 @@ final class XmlItems implements Pieces {
             long state, @Nullable Binding scope, @Nullable Item item) {}
 
     private static final class Item {
-        final Position position;
+        final TextPosition position;
         final int start;
         final Map<String, String> inherited;
         int end;
 
-        Item(Position position, int start, Map<String, String> inherited) {
+        Item(TextPosition position, int start, Map<String, String> inherited) {
             this.position = position;
             this.start = start;
             this.inherited = inherited;

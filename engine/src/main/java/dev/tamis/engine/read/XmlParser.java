@@ -17,12 +17,16 @@ final class XmlParser extends StreamReader2Delegate {
     private final XMLStreamReader2 woodstox;
     private final Expansion expansion;
     private final DecodingReader text;
-    private final Position origin;
+    private final TextPosition origin;
     private final ReadLimits limits;
     private boolean hasDoctype;
 
     private XmlParser(
-            XMLStreamReader2 woodstox, Expansion expansion, DecodingReader text, Position origin, ReadLimits limits) {
+            XMLStreamReader2 woodstox,
+            Expansion expansion,
+            DecodingReader text,
+            TextPosition origin,
+            ReadLimits limits) {
         super(woodstox);
         this.woodstox = woodstox;
         this.expansion = expansion;
@@ -86,7 +90,7 @@ final class XmlParser extends StreamReader2Delegate {
     }
 
     /** Returns where the current event starts. */
-    Position position() {
+    TextPosition position() {
         return place(origin, woodstox.getLocation());
     }
 
@@ -111,14 +115,14 @@ final class XmlParser extends StreamReader2Delegate {
 
     private MalformedInput refusal(XMLStreamException e) {
         Location location = e.getLocation();
-        Position position = place(
+        TextPosition position = place(
                 origin, location != null ? location : woodstox.getLocationInfo().getCurrentLocation());
         String fault = text.fault();
         return fault != null ? position.malformed(fault) : XmlSyntax.refusal(e, position, limits, expansion.inProlog());
     }
 
     /** A place within an entity's text is given as that of the reference to it. */
-    private static Position place(Position origin, @Nullable Location location) {
+    private static TextPosition place(TextPosition origin, @Nullable Location location) {
         Location outermost = location;
         while (outermost instanceof XMLStreamLocation2 nested && nested.getContext() != null) {
             outermost = nested.getContext();

@@ -39,7 +39,7 @@ public final class XmlStream {
 
     /** Returns a refusal that is placed at the current event. */
     public MalformedInput refusal(String reason, boolean overLimit) {
-        Position position = parser.position();
+        TextPosition position = parser.position();
         return new MalformedInput(position.line(), position.column(), reason, overLimit);
     }
 }

@@ -6,7 +6,7 @@ import javax.xml.stream.XMLStreamException;
 final class XmlSyntax {
     private XmlSyntax() {}
 
-    static MalformedInput refusal(XMLStreamException e, Position position, ReadLimits limits, boolean inProlog) {
+    static MalformedInput refusal(XMLStreamException e, TextPosition position, ReadLimits limits, boolean inProlog) {
         if (e instanceof Expansion.Exceeded exceeded) {
             return position.overLimit(exceeded.limit(), exceeded.value());
         }

@@ -1,6 +1,6 @@
 package dev.tamis.engine.regex;
 
-import dev.tamis.engine.words.Letters;
+import dev.tamis.engine.words.CharacterRoles;
 
 /**
  * A view of a text in which RE2/J, whose {@code \b} knows only ASCII, finds the boundaries of any word. Each character
@@ -73,14 +73,14 @@ final class FramedText implements CharSequence {
 
     /** A word also begins where a script without blanks meets one with them, as {@code Java} does in Chinese. */
     private boolean changesScript(int c) {
-        if (offset == 0 || Letters.isMark(c)) {
+        if (offset == 0 || CharacterRoles.isMark(c)) {
             return false;
         }
         int before = Character.codePointBefore(text, offset);
-        return Letters.isUnspaced(before) != Letters.isUnspaced(c) && isInWord(before);
+        return CharacterRoles.isUnspaced(before) != CharacterRoles.isUnspaced(c) && isInWord(before);
     }
 
     private static boolean isInWord(int c) {
-        return c == '_' || Letters.isInWord(c);
+        return c == '_' || CharacterRoles.isInWord(c);
     }
 }

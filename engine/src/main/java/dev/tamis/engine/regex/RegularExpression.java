@@ -3,7 +3,7 @@ package dev.tamis.engine.regex;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.tamis.engine.table.Weighed;
-import dev.tamis.engine.words.Letters;
+import dev.tamis.engine.words.CharacterRoles;
 import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -156,7 +156,7 @@ public final class RegularExpression implements Weighed {
     private boolean needsFrames(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c >= 0x80 && (seeksWords ? Letters.isInWord(text.codePointAt(i)) : OldLetters.includes(c))) {
+            if (c >= 0x80 && (seeksWords ? CharacterRoles.isInWord(text.codePointAt(i)) : OldLetters.includes(c))) {
                 return true;
             }
         }

@@ -1,8 +1,8 @@
 package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.EvaluationFailure;
-import dev.tamis.engine.language.Account;
 import dev.tamis.engine.language.ConditionLimits.Budget;
+import dev.tamis.engine.language.Spending;
 import java.math.BigDecimal;
 import java.util.Objects;
 import net.sf.saxon.ma.arrays.ArrayItem;
@@ -18,7 +18,7 @@ import net.sf.saxon.value.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /** The account of one evaluation, or one compilation, by Saxon on the thread that runs it. */
-public final class Meter extends Account {
+public final class Meter extends Spending {
     private static final int BYTES_FOR_EACH_STEP = 512;
     private static final ThreadLocal<@Nullable Meter> RUNNING = new ThreadLocal<>();
 

@@ -2,8 +2,8 @@ package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.Step.Axis;
 import dev.tamis.engine.language.Definition;
@@ -52,7 +52,7 @@ import net.sf.saxon.type.gnode.NamedXNodeType;
 import net.sf.saxon.type.gnode.NodeKindType;
 import org.jspecify.annotations.Nullable;
 
-/** The half of {@link Prefilter} that follows paths: what a message must hold for an expression to give any item. */
+/** The half of {@link SaxonPrefilter} that follows paths: what a message must hold for an expression to give any item. */
 public final class PrefilterPaths {
     private static final int SPARE_VISITS = 64;
 
@@ -200,10 +200,11 @@ public final class PrefilterPaths {
             return then.at(downward ? Spot.BELOW : Spot.ELSEWHERE);
         } else if (!downward) {
             // Whichever way it was reached, the node is somewhere in the message.
-            return Condition.some(Path.of(Origin.DOCUMENT, step.along(Axis.DESCENDANT)), then.at(Spot.NODE));
+            return Condition.some(Path.of(PathOrigin.DOCUMENT, step.along(Axis.DESCENDANT)), then.at(Spot.NODE));
         }
         boolean anyDepth = axis == AxisInfo.DESCENDANT || spot == Spot.BELOW;
-        return Condition.some(Path.of(Origin.HERE, anyDepth ? step.along(Axis.DESCENDANT) : step), then.at(Spot.NODE));
+        return Condition.some(
+                Path.of(PathOrigin.HERE, anyDepth ? step.along(Axis.DESCENDANT) : step), then.at(Spot.NODE));
     }
 
     /** Returns a step that accepts every node that the test does, or null if there is none. */

@@ -50,7 +50,7 @@ public final class SaxonXPath {
         return new XPathCompiler(sandbox, definition, limits, name -> true);
     }
 
-    private final class Truth extends Evaluator<Query> {
+    private final class Truth extends SaxonEvaluator<Query> {
         Truth(Definition definition, Set<String> variables, Sandbox sandbox, Query query) {
             super(Query.class, definition, variables, sandbox, query);
         }

@@ -40,7 +40,7 @@ public final class SaxonXQuery {
         return new Plan(compiler.prefilter(), new Items(definition, compiler.variables(), sandbox, query));
     }
 
-    private final class Items extends Evaluator<XQuery> implements Transform {
+    private final class Items extends SaxonEvaluator<XQuery> implements Transform {
         Items(Definition definition, Set<String> variables, Sandbox sandbox, XQuery query) {
             super(XQuery.class, definition, variables, sandbox, query);
         }

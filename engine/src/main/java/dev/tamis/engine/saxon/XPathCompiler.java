@@ -93,7 +93,7 @@ final class XPathCompiler {
     private Query run() throws XPathException {
         IndependentContext context = staticContext();
         Expression tree = new StrictParser(context, limits).parse(definition.text());
-        prefilter = new Prefilter(definition).of(tree);
+        prefilter = new SaxonPrefilter(definition).of(tree);
 
         Metering metering = new Metering();
         tree = optimize(metering.beforeCompiling(RootedUnions.simplify(tree)), context);

@@ -110,7 +110,7 @@ final class XQueryCompiler {
         GlobalContextRequirement focus = module.getExecutable().getGlobalContextRequirement();
         boolean isPlain = (focus == null || focus.getDefaultValue() == null)
                 && NamespaceConstant.CODEPOINT_COLLATION_URI.equals(module.getDefaultCollationName());
-        prefilter = isPlain ? new Prefilter(definition).ofQuery(body) : Condition.Constant.TRUE;
+        prefilter = isPlain ? new SaxonPrefilter(definition).ofQuery(body) : Condition.Constant.TRUE;
     }
 
     private StaticQueryContext staticContext() throws XPathException {

@@ -1,8 +1,8 @@
 package dev.tamis.engine.schema;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
@@ -66,7 +66,7 @@ final class Excerpt implements Events {
     /** Returns each item at the path: its value, or nothing for an object. */
     List<Optional<Value>> itemsAt(Path path, Map<String, String> headers) {
         List<Optional<Value>> items = new ArrayList<>(1);
-        if (path.origin() == Origin.ENVELOPE) {
+        if (path.origin() == PathOrigin.ENVELOPE) {
             headers.forEach((name, value) -> {
                 if (Path.header(name).equals(path)) {
                     items.add(Optional.of(Value.of(value, numberLength)));

@@ -6,8 +6,8 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Interval;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.KindOf;
@@ -41,7 +41,7 @@ final class FilterCheck {
         this.standing = standing;
         this.topics = new TreeSet<>(topics);
         for (String topic : this.topics) {
-            for (Topic.Member member :
+            for (DeclaredTopic.Member member :
                     Objects.requireNonNull(schema.topics.get(topic)).members()) {
                 attributes.put(member.attribute(), schema.attributeOf(member));
             }
@@ -60,7 +60,7 @@ final class FilterCheck {
         } else if (condition instanceof Condition.Not not) {
             check(not.part(), context);
         } else if (condition instanceof Condition.Some some) {
-            somewhere(Paths.from(context, some.path()), path -> {
+            somewhere(AttributePaths.from(context, some.path()), path -> {
                 requireKnown(path);
                 check(some.then(), path);
             });
@@ -92,7 +92,7 @@ final class FilterCheck {
         }
         List<Path> places = path.hasWildcards()
                 ? attributes.keySet().stream()
-                        .flatMap(attribute -> Stream.ofNullable(Paths.named(path, attribute)))
+                        .flatMap(attribute -> Stream.ofNullable(AttributePaths.named(path, attribute)))
                         .distinct()
                         .toList()
                 : List.of();
@@ -151,20 +151,20 @@ final class FilterCheck {
     /** Returns the reading that the other side must have: the wanted one, or else the attribute's own. */
     private Reading checkOperand(Operand operand, Reading wanted, Path context) {
         if (operand instanceof Operand.Values values) {
-            Path path = Paths.from(context, values.path());
+            Path path = AttributePaths.from(context, values.path());
             somewhere(path, place -> checkValues(place, wanted == Reading.VERBATIM ? Reading.INFERRED : wanted));
             Attribute attribute = find(path);
             if (attribute != null && wanted == Reading.INFERRED) {
                 return schema.domainOf(attribute).reading();
             }
         } else if (operand instanceof Operand.Count count) {
-            somewhere(Paths.from(context, count.path()), this::requireKnown);
+            somewhere(AttributePaths.from(context, count.path()), this::requireKnown);
         } else if (operand instanceof Operand.Call call && call.operation() == Operand.Operation.INSIDE) {
             call.arguments().subList(0, 2).forEach(argument -> checkOperand(argument, Reading.NUMBER, context));
             if (call.arguments().get(2) instanceof Operand.Values area
-                    && find(Paths.from(context, area.path())) == null) {
+                    && find(AttributePaths.from(context, area.path())) == null) {
                 // GeoJSON is an object, of which only the parts can be attributes.
-                somewhere(Paths.from(context, area.path()), this::requireKnown);
+                somewhere(AttributePaths.from(context, area.path()), this::requireKnown);
             } else {
                 checkOperand(call.arguments().get(2), Reading.TEXT, context);
             }
@@ -216,7 +216,8 @@ final class FilterCheck {
     }
 
     private void requireKnown(Path path) {
-        if (find(path) == null && attributes.keySet().stream().noneMatch(inner -> Paths.encloses(path, inner))) {
+        if (find(path) == null
+                && attributes.keySet().stream().noneMatch(inner -> AttributePaths.encloses(path, inner))) {
             require(path);
         }
     }
@@ -224,12 +225,12 @@ final class FilterCheck {
     /** Returns null for a header that is no attribute: headers need no declaration. */
     private @Nullable Attribute require(Path path) {
         Attribute attribute = find(path);
-        if (attribute == null && path.origin() != Origin.ENVELOPE) {
+        if (attribute == null && path.origin() != PathOrigin.ENVELOPE) {
             List<String> names =
                     attributes.values().stream().map(Attribute::name).toList();
             throw new Misfit("%s is no attribute of %s, which %s %s"
                     .formatted(
-                            Quotes.of(Paths.spelling(path)),
+                            Quotes.of(AttributePaths.spelling(path)),
                             (topics.size() == 1 ? "topic " : "topics ") + Quotes.some(topics),
                             topics.size() == 1 ? "has" : "have",
                             names.isEmpty() ? "none" : Quotes.some(names)));

@@ -45,7 +45,7 @@ public final class MessageCheck {
     private Optional<String> fault(Schema schema, Payload message, boolean whole) {
         Excerpt excerpt = null;
         for (String name : message.topics()) {
-            Topic topic = schema.topics.get(name);
+            DeclaredTopic topic = schema.topics.get(name);
             if (topic == null) {
                 continue;
             }
@@ -53,7 +53,7 @@ public final class MessageCheck {
                 excerpt = new Excerpt(schema.stepNames, limits.numberLength());
                 readers.get().read(message, excerpt);
             }
-            for (Topic.Member member : topic.members()) {
+            for (DeclaredTopic.Member member : topic.members()) {
                 Attribute attribute = schema.attributeOf(member);
                 String fault = fault(
                         attribute,

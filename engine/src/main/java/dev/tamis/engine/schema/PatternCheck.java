@@ -2,8 +2,8 @@ package dev.tamis.engine.schema;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.TextIn;
@@ -11,7 +11,7 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.Standing;
-import dev.tamis.engine.language.pattern.Field;
+import dev.tamis.engine.language.pattern.PatternField;
 import dev.tamis.engine.read.EventView;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,15 +30,15 @@ final class PatternCheck {
         this.pattern = pattern;
         this.filters = new FilterCheck(schema, pattern.topics(), Standing.NEW);
         for (Path path : filters.attributePaths()) {
-            if (path.origin() == Origin.BODY) {
+            if (path.origin() == PathOrigin.BODY) {
                 attributesByField.put(fieldName(path), path);
             }
         }
     }
 
     /** Throws {@link InvalidCondition} if the field strays. */
-    void check(Field field) {
-        Path path = attributesByField.getOrDefault(field.name(), field.path(Origin.BODY));
+    void check(PatternField field) {
+        Path path = attributesByField.getOrDefault(field.name(), field.path(PathOrigin.BODY));
         try {
             filters.check(Condition.some(path, Condition.Constant.TRUE), Path.BODY);
             check(field.accepts(), path);

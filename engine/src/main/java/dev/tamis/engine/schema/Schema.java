@@ -32,14 +32,14 @@ public final class Schema {
     // In the order in which they were first declared.
     final Map<String, Domain> domains;
     final Map<Path, Attribute> attributes;
-    final Map<String, Topic> topics;
+    final Map<String, DeclaredTopic> topics;
 
     /** The names of all the steps in all the attributes. */
     final Set<String> stepNames = new HashSet<>();
 
     private final Map<Path, Hierarchy> hierarchies = new HashMap<>();
 
-    Schema(Map<String, Domain> domains, Map<Path, Attribute> attributes, Map<String, Topic> topics) {
+    Schema(Map<String, Domain> domains, Map<Path, Attribute> attributes, Map<String, DeclaredTopic> topics) {
         this.domains = domains;
         this.attributes = attributes;
         this.topics = topics;
@@ -111,7 +111,7 @@ public final class Schema {
                 : Domain.Builtin.named(attribute.domain()).orElseThrow();
     }
 
-    Attribute attributeOf(Topic.Member member) {
+    Attribute attributeOf(DeclaredTopic.Member member) {
         return Objects.requireNonNull(attributes.get(member.attribute()));
     }
 
@@ -127,7 +127,7 @@ public final class Schema {
         return attributes.values().stream()
                 .filter(attribute ->
                         attribute.path().steps().size() == wild.steps().size()
-                                && Paths.named(wild, attribute.path()) != null)
+                                && AttributePaths.named(wild, attribute.path()) != null)
                 .toList();
     }
 
@@ -173,7 +173,7 @@ public final class Schema {
 
     private static Path contextWithin(Clause clause, Path context) {
         return clause.kind() == Clause.Kind.ANY || clause.kind() == Clause.Kind.ALL
-                ? Paths.from(context, clause.items())
+                ? AttributePaths.from(context, clause.items())
                 : context;
     }
 }

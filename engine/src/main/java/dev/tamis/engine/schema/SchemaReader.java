@@ -21,7 +21,7 @@ final class SchemaReader {
     private final FilterLanguage filters = new FilterLanguage(ConditionLimits.DEFAULT);
     private final Map<String, Domain> domains;
     private final Map<Path, Attribute> attributes;
-    private final Map<String, Topic> topics;
+    private final Map<String, DeclaredTopic> topics;
 
     SchemaReader(Schema base) {
         domains = new LinkedHashMap<>(base.domains);
@@ -118,18 +118,20 @@ final class SchemaReader {
 
     private String topic(Declaration element) {
         String name = element.taking("name").get("name");
-        Map<Path, Topic.Member> members = new LinkedHashMap<>();
+        Map<Path, DeclaredTopic.Member> members = new LinkedHashMap<>();
         for (Declaration member : element.holding("mandatory", "optional")) {
             member.taking("attribute").holding();
             Path path = path(member, "attribute");
             String quoted = Quotes.of(member.get("attribute"));
             if (!attributes.containsKey(path)) {
                 throw member.fault("there is no attribute " + quoted + "; declare it with <attribute>");
-            } else if (members.put(path, new Topic.Member(path, member.tag().equals("mandatory"))) != null) {
+            } else if (members.put(
+                            path, new DeclaredTopic.Member(path, member.tag().equals("mandatory")))
+                    != null) {
                 throw member.fault("topic " + Quotes.of(name) + " lists " + quoted + " twice");
             }
         }
-        topics.put(name, new Topic(name, List.copyOf(members.values())));
+        topics.put(name, new DeclaredTopic(name, List.copyOf(members.values())));
         return name;
     }
 

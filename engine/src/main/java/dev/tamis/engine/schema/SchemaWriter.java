@@ -18,9 +18,9 @@ final class SchemaWriter {
             String multiple = attribute.multiple() ? " multiple=\"true\"" : "";
             line(1, "<attribute name=\"%s\" domain=\"%s\"" + multiple + "/>", attribute.name(), attribute.domain());
         }
-        for (Topic topic : schema.topics.values()) {
+        for (DeclaredTopic topic : schema.topics.values()) {
             line(1, "<topic name=\"%s\">", topic.name());
-            for (Topic.Member member : topic.members()) {
+            for (DeclaredTopic.Member member : topic.members()) {
                 String tag = member.mandatory() ? "mandatory" : "optional";
                 line(
                         2,

@@ -14,7 +14,7 @@ import java.util.function.ToIntFunction;
  * <p>A cell holds an id plus one, under five bits of its value's hash, which spare most probes a look at the value.
  */
 public final class IdIndex<V> {
-    private static final int ID_MASK = (1 << Ids.BITS) - 1;
+    private static final int ID_MASK = (1 << IdAllocator.BITS) - 1;
     private static final int MIN_CAPACITY = 16;
 
     private final IntFunction<V> valueOf;

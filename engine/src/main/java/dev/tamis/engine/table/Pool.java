@@ -12,7 +12,7 @@ public final class Pool<V> {
     private static final int ENTRY_BYTES = 24;
 
     private final Column<V> values = new Column<>();
-    private final Ids ids = new Ids(0);
+    private final IdAllocator ids = new IdAllocator(0);
     private final IdIndex<V> index;
     private final ToLongFunction<V> weight;
     private long bytes;

@@ -1,7 +1,7 @@
 package dev.tamis.engine.tape;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.paths.Labels;
+import dev.tamis.engine.paths.NodeLabels;
 import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Value;
 
@@ -27,7 +27,7 @@ public final class Clues {
     }
 
     /**
-     * Lists the nodes within one that have a {@linkplain Labels#nameIn name} and a packed value.
+     * Lists the nodes within one that have a {@linkplain NodeLabels#nameIn name} and a packed value.
      *
      * @return how many nodes it looked at, negated if it gave up: they were more than lie within the one, or too many fit
      */
@@ -59,7 +59,7 @@ public final class Clues {
         for (int node = byName.first(name); node < end; node = byName.next(node)) {
             if (++looked > end - within || found.size() == full) {
                 return -looked;
-            } else if (node > within && Labels.nameIn(tape.label(node)) == name && mayBeBetween(node, low, high)) {
+            } else if (node > within && NodeLabels.nameIn(tape.label(node)) == name && mayBeBetween(node, low, high)) {
                 found.add(node);
             }
         }
@@ -71,7 +71,7 @@ public final class Clues {
         hasNames = false;
     }
 
-    /** A node whose value no path needs may read as anything here. No proof reaches it to ask. */
+    /** A node whose value no path needs may read as anything here. No residual reaches it to ask. */
     private boolean mayBeBetween(int node, double low, double high) {
         if (tape.valueLength(node) > LONGEST_READ) {
             return true;
@@ -85,7 +85,7 @@ public final class Clues {
         for (int node = tape.size() - 1; node >= 0; node--) {
             long value = tape.shortValue(node);
             if (value != ShortTexts.NONE) {
-                byValue.addFirst(hash(Labels.nameIn(tape.label(node)), value), node);
+                byValue.addFirst(hash(NodeLabels.nameIn(tape.label(node)), value), node);
             }
         }
         hasValues = true;
@@ -94,7 +94,7 @@ public final class Clues {
     private void indexNames() {
         byName.reset(tape.size());
         for (int node = tape.size() - 1; node >= 0; node--) {
-            byName.addFirst(Labels.nameIn(tape.label(node)), node);
+            byName.addFirst(NodeLabels.nameIn(tape.label(node)), node);
         }
         hasNames = true;
     }

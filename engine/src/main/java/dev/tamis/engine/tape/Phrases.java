@@ -3,7 +3,7 @@ package dev.tamis.engine.tape;
 import com.carrotsearch.hppc.BitMixer;
 import dev.tamis.engine.condition.ValueTest.Phrase;
 import dev.tamis.engine.value.PhraseSearch;
-import dev.tamis.engine.words.Words;
+import dev.tamis.engine.words.WordBoundaries;
 
 /**
  * Finds phrases in one message's folded texts. A longer text has both more candidates and more to scan, so scanning for
@@ -64,7 +64,7 @@ public final class Phrases {
     }
 
     private void index() {
-        hasSeams = longest.indexOf(Words.SEAM) >= 0;
+        hasSeams = longest.indexOf(WordBoundaries.SEAM) >= 0;
         byBlock.reset(blocks() + 1);
         for (int block = blocks() - 1; block >= 0; block--) {
             byBlock.addFirst(hash(longest, block * BLOCK), block);

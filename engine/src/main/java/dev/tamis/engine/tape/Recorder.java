@@ -1,11 +1,11 @@
 package dev.tamis.engine.tape;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
-import dev.tamis.engine.paths.Labels;
 import dev.tamis.engine.paths.LazyDfa;
 import dev.tamis.engine.paths.Need;
+import dev.tamis.engine.paths.NodeLabels;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.EventView;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs the automaton over a message's events, and writes the nodes that it wants to the tape. */
 public final class Recorder implements Events {
     private final LazyDfa dfa;
-    private final Labels labels;
+    private final NodeLabels labels;
     private final Tape tape;
-    private final Arrivals arrivals;
+    private final PathListener arrivals;
 
     /** The open nodes. A run of text is one while it lasts. Like the tape's, this array is new for each message. */
     private State[] states = {};
@@ -53,14 +53,14 @@ public final class Recorder implements Events {
     private final EventView view;
 
     private boolean viewing;
-    private Origin jsonOrigin = Origin.BODY;
+    private PathOrigin jsonOrigin = PathOrigin.BODY;
 
     /** A node whose text some path reads as JSON, and the state that this starts in. */
     private record Embedded(int holder, State state) {}
 
     private final Queue<Embedded> embedded = new ArrayDeque<>();
 
-    public Recorder(LazyDfa dfa, Tape tape, Arrivals arrivals) {
+    public Recorder(LazyDfa dfa, Tape tape, PathListener arrivals) {
         this.dfa = dfa;
         this.labels = dfa.labels();
         this.tape = tape;
@@ -79,7 +79,7 @@ public final class Recorder implements Events {
         inTextNode = false;
         embedded.clear();
         reading = null;
-        State envelope = dfa.start(Origin.ENVELOPE);
+        State envelope = dfa.start(PathOrigin.ENVELOPE);
         if (envelope.leadsTo(NodeKind.HEADER) || envelope.leadsTo(NodeKind.TOPIC)) {
             recordEnvelope(envelope, payload);
         }
@@ -88,7 +88,7 @@ public final class Recorder implements Events {
             pop();
         } else if (viewing) {
             viewing = false;
-            jsonOrigin = Origin.EVENT;
+            jsonOrigin = PathOrigin.EVENT;
             view.tell(this);
         }
         while (!embedded.isEmpty()) {
@@ -126,13 +126,13 @@ public final class Recorder implements Events {
     @Override
     public void begin(Format found) {
         format = found;
-        jsonOrigin = Origin.BODY;
-        viewing = found == Format.JSON && dfa.start(Origin.EVENT).matters();
+        jsonOrigin = PathOrigin.BODY;
+        viewing = found == Format.JSON && dfa.start(PathOrigin.EVENT).matters();
         if (viewing) {
             view.begin(found);
         }
         if (found == Format.XML) {
-            pushOrigin(Origin.DOCUMENT, dfa.start(Origin.DOCUMENT), Tape.XML);
+            pushOrigin(PathOrigin.DOCUMENT, dfa.start(PathOrigin.DOCUMENT), Tape.XML);
         }
     }
 
@@ -143,7 +143,7 @@ public final class Recorder implements Events {
             tape.text.markStartTag(name);
         }
         if (top == 0) {
-            pushOrigin(Origin.BODY, dfa.step(states[0], labels.of(NodeKind.ELEMENT, namespace, name)), Tape.XML);
+            pushOrigin(PathOrigin.BODY, dfa.step(states[0], labels.of(NodeKind.ELEMENT, namespace, name)), Tape.XML);
         } else {
             push(child(NodeKind.ELEMENT, namespace, name), Tape.XML);
         }
@@ -193,7 +193,7 @@ public final class Recorder implements Events {
     @Override
     public void text(char[] characters, int start, int length) {
         if (!inTextNode && length > 0 && states[top].leadsTo(NodeKind.TEXT)) {
-            push(dfa.step(states[top], Labels.of(NodeKind.TEXT)), Tape.XML);
+            push(dfa.step(states[top], NodeLabels.of(NodeKind.TEXT)), Tape.XML);
             inTextNode = true;
         }
         if (openWantingText > 0) {
@@ -324,7 +324,7 @@ public final class Recorder implements Events {
     }
 
     private void recordEnvelope(State envelope, Payload payload) {
-        pushOrigin(Origin.ENVELOPE, envelope, Tape.OBJECT);
+        pushOrigin(PathOrigin.ENVELOPE, envelope, Tape.OBJECT);
         payload.headers().forEach((name, value) -> {
             long label = labels.of(NodeKind.HEADER, name.toLowerCase(Locale.ROOT));
             leaf(dfa.step(envelope, label), Tape.SCALAR, value);
@@ -374,7 +374,7 @@ public final class Recorder implements Events {
         leave(state);
     }
 
-    private void pushOrigin(Origin origin, State state, byte type) {
+    private void pushOrigin(PathOrigin origin, State state, byte type) {
         push(state, type, arrive(state, type, true));
         tape.setOrigin(origin, nodes[top]);
     }
@@ -430,7 +430,7 @@ public final class Recorder implements Events {
         if (state.isPassing()) {
             tape.drop(node, openWantingText == 0);
         } else if (state.leadsTo(NodeKind.JSON) && state.need().compareTo(Need.VALUE) >= 0 && tape.hasValue(node)) {
-            embedded.add(new Embedded(node, dfa.step(state, Labels.JSON)));
+            embedded.add(new Embedded(node, dfa.step(state, NodeLabels.JSON)));
         }
     }
 

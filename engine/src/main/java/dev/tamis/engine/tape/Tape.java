@@ -2,11 +2,11 @@ package dev.tamis.engine.tape;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.paths.Edge;
-import dev.tamis.engine.paths.Labels;
 import dev.tamis.engine.paths.Need;
+import dev.tamis.engine.paths.NodeLabels;
 import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.Room;
 import dev.tamis.engine.value.ShortTexts;
@@ -54,7 +54,7 @@ public final class Tape {
     private static final int SPARE_CHARACTERS = 1 << 24;
 
     final TextBuffer text = new TextBuffer();
-    final Markup markup = new Markup();
+    final CopiedElements markup = new CopiedElements();
     final JsonObjects objects = new JsonObjects();
     final Room room;
 
@@ -63,7 +63,7 @@ public final class Tape {
 
     private final Phrases phrases = new Phrases();
     private final int maxNumberLength;
-    private final int[] origins = new int[Origin.values().length];
+    private final int[] origins = new int[PathOrigin.values().length];
     private int size;
 
     /** The last node that is still open, arrays aside. */
@@ -105,7 +105,7 @@ public final class Tape {
     }
 
     /** Returns the node at an absolute origin, or {@link #NONE}. */
-    public int origin(Origin origin) {
+    public int origin(PathOrigin origin) {
         return origins[origin.ordinal()];
     }
 
@@ -130,7 +130,7 @@ public final class Tape {
     /**
      * Returns the first child that fits an edge's test, from a position that is not inside any child on, or NONE.
      *
-     * @param required the bits of the {@linkplain Labels#nameBit names} and {@linkplain ShortTexts#bit short values} that
+     * @param required the bits of the {@linkplain NodeLabels#nameBit names} and {@linkplain ShortTexts#bit short values} that
      *     it, or nodes within it, must have
      */
     public int nextChild(int parent, int from, long test, long required) {
@@ -364,7 +364,7 @@ public final class Tape {
                 : value.text(TextReading.STRING).length();
     }
 
-    void setOrigin(Origin origin, int node) {
+    void setOrigin(PathOrigin origin, int node) {
         origins[origin.ordinal()] = node;
     }
 
@@ -379,7 +379,8 @@ public final class Tape {
         for (int node = size - 1; node >= 0; node--) {
             long packed = packValue(node);
             shortValues[node] = packed;
-            filters[node] |= Labels.nameBit(labels[node]) | (packed == ShortTexts.NONE ? 0 : ShortTexts.bit(packed));
+            filters[node] |=
+                    NodeLabels.nameBit(labels[node]) | (packed == ShortTexts.NONE ? 0 : ShortTexts.bit(packed));
             if (parents[node] != NONE) {
                 filters[parents[node]] |= filters[node];
             }

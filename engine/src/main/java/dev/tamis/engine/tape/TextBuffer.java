@@ -5,8 +5,8 @@ import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.words.Folding;
 import dev.tamis.engine.words.TagRun;
+import dev.tamis.engine.words.WordBoundaries;
 import dev.tamis.engine.words.WordForm;
-import dev.tamis.engine.words.Words;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -77,7 +77,7 @@ final class TextBuffer {
         StringBuilder folded = new StringBuilder(end - start);
         int from = start;
         for (int i = firstMarkFrom(start); i < marks.size() && marks.get(i) < end; i++) {
-            folded.append(form.fold(between(from, marks.get(i)))).append(Words.BETWEEN_VALUES);
+            folded.append(form.fold(between(from, marks.get(i)))).append(WordBoundaries.BETWEEN_VALUES);
             from = marks.get(i) + 1;
         }
         return folded.toString();

@@ -6,14 +6,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One path seen through one lens: the prefixes of {@code url}, or the number in {@code price}. A message pays for the
- * facets that it reaches, not for the subscriptions that use them.
+ * One path seen through one term extractor: the prefixes of {@code url}, or the number in {@code price}. A message
+ * pays for the facets that it reaches, not for the subscriptions that use them.
  */
 final class Facet {
     final int id;
     final PathNode node;
-    final Lens lens;
-    /** The term that a message has if the lens sees anything at all. Only presence and scales have one. */
+    final TermExtractor extractor;
+    /** The term that a message has if the extractor sees anything at all. Only presence and scales have one. */
     @Nullable
     Term marker;
 
@@ -27,10 +27,10 @@ final class Facet {
     @Nullable
     RecentNumbers recent;
 
-    Facet(int id, PathNode node, Lens lens) {
+    Facet(int id, PathNode node, TermExtractor extractor) {
         this.id = id;
         this.node = node;
-        this.lens = lens;
+        this.extractor = extractor;
     }
 
     boolean mayHaveLength(int length) {

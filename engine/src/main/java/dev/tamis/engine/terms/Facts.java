@@ -7,7 +7,7 @@ import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Value;
-import dev.tamis.engine.words.Words;
+import dev.tamis.engine.words.WordBoundaries;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -72,25 +72,26 @@ public final class Facts {
         hits.elementsCount = count;
     }
 
-    /** Looks at a node through the lenses of these facets. */
+    /** Looks at a node through the term extractors of these facets. */
     public void addNode(Tape tape, int node, int[] facets, Now now) {
         long[] gates = vocabulary.gates.all();
         Value value = tape.value(node);
         int kinds = 0;
         for (int id : facets) {
-            kinds |= 1 << Gates.kind(gates[id]);
+            kinds |= 1 << FacetGates.kind(gates[id]);
         }
-        if (value != null && (kinds & 1 << Gates.STRING) != 0) {
-            addWhole(value.text(TextReading.STRING), facets, gates, Gates.STRING);
+        if (value != null && (kinds & 1 << FacetGates.STRING) != 0) {
+            addWhole(value.text(TextReading.STRING), facets, gates, FacetGates.STRING);
         }
-        if (value != null && (kinds & 1 << Gates.TEXT) != 0) {
-            addWhole(value.text(TextReading.TEXT), facets, gates, Gates.TEXT);
+        if (value != null && (kinds & 1 << FacetGates.TEXT) != 0) {
+            addWhole(value.text(TextReading.TEXT), facets, gates, FacetGates.TEXT);
         }
-        double number = value != null && (kinds & 1 << Gates.XS_DOUBLE) != 0 ? value.asDouble() : Double.NaN;
-        if ((kinds & 1 << Gates.OPEN) != 0 || !Double.isNaN(number)) {
+        double number = value != null && (kinds & 1 << FacetGates.XS_DOUBLE) != 0 ? value.asDouble() : Double.NaN;
+        if ((kinds & 1 << FacetGates.OPEN) != 0 || !Double.isNaN(number)) {
             for (int id : facets) {
-                int kind = Gates.kind(gates[id]);
-                if (kind == Gates.OPEN || (kind == Gates.XS_DOUBLE && Gates.admitsNumber(gates[id], number))) {
+                int kind = FacetGates.kind(gates[id]);
+                if (kind == FacetGates.OPEN
+                        || (kind == FacetGates.XS_DOUBLE && FacetGates.admitsNumber(gates[id], number))) {
                     look(vocabulary.findFacet(id), tape, node, now);
                 }
             }
@@ -149,18 +150,18 @@ public final class Facts {
             addLong(text, facets, gates, kind);
             return;
         }
-        long wanted = Gates.bits(token);
+        long wanted = FacetGates.bits(token);
         for (int id : facets) {
-            defer(id, token, Gates.admitsToken(gates[id], kind, wanted));
+            defer(id, token, FacetGates.admitsToken(gates[id], kind, wanted));
         }
     }
 
     private void addLong(String text, int[] facets, long[] gates, int kind) {
         long token = 0;
         for (int id : facets) {
-            if (Gates.admitsToken(gates[id], kind, Gates.LONG_TEXTS)) {
-                token = token == 0 ? Tokens.of(text) : token;
-                if (Gates.admitsToken(gates[id], kind, Gates.bits(token))) {
+            if (FacetGates.admitsToken(gates[id], kind, FacetGates.LONG_TEXTS)) {
+                token = token == 0 ? TermTokens.of(text) : token;
+                if (FacetGates.admitsToken(gates[id], kind, FacetGates.bits(token))) {
                     find(id, token, text, 0, text.length());
                 }
             }
@@ -171,20 +172,20 @@ public final class Facts {
         if (facet == null) {
             return;
         }
-        Value value = facet.lens instanceof Lens.Extent ? tape.valueOrObject(node) : tape.value(node);
-        if (facet.lens instanceof Lens.Words lens) {
-            addWords(facet, lens.prefixes(), tape.words(node, lens.form()));
-        } else if (value != null && facet.lens instanceof Lens.Text lens) {
-            addText(facet, lens.cut(), value.text(lens.reading()));
-        } else if (value != null && facet.lens instanceof Lens.Scale scale) {
+        Value value = facet.extractor instanceof TermExtractor.Extent ? tape.valueOrObject(node) : tape.value(node);
+        if (facet.extractor instanceof TermExtractor.Words extractor) {
+            addWords(facet, extractor.prefixes(), tape.words(node, extractor.form()));
+        } else if (value != null && facet.extractor instanceof TermExtractor.Text extractor) {
+            addText(facet, extractor.cut(), value.text(extractor.reading()));
+        } else if (value != null && facet.extractor instanceof TermExtractor.Scale scale) {
             addNumber(facet, scale.measure(value, now));
-            if (scale instanceof Lens.Extent extent) {
+            if (scale instanceof TermExtractor.Extent extent) {
                 addNumber(facet, extent.end(value, true));
             }
         }
     }
 
-    private void addText(Facet facet, Lens.Cut cut, String text) {
+    private void addText(Facet facet, TermExtractor.Cut cut, String text) {
         switch (cut) {
             case WHOLE -> find(facet, text, 0, text.length());
             case CATEGORIES -> addCategories(facet, text);
@@ -193,7 +194,7 @@ public final class Facts {
     }
 
     private void addCategories(Facet facet, String text) {
-        long hash = Tokens.START;
+        long hash = TermTokens.START;
         boolean ends = false;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -202,20 +203,20 @@ public final class Facts {
                 ends = (c == '/' || c == '>' || Texts.isBlank(c)) && Texts.endsCategory(text, i);
             }
             if (ends && facet.mayHaveLength(i)) {
-                find(facet.id, Tokens.ofPrefix(text, i, hash), text, 0, i);
+                find(facet.id, TermTokens.ofPrefix(text, i, hash), text, 0, i);
             }
-            hash = Tokens.extend(hash, c);
+            hash = TermTokens.extend(hash, c);
         }
         find(facet, text, 0, text.length());
     }
 
     /** Tries only the lengths that some term has. */
-    private void addStretches(Facet facet, Lens.Cut cut, String text) {
+    private void addStretches(Facet facet, TermExtractor.Cut cut, String text) {
         for (long lengths = facet.lengths; lengths != 0; lengths &= lengths - 1) {
             int length = Long.numberOfTrailingZeros(lengths);
             int last = text.length() - length;
-            int first = cut == Lens.Cut.SUFFIXES ? Math.max(0, last) : 0;
-            for (int start = first; start <= (cut == Lens.Cut.PREFIXES ? Math.min(0, last) : last); start++) {
+            int first = cut == TermExtractor.Cut.SUFFIXES ? Math.max(0, last) : 0;
+            for (int start = first; start <= (cut == TermExtractor.Cut.PREFIXES ? Math.min(0, last) : last); start++) {
                 find(facet, text, start, start + length);
             }
         }
@@ -225,14 +226,15 @@ public final class Facts {
         if (words == null) {
             return;
         }
-        int start = Words.nextStart(words, 0);
+        int start = WordBoundaries.nextStart(words, 0);
         while (start < words.length()) {
-            int end = Words.end(words, start);
+            int end = WordBoundaries.end(words, start);
             addWord(facet, prefixes, words, start, end);
-            if (end < words.length() && words.charAt(end) == Words.SEAM) {
-                Words.forEachJoined(words, start, end, word -> addWord(facet, prefixes, word, 0, word.length()));
+            if (end < words.length() && words.charAt(end) == WordBoundaries.SEAM) {
+                WordBoundaries.forEachJoined(
+                        words, start, end, word -> addWord(facet, prefixes, word, 0, word.length()));
             }
-            start = Words.nextStart(words, end);
+            start = WordBoundaries.nextStart(words, end);
         }
     }
 
@@ -241,7 +243,7 @@ public final class Facts {
             find(facet, text, start, end);
             return;
         }
-        for (int length = Math.min(end - start, Lens.Cut.PREFIXES.maxLength()); length > 0; length--) {
+        for (int length = Math.min(end - start, TermExtractor.Cut.PREFIXES.maxLength()); length > 0; length--) {
             find(facet, text, start, start + length);
         }
     }
@@ -251,7 +253,7 @@ public final class Facts {
             return;
         }
         if (facet.termHolders > 0) {
-            find(facet.id, Tokens.of(number), null, 0, 0);
+            find(facet.id, TermTokens.of(number), null, 0, 0);
         }
         if (facet.id >= numbers.length) {
             numbers = Arrays.copyOf(numbers, facet.id * 2);
@@ -271,7 +273,7 @@ public final class Facts {
 
     private void find(Facet facet, String text, int start, int end) {
         if (facet.mayHaveLength(end - start)) {
-            find(facet.id, Tokens.of(text, start, end), text, start, end);
+            find(facet.id, TermTokens.of(text, start, end), text, start, end);
         }
     }
 

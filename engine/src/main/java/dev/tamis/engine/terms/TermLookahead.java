@@ -21,11 +21,11 @@ public final class TermLookahead {
         this.vocabulary = vocabulary;
     }
 
-    public void expect(Path path, Lens lens, String text) {
-        Facet facet = count < MAX_TERMS ? vocabulary.findFacet(path, lens) : null;
+    public void expect(Path path, TermExtractor extractor, String text) {
+        Facet facet = count < MAX_TERMS ? vocabulary.findFacet(path, extractor) : null;
         if (facet != null) {
             facets[count] = facet.id;
-            tokens[count++] = Tokens.of(text);
+            tokens[count++] = TermTokens.of(text);
         }
     }
 

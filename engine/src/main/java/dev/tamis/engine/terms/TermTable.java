@@ -107,7 +107,7 @@ final class TermTable {
     }
 
     private static int home(AtomicLongArray cells, int facet, long token) {
-        return (int) BitMixer.mix64((token ^ Tokens.START) + facet * 0xD6E8FEB86659FD93L) & (cells.length() - 2);
+        return (int) BitMixer.mix64((token ^ TermTokens.START) + facet * 0xD6E8FEB86659FD93L) & (cells.length() - 2);
     }
 
     private static int after(AtomicLongArray cells, int at) {

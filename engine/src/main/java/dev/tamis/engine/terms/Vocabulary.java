@@ -6,7 +6,7 @@ import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.table.Footprint;
-import dev.tamis.engine.table.Ids;
+import dev.tamis.engine.table.IdAllocator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -23,16 +23,16 @@ public final class Vocabulary {
     private static final int TERM_BYTES = 100;
     private static final int FACET_BYTES = 400;
 
-    final Gates gates = new Gates();
+    final FacetGates gates = new FacetGates();
 
     private final PathNfa nfa;
-    private final Ids facetIds = new Ids(0);
-    private final Ids termIds = new Ids(ALWAYS + 1);
+    private final IdAllocator facetIds = new IdAllocator(0);
+    private final IdAllocator termIds = new IdAllocator(ALWAYS + 1);
     private final Column<Facet> facets = new Column<>();
     private final Column<Term> termsById = new Column<>();
     final TermTable terms = new TermTable(termsById);
-    /** One object for each lens, of which there are a few dozen, so that reading one is no cache miss. */
-    private final Map<Lens, Lens> lenses = new HashMap<>();
+    /** One object for each term extractor, of which there are a few dozen, so that reading one is no cache miss. */
+    private final Map<TermExtractor, TermExtractor> extractors = new HashMap<>();
 
     private final Statistics statistics = new Statistics(termsById, facets);
 
@@ -48,24 +48,24 @@ public final class Vocabulary {
 
     /** Holds the term that a message has if the path reaches a node. */
     public int holdPresence(Path path) {
-        return hold(Objects.requireNonNull(facet(path, Lens.Plain.PRESENCE).marker));
+        return hold(Objects.requireNonNull(facet(path, TermExtractor.Plain.PRESENCE).marker));
     }
 
-    public int holdText(Path path, Lens lens, String text) {
-        Facet facet = facet(path, lens);
-        long token = Tokens.of(text);
+    public int holdText(Path path, TermExtractor extractor, String text) {
+        Facet facet = facet(path, extractor);
+        long token = TermTokens.of(text);
         gates.admitToken(facet.id, token);
         return hold(facet, token, text);
     }
 
-    public int holdNumber(Path path, Lens.Scale scale, double number) {
+    public int holdNumber(Path path, TermExtractor.Scale scale, double number) {
         Facet facet = facet(path, scale);
         gates.admitRange(facet.id, number, number);
-        return hold(facet, Tokens.of(number), null);
+        return hold(facet, TermTokens.of(number), null);
     }
 
     /** Holds a facet to compare with a range, and returns its id. */
-    public int holdScale(Path path, Lens.Scale scale, double low, double high) {
+    public int holdScale(Path path, TermExtractor.Scale scale, double low, double high) {
         Facet facet = facet(path, scale);
         gates.admitRange(facet.id, low, high);
         facet.holders++;
@@ -89,10 +89,10 @@ public final class Vocabulary {
             if (facet.marker != null) {
                 forget(facet.marker);
             }
-            if (facet.lens == Lens.Plain.PRESENCE) {
+            if (facet.extractor == TermExtractor.Plain.PRESENCE) {
                 nfa.detachPresence(facet.node);
             } else {
-                nfa.detachFacet(facet.node, id, facet.lens.need());
+                nfa.detachFacet(facet.node, id, facet.extractor.need());
             }
             facets.set(id, null);
             facetIds.giveBack(id);
@@ -111,7 +111,8 @@ public final class Vocabulary {
     /** Returns whether a message's facts on a facet are complete, for all that has been shed. */
     public boolean isKnown(int facetId, Shedding shed) {
         Facet facet = facets.get(facetId);
-        return shed.sees(facet.node, nfa) && (facet.lens == Lens.Plain.PRESENCE || shed.reads(facet.node));
+        return shed.sees(facet.node, nfa)
+                && (facet.extractor == TermExtractor.Plain.PRESENCE || shed.reads(facet.node));
     }
 
     /** Returns a number above every term's id. */
@@ -138,9 +139,9 @@ public final class Vocabulary {
     }
 
     @Nullable
-    Facet findFacet(Path path, Lens lens) {
+    Facet findFacet(Path path, TermExtractor extractor) {
         PathNode node = nfa.find(path);
-        return node == null ? null : facetAt(node, lens);
+        return node == null ? null : facetAt(node, extractor);
     }
 
     /** Reads a term, and returns a number of no meaning. */
@@ -167,34 +168,34 @@ public final class Vocabulary {
         return term.id;
     }
 
-    private Facet facet(Path path, Lens lens) {
+    private Facet facet(Path path, TermExtractor extractor) {
         PathNode node = nfa.extend(path);
-        Facet known = facetAt(node, lens);
-        return known != null ? known : createFacet(node, lens);
+        Facet known = facetAt(node, extractor);
+        return known != null ? known : createFacet(node, extractor);
     }
 
-    private @Nullable Facet facetAt(PathNode node, Lens lens) {
-        if (lens == Lens.Plain.PRESENCE && node.presence() >= 0) {
+    private @Nullable Facet facetAt(PathNode node, TermExtractor extractor) {
+        if (extractor == TermExtractor.Plain.PRESENCE && node.presence() >= 0) {
             return termsById.get(node.presence()).facet;
         }
         for (int id : node.facets()) {
-            if (facets.get(id).lens.equals(lens)) {
+            if (facets.get(id).extractor.equals(extractor)) {
                 return facets.get(id);
             }
         }
         return null;
     }
 
-    private Facet createFacet(PathNode node, Lens lens) {
-        Facet facet = new Facet(facetIds.take(), node, lenses.computeIfAbsent(lens, first -> first));
+    private Facet createFacet(PathNode node, TermExtractor extractor) {
+        Facet facet = new Facet(facetIds.take(), node, extractors.computeIfAbsent(extractor, first -> first));
         facets.set(facet.id, facet);
-        gates.install(facet.id, lens);
-        if (lens == Lens.Plain.PRESENCE) {
+        gates.install(facet.id, extractor);
+        if (extractor == TermExtractor.Plain.PRESENCE) {
             facet.marker = create(facet, 0, null);
             nfa.attachPresence(node, facet.marker.id);
         } else {
-            facet.marker = lens instanceof Lens.Scale ? create(facet, 0, null) : null;
-            nfa.attachFacet(node, facet.id, lens.need());
+            facet.marker = extractor instanceof TermExtractor.Scale ? create(facet, 0, null) : null;
+            nfa.attachFacet(node, facet.id, extractor.need());
         }
         return facet;
     }

@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TapeTransform;
-import dev.tamis.engine.language.Account;
+import dev.tamis.engine.language.Spending;
 import dev.tamis.engine.tape.XmlText;
 import dev.tamis.engine.transform.Template.Nodes;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class Construction {
     }
 
     private final TapeTransform.Nodes nodes;
-    private final Account account;
+    private final Spending account;
     private final IntArrayList variables;
     private final List<String> items = new ArrayList<>();
     private final StringBuilder out = new StringBuilder();
@@ -41,7 +41,7 @@ final class Construction {
     /** Whether the last item of this enclosed expression was an atomic value, so that another needs a blank. */
     private boolean afterAtom;
 
-    Construction(TapeTransform.Nodes nodes, Account account) {
+    Construction(TapeTransform.Nodes nodes, Spending account) {
         this.nodes = nodes;
         this.account = account;
         this.variables = IntArrayList.from(nodes.document());

@@ -1,7 +1,7 @@
 package dev.tamis.engine.transform;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.language.Account;
+import dev.tamis.engine.language.Spending;
 import dev.tamis.engine.transform.JsonOutline.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,23 +10,23 @@ import java.util.Objects;
 /** Writes the values that paths reach, in the message's order, with the objects and arrays that lead to them. */
 final class JsonCut {
     private final JsonOutline outline;
-    private final Account account;
+    private final Spending account;
     private final StringBuilder out = new StringBuilder();
 
-    JsonCut(JsonOutline outline, Account account) {
+    JsonCut(JsonOutline outline, Spending account) {
         this.outline = outline;
         this.account = account;
     }
 
-    String of(Wanted wanted) {
+    String of(SelectedPaths wanted) {
         String cut = write(outline.root(), List.of(wanted)) ? out.toString() : "{}";
         account.write(cut.length());
         return cut;
     }
 
     /** Returns whether anything within the value is wanted. If not, the caller takes back what was written. */
-    private boolean write(Node value, List<Wanted> asked) {
-        for (Wanted wanted : asked) {
+    private boolean write(Node value, List<SelectedPaths> asked) {
+        for (SelectedPaths wanted : asked) {
             if (wanted.whole()) {
                 out.append(outline.text(), value.start, value.end);
                 return true;
@@ -37,7 +37,7 @@ final class JsonCut {
         for (int i = 0; i < value.children.size(); i++) {
             Node child = value.children.get(i);
             account.step(asked.size());
-            List<Wanted> within = isArray ? ofItem(asked, i) : ofMember(asked, child);
+            List<SelectedPaths> within = isArray ? ofItem(asked, i) : ofMember(asked, child);
             if (!within.isEmpty()) {
                 int before = out.length();
                 out.append(before > start ? "," : "").append(outline.text(), child.keyStart, child.start);
@@ -49,13 +49,13 @@ final class JsonCut {
         return out.append(isArray ? ']' : '}').length() > start + 1;
     }
 
-    private static List<Wanted> ofMember(List<Wanted> asked, Node member) {
+    private static List<SelectedPaths> ofMember(List<SelectedPaths> asked, Node member) {
         String key = Objects.requireNonNull(member.key);
         Object[] steps = {key, key.startsWith("@") ? NodeKind.ATTRIBUTE : NodeKind.ELEMENT};
-        List<Wanted> within = new ArrayList<>();
-        for (Wanted wanted : asked) {
+        List<SelectedPaths> within = new ArrayList<>();
+        for (SelectedPaths wanted : asked) {
             for (Object step : steps) {
-                Wanted next = wanted.keys().get(step);
+                SelectedPaths next = wanted.keys().get(step);
                 if (next != null) {
                     within.add(next);
                 }
@@ -64,10 +64,10 @@ final class JsonCut {
         return within;
     }
 
-    private static List<Wanted> ofItem(List<Wanted> asked, int index) {
-        List<Wanted> within = new ArrayList<>();
-        for (Wanted wanted : asked) {
-            Wanted next = wanted.indexes().get(index);
+    private static List<SelectedPaths> ofItem(List<SelectedPaths> asked, int index) {
+        List<SelectedPaths> within = new ArrayList<>();
+        for (SelectedPaths wanted : asked) {
+            SelectedPaths next = wanted.indexes().get(index);
             if (next != null) {
                 within.add(next);
             }

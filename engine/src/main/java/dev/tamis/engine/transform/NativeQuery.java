@@ -6,9 +6,9 @@ import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.condition.TapeTransform;
 import dev.tamis.engine.condition.Transform;
 import dev.tamis.engine.condition.WholeMessage;
-import dev.tamis.engine.language.Account;
 import dev.tamis.engine.language.ConditionLimits.Budget;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Spending;
 import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.Weighed;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class NativeQuery implements TapeTransform, Weighed {
     @Override
     public @Nullable Result apply(WholeMessage message, Nodes nodes) {
         try {
-            List<String> items = new Construction(nodes, new Account(budget)).items(template);
+            List<String> items = new Construction(nodes, new Spending(budget)).items(template);
             return items.isEmpty() ? null : new Result.Items(items);
         } catch (Construction.NeedsSaxon e) {
             return apply(message);

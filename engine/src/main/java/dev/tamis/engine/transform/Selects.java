@@ -6,8 +6,8 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.condition.Transform;
 import dev.tamis.engine.condition.WholeMessage;
-import dev.tamis.engine.language.Account;
 import dev.tamis.engine.language.ConditionLimits.Budget;
+import dev.tamis.engine.language.Spending;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
@@ -33,7 +33,7 @@ public final class Selects {
 
     /** Returns a condition that holds of every JSON message and no other, and has the cut as its result. */
     public Condition of(Collection<Path> paths) {
-        return Condition.and(IS_JSON, new Condition.Delegated(new Select(this, Wanted.of(paths))));
+        return Condition.and(IS_JSON, new Condition.Delegated(new Select(this, SelectedPaths.of(paths))));
     }
 
     private JsonOutline outline(Payload payload, Room room) {
@@ -44,11 +44,11 @@ public final class Selects {
         return outline;
     }
 
-    private record Select(Selects maker, Wanted wanted) implements Transform {
+    private record Select(Selects maker, SelectedPaths wanted) implements Transform {
         @Override
         public Result apply(WholeMessage message) {
             try {
-                return new Result.Cut(new JsonCut(message.as(maker.outlines), new Account(maker.budget)).of(wanted));
+                return new Result.Cut(new JsonCut(message.as(maker.outlines), new Spending(maker.budget)).of(wanted));
             } catch (StackOverflowError e) {
                 throw EvaluationFailure.outOfStack();
             } catch (OutOfMemoryError e) {

@@ -3,8 +3,8 @@ package dev.tamis.engine.value;
 import dev.tamis.engine.condition.Checkpoints;
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.ValueTest.Phrase;
-import dev.tamis.engine.words.Letters;
-import dev.tamis.engine.words.Words;
+import dev.tamis.engine.words.CharacterRoles;
+import dev.tamis.engine.words.WordBoundaries;
 
 /** When a folded text holds a folded phrase: it starts between words, and ends so too unless its end is open. */
 public final class PhraseSearch {
@@ -38,9 +38,9 @@ public final class PhraseSearch {
         long checkpoint = READS * SHORT_TEXT;
         long reads = 0;
         int after = 0;
-        for (int seam = text.indexOf(Words.SEAM); seam >= 0; seam = text.indexOf(Words.SEAM, after)) {
+        for (int seam = text.indexOf(WordBoundaries.SEAM); seam >= 0; seam = text.indexOf(WordBoundaries.SEAM, after)) {
             for (int start = Math.max(after, seam - phrase.length() + 1); start < seam; start++) {
-                int end = Words.cuts(text, start) ? ~start : endOver(text, start, phrase);
+                int end = WordBoundaries.cuts(text, start) ? ~start : endOver(text, start, phrase);
                 if (end >= 0 && fits(text, start, end, phrase, open)) {
                     return true;
                 }
@@ -63,7 +63,7 @@ public final class PhraseSearch {
         for (int next = 0; next < phrase.length(); at++) {
             if (at == text.length()) {
                 return ~at;
-            } else if (text.charAt(at) == Words.SEAM) {
+            } else if (text.charAt(at) == WordBoundaries.SEAM) {
                 next += phrase.charAt(next) == ' ' ? 1 : 0;
             } else if (text.charAt(at) != phrase.charAt(next++)) {
                 return ~at;
@@ -73,11 +73,12 @@ public final class PhraseSearch {
     }
 
     private static boolean fits(String text, int start, int end, String phrase, boolean open) {
-        return !Words.cuts(text, start) && (open || !(Words.cuts(text, end) || dropsMark(text, end, phrase)));
+        return !WordBoundaries.cuts(text, start)
+                && (open || !(WordBoundaries.cuts(text, end) || dropsMark(text, end, phrase)));
     }
 
     /** Where each character is a word, so is a mark. A lone character is found as the index finds it, marked or not. */
     private static boolean dropsMark(String text, int end, String phrase) {
-        return end < text.length() && Letters.isMark(text.codePointAt(end)) && !Words.isOneWord(phrase);
+        return end < text.length() && CharacterRoles.isMark(text.codePointAt(end)) && !WordBoundaries.isOneWord(phrase);
     }
 }

@@ -123,7 +123,7 @@ public final class Value {
             case PROSE -> recased(reading, Html::text);
             case CASELESS_PROSE -> recased(reading, html -> Texts.caseless(Html.text(html)));
             case DATE -> recased(reading, Times::byDate);
-            case IP -> recased(reading, Addresses::inFilter);
+            case IP -> recased(reading, IpAddresses::inFilter);
             case ADDRESS -> recased(reading, Value::address);
         };
     }
@@ -246,7 +246,7 @@ public final class Value {
     }
 
     private static String address(String value) {
-        return Addresses.canonical(Objects.requireNonNullElse(EventView.unquoted(value), ""));
+        return IpAddresses.canonical(Objects.requireNonNullElse(EventView.unquoted(value), ""));
     }
 
     private static double keyOf(@Nullable BigDecimal quantity) {

@@ -63,7 +63,7 @@ public final class ValueTests {
         } else if (test instanceof Phrase phrase) {
             return PhraseSearch.holds(phrase.form().fold(value.text(TextReading.TEXT)), phrase);
         } else if (test instanceof ValueTest.InNetwork network) {
-            return Addresses.hasPrefix(value.text(TextReading.IP), network.prefixes());
+            return IpAddresses.hasPrefix(value.text(TextReading.IP), network.prefixes());
         } else if (test instanceof KindOf kind) {
             String text = value.text(kind.reading());
             return text.startsWith(kind.category())

@@ -18,20 +18,20 @@ import org.jspecify.annotations.Nullable;
  * exactly. An update of such a context copies one small array.
  */
 public final class Context {
-    public static final Context EMPTY = new Context(Names.NONE, new double[0], null);
+    public static final Context EMPTY = new Context(VariableNames.NONE, new double[0], null);
 
     private static final MathContext PLAIN = new MathContext(15);
     private static final int BYTES_FOR_EACH_NAME = 96;
 
     private static final Pattern NUMERAL = Pattern.compile("-?\\d{1,20}(?:\\.\\d{1,20})?");
 
-    private final Names names;
+    private final VariableNames names;
     /** NaN for all but a single number, or a text that is plainly one. */
     private final double[] numbers;
     /** Null, as a whole or at a position, where the number says it all. */
     private final @Nullable Datum @Nullable [] data;
 
-    private Context(Names names, double[] numbers, @Nullable Datum @Nullable [] data) {
+    private Context(VariableNames names, double[] numbers, @Nullable Datum @Nullable [] data) {
         this.names = names;
         this.numbers = numbers;
         this.data = data;
@@ -130,7 +130,7 @@ public final class Context {
         return true;
     }
 
-    private Names namesAfter(Map<String, ? extends @Nullable Object> patch) {
+    private VariableNames namesAfter(Map<String, ? extends @Nullable Object> patch) {
         Set<String> after = new LinkedHashSet<>(names.list());
         patch.forEach((name, value) -> {
             if (value == null) {
@@ -139,10 +139,10 @@ public final class Context {
                 after.add(name);
             }
         });
-        return Names.of(List.copyOf(after));
+        return VariableNames.of(List.copyOf(after));
     }
 
-    private Context withNames(Names others) {
+    private Context withNames(VariableNames others) {
         int size = others.list().size();
         Context next = new Context(others, new double[size], data == null ? null : new Datum[size]);
         for (int position = 0; position < size; position++) {

@@ -1,12 +1,12 @@
 package dev.tamis.engine.verify;
 
-import static dev.tamis.engine.program.ProofCode.AND;
-import static dev.tamis.engine.program.ProofCode.SOME;
-import static dev.tamis.engine.program.ProofCode.afterRequiring;
-import static dev.tamis.engine.program.ProofCode.afterRoute;
-import static dev.tamis.engine.program.ProofCode.firstStep;
-import static dev.tamis.engine.program.ProofCode.next;
-import static dev.tamis.engine.program.ProofCode.operation;
+import static dev.tamis.engine.program.ResidualCode.AND;
+import static dev.tamis.engine.program.ResidualCode.SOME;
+import static dev.tamis.engine.program.ResidualCode.afterRequiring;
+import static dev.tamis.engine.program.ResidualCode.afterRoute;
+import static dev.tamis.engine.program.ResidualCode.firstStep;
+import static dev.tamis.engine.program.ResidualCode.next;
+import static dev.tamis.engine.program.ResidualCode.operation;
 
 import dev.tamis.engine.paths.Edge;
 import dev.tamis.engine.paths.PathNfa;
@@ -19,9 +19,9 @@ import dev.tamis.engine.tape.Tape;
  *
  * <p>The way from the route's start to a {@linkplain Witnesses witness} can only lead through the witness's ancestors,
  * its <em>line</em>. A set of those is a word with a bit for each level, so a step is a shift and a test of labels.
- * Predicates that branch off the line go to the prover, and only once the line itself fits.
+ * Predicates that branch off the line go to the evaluator, and only once the line itself fits.
  *
- * <p>Lines overlap, and nothing is remembered between them. So a proof may do only so much work here, and then searches.
+ * <p>Lines overlap, and nothing is remembered between them. So a residual may do only so much work here, and then searches.
  */
 final class Climber {
     /** Among fewer nodes, searching is as fast. */
@@ -30,7 +30,7 @@ final class Climber {
     /** With more witnesses than one among this many nodes, a search soon meets one. */
     private static final int NODES_FOR_A_WITNESS = 8;
 
-    /** The work that a proof may do here, in lengths of the tape. */
+    /** The work that a residual may do here, in lengths of the tape. */
     private static final int PASSES_OVER_TAPE = 8;
 
     /** How many routes, each in a predicate of the one before, can be on a line at once. */
@@ -40,7 +40,7 @@ final class Climber {
 
     private final PathNfa nfa;
     private final Tape tape;
-    private final Prover prover;
+    private final ResidualEvaluator evaluator;
     private final Witnesses witnesses;
 
     /** The nodes of the lines by level. The current line starts at {@code base}. */
@@ -56,14 +56,14 @@ final class Climber {
         NEEDS_SEARCH
     }
 
-    Climber(PathNfa nfa, Programs programs, Tape tape, Prover prover) {
+    Climber(PathNfa nfa, Programs programs, Tape tape, ResidualEvaluator evaluator) {
         this.nfa = nfa;
         this.tape = tape;
-        this.prover = prover;
+        this.evaluator = evaluator;
         witnesses = new Witnesses(nfa, programs, tape);
     }
 
-    /** Starts a proof. The one before may have ended with an exception. */
+    /** Starts a residual. The one before may have ended with an exception. */
     void begin() {
         base = -LEVELS;
         work = 0;
@@ -153,13 +153,13 @@ final class Climber {
         return fitting;
     }
 
-    /** Returns the levels, of those given, at which the prover finds that an instruction holds. */
+    /** Returns the levels, of those given, at which the evaluator finds that an instruction holds. */
     private long where(int at, long levels) {
         long held = 0;
         for (long left = levels; left != 0; left &= left - 1) {
             int node = lines[base + Long.numberOfTrailingZeros(left)];
             work += tape.end(node) - node;
-            held |= prover.holds(at, node) ? Long.lowestOneBit(left) : 0;
+            held |= evaluator.holds(at, node) ? Long.lowestOneBit(left) : 0;
         }
         return held;
     }

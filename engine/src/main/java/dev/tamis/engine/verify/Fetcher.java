@@ -1,10 +1,10 @@
 package dev.tamis.engine.verify;
 
-import static dev.tamis.engine.program.ProofCode.FETCH_FILTER;
-import static dev.tamis.engine.program.ProofCode.next;
+import static dev.tamis.engine.program.ResidualCode.FETCH_FILTER;
+import static dev.tamis.engine.program.ResidualCode.next;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TapeTransform;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.paths.Edge;
@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class Fetcher implements TapeTransform.Nodes {
     private final PathNfa nfa;
     private final Tape tape;
-    private final Routes routes;
-    private final Prover prover;
+    private final RouteWalker routes;
+    private final ResidualEvaluator evaluator;
     private final int[] code;
     private final IntArrayList starts = new IntArrayList();
 
-    /** Takes the {@code DELEGATED} instruction of the proof that the prover is running. */
-    Fetcher(PathNfa nfa, Tape tape, Routes routes, Prover prover, int[] code, int at) {
+    /** Takes the {@code DELEGATED} instruction of the residual that the evaluator is running. */
+    Fetcher(PathNfa nfa, Tape tape, RouteWalker routes, ResidualEvaluator evaluator, int[] code, int at) {
         this.nfa = nfa;
         this.tape = tape;
         this.routes = routes;
-        this.prover = prover;
+        this.evaluator = evaluator;
         this.code = code;
         for (int fetch = at + 2; fetch < next(code, at); fetch = next(code, fetch)) {
             starts.add(fetch);
@@ -37,7 +37,7 @@ final class Fetcher implements TapeTransform.Nodes {
 
     @Override
     public int document() {
-        return tape.origin(Origin.DOCUMENT);
+        return tape.origin(PathOrigin.DOCUMENT);
     }
 
     @Override
@@ -46,7 +46,7 @@ final class Fetcher implements TapeTransform.Nodes {
         boolean stays = code[at + 2] < 0;
         long edge = stays ? 0 : nfa.test(code[at + 2]);
         IntArrayList taken = new IntArrayList();
-        prover.forgetSeveral();
+        evaluator.forgetSeveral();
         if (stays || Edge.isDescendant(edge)) {
             IntArrayList reached = stays ? from : routes.descendants(from, edge);
             for (int i = 0; i < reached.size(); i++) {
@@ -59,7 +59,7 @@ final class Fetcher implements TapeTransform.Nodes {
             // One parent may lie within another.
             Arrays.sort(taken.buffer, 0, from.size() > 1 ? taken.size() : 0);
         }
-        return prover.metSeveral() ? null : taken;
+        return evaluator.metSeveral() ? null : taken;
     }
 
     @Override
@@ -90,7 +90,7 @@ final class Fetcher implements TapeTransform.Nodes {
     }
 
     private void addIfPasses(int at, int node, IntArrayList taken) {
-        if (prover.holds(at + FETCH_FILTER, node)) {
+        if (evaluator.holds(at + FETCH_FILTER, node)) {
             taken.add(node);
         }
     }

@@ -1,13 +1,13 @@
 package dev.tamis.engine.verify;
 
-import static dev.tamis.engine.program.ProofCode.AREAS;
-import static dev.tamis.engine.program.ProofCode.CALL;
-import static dev.tamis.engine.program.ProofCode.COUNT;
-import static dev.tamis.engine.program.ProofCode.LITERAL;
-import static dev.tamis.engine.program.ProofCode.NODES;
-import static dev.tamis.engine.program.ProofCode.VALUES;
-import static dev.tamis.engine.program.ProofCode.next;
-import static dev.tamis.engine.program.ProofCode.operation;
+import static dev.tamis.engine.program.ResidualCode.AREAS;
+import static dev.tamis.engine.program.ResidualCode.CALL;
+import static dev.tamis.engine.program.ResidualCode.COUNT;
+import static dev.tamis.engine.program.ResidualCode.LITERAL;
+import static dev.tamis.engine.program.ResidualCode.NODES;
+import static dev.tamis.engine.program.ResidualCode.VALUES;
+import static dev.tamis.engine.program.ResidualCode.next;
+import static dev.tamis.engine.program.ResidualCode.operation;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Comparison;
@@ -29,14 +29,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a proof's operands, and the tests and comparisons on them. */
+/** Works out a residual's operands, and the tests and comparisons on them. */
 final class Operands {
     private static final Operand.Operation[] OPERATIONS = Operand.Operation.values();
     private static final Relation[] RELATIONS = Relation.values();
     private static final Comparison.Reading[] READINGS = Comparison.Reading.values();
 
     private final Programs programs;
-    private final Routes routes;
+    private final RouteWalker routes;
     private final Tape tape;
     private final Now now;
     private final WholeMessage message;
@@ -45,7 +45,7 @@ final class Operands {
 
     Operands(
             Programs programs,
-            Routes routes,
+            RouteWalker routes,
             Tape tape,
             Now now,
             WholeMessage message,

@@ -1,19 +1,19 @@
 package dev.tamis.engine.verify;
 
-import static dev.tamis.engine.program.ScreenCode.ALL;
-import static dev.tamis.engine.program.ScreenCode.ANY;
-import static dev.tamis.engine.program.ScreenCode.ANY_TERM;
-import static dev.tamis.engine.program.ScreenCode.NOT;
-import static dev.tamis.engine.program.ScreenCode.PROOF;
-import static dev.tamis.engine.program.ScreenCode.TERM;
-import static dev.tamis.engine.program.ScreenCode.next;
-import static dev.tamis.engine.program.ScreenCode.operand;
-import static dev.tamis.engine.program.ScreenCode.operation;
+import static dev.tamis.engine.program.PrefilterCode.ALL;
+import static dev.tamis.engine.program.PrefilterCode.ANY;
+import static dev.tamis.engine.program.PrefilterCode.ANY_TERM;
+import static dev.tamis.engine.program.PrefilterCode.NOT;
+import static dev.tamis.engine.program.PrefilterCode.RESIDUAL;
+import static dev.tamis.engine.program.PrefilterCode.TERM;
+import static dev.tamis.engine.program.PrefilterCode.next;
+import static dev.tamis.engine.program.PrefilterCode.operand;
+import static dev.tamis.engine.program.PrefilterCode.operation;
 
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.program.Programs;
-import dev.tamis.engine.program.ProofCode;
+import dev.tamis.engine.program.ResidualCode;
 import dev.tamis.engine.terms.Facts;
 
 /**
@@ -52,8 +52,8 @@ final class PartialVerifier {
         return truth == Truth.TRUE;
     }
 
-    void requireKnown(int proof) {
-        if (!programs.isKnown(PROOF, proof, shedding)) {
+    void requireKnown(int residual) {
+        if (!programs.isKnown(RESIDUAL, residual, shedding)) {
             throw EvaluationFailure.messageTooLarge();
         }
     }
@@ -88,10 +88,10 @@ final class PartialVerifier {
         return truth;
     }
 
-    /** Another evaluator relies on the parts before it, if only for the format of the message. */
+    /** A delegated condition relies on the parts before it, if only for the format of the message. */
     private boolean isDelegated(int[] code, int at) {
-        return operation(code, at) == PROOF
-                && ProofCode.operation(programs.proof(operand(code, at)), 0) == ProofCode.DELEGATED;
+        return operation(code, at) == RESIDUAL
+                && ResidualCode.operation(programs.residual(operand(code, at)), 0) == ResidualCode.DELEGATED;
     }
 
     private Truth anyTerm(int[] code, int from, int to) {

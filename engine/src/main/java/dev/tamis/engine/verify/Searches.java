@@ -1,7 +1,7 @@
 package dev.tamis.engine.verify;
 
 /**
- * What each instruction of the running proof has already found out. A descendant step keeps the latest stretch of tape
+ * What each instruction of the running residual has already found out. A descendant step keeps the latest stretch of tape
  * that it searched in vain, and whether a witness ends it. Contexts mostly come in document order, so that one stretch
  * spares nearly all repeated work.
  */
@@ -12,13 +12,13 @@ final class Searches {
     private boolean[] found = new boolean[0];
     private long stamp;
 
-    void begin(int proofLength) {
+    void begin(int residualLength) {
         stamp++;
-        if (proofLength > stamps.length) {
-            stamps = new long[proofLength * 2];
-            starts = new int[proofLength * 2];
-            stops = new int[proofLength * 2];
-            found = new boolean[proofLength * 2];
+        if (residualLength > stamps.length) {
+            stamps = new long[residualLength * 2];
+            starts = new int[residualLength * 2];
+            stops = new int[residualLength * 2];
+            found = new boolean[residualLength * 2];
         }
     }
 

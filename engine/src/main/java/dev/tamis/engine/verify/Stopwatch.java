@@ -7,7 +7,7 @@ import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.ProcessorTime;
 import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.table.Snapshot;
+import dev.tamis.engine.table.PersistentArray;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ public final class Stopwatch {
     private long readAt;
     private long reading;
 
-    private record Supervision<K>(Supervisor<K> supervisor, Snapshot<K> keys) {
+    private record Supervision<K>(Supervisor<K> supervisor, PersistentArray<K> keys) {
         void charge(int slot, long nanos) {
             supervisor.charge(keys.get(slot), nanos);
         }
@@ -67,7 +67,7 @@ public final class Stopwatch {
     }
 
     /** Starts a message. */
-    public <K> void begin(int messageBytes, Snapshot<K> keys, @Nullable Supervisor<K> over) {
+    public <K> void begin(int messageBytes, PersistentArray<K> keys, @Nullable Supervisor<K> over) {
         limit = budgetNanos + NANOS_FOR_A_BYTE * messageBytes;
         supervisor = over == null ? null : new Supervision<>(over, keys);
         total = 0;

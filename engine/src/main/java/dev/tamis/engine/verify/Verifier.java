@@ -1,18 +1,18 @@
 package dev.tamis.engine.verify;
 
-import static dev.tamis.engine.program.ScreenCode.ALL;
-import static dev.tamis.engine.program.ScreenCode.ANY;
-import static dev.tamis.engine.program.ScreenCode.ANY_TERM;
-import static dev.tamis.engine.program.ScreenCode.NOT;
-import static dev.tamis.engine.program.ScreenCode.PROOF;
-import static dev.tamis.engine.program.ScreenCode.RANGE;
-import static dev.tamis.engine.program.ScreenCode.TERM;
-import static dev.tamis.engine.program.ScreenCode.high;
-import static dev.tamis.engine.program.ScreenCode.low;
-import static dev.tamis.engine.program.ScreenCode.next;
-import static dev.tamis.engine.program.ScreenCode.operand;
-import static dev.tamis.engine.program.ScreenCode.operation;
-import static dev.tamis.engine.program.ScreenCode.sameNumber;
+import static dev.tamis.engine.program.PrefilterCode.ALL;
+import static dev.tamis.engine.program.PrefilterCode.ANY;
+import static dev.tamis.engine.program.PrefilterCode.ANY_TERM;
+import static dev.tamis.engine.program.PrefilterCode.NOT;
+import static dev.tamis.engine.program.PrefilterCode.RANGE;
+import static dev.tamis.engine.program.PrefilterCode.RESIDUAL;
+import static dev.tamis.engine.program.PrefilterCode.TERM;
+import static dev.tamis.engine.program.PrefilterCode.high;
+import static dev.tamis.engine.program.PrefilterCode.low;
+import static dev.tamis.engine.program.PrefilterCode.next;
+import static dev.tamis.engine.program.PrefilterCode.operand;
+import static dev.tamis.engine.program.PrefilterCode.operation;
+import static dev.tamis.engine.program.PrefilterCode.sameNumber;
 
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Failure;
@@ -26,14 +26,14 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs subscriptions' programs against one thread's current message. A shared proof runs once for each message. */
+/** Runs subscriptions' programs against one thread's current message. A shared residual runs once for each message. */
 public final class Verifier {
     private final Programs programs;
     private final Facts facts;
-    private final Prover prover;
-    private final Results results;
+    private final ResidualEvaluator evaluator;
+    private final TransformResults results;
     private final Stopwatch stopwatch;
-    /** For each shared proof, twice the number of the last message that ran it, plus its answer. */
+    /** For each shared residual, twice the number of the last message that ran it, plus its answer. */
     private long[] answers = new long[0];
 
     private final Map<Integer, EvaluationFailure> failures = new HashMap<>();
@@ -44,11 +44,16 @@ public final class Verifier {
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
     private int touched;
 
-    public Verifier(Programs programs, Facts facts, Prover prover, Results results, Stopwatch stopwatch) {
+    public Verifier(
+            Programs programs,
+            Facts facts,
+            ResidualEvaluator evaluator,
+            TransformResults results,
+            Stopwatch stopwatch) {
         this.stopwatch = stopwatch;
         this.programs = programs;
         this.facts = facts;
-        this.prover = prover;
+        this.evaluator = evaluator;
         this.results = results;
     }
 
@@ -80,7 +85,7 @@ public final class Verifier {
         return partial == null ? allHold(program, 0, program.length) : partial.accepts(program);
     }
 
-    /** Like {@link #accepts}, for one program that many subscriptions run: all its proofs count as shared. */
+    /** Like {@link #accepts}, for one program that many subscriptions run: all its residuals count as shared. */
     public boolean acceptsForMany(int[] program) {
         remembersAll = true;
         try {
@@ -90,20 +95,20 @@ public final class Verifier {
         }
     }
 
-    /** Runs a program that is one proof, whose answer depends on the subscriber and so is never remembered. */
+    /** Runs a program that is one residual, whose answer depends on the subscriber and so is never remembered. */
     public boolean acceptsAfresh(int[] program) {
         if (partial != null) {
             partial.requireKnown(operand(program, 0));
         }
-        return prove(operand(program, 0));
+        return evaluate(operand(program, 0));
     }
 
-    /** Touches the proofs named by the last words of programs. Java has no other way to ask for a prefetch. */
+    /** Touches the residuals named by the last words of programs. Java has no other way to ask for a prefetch. */
     public void prefetch(int[] lastWords, int count) {
         for (int i = 0; i < count; i++) {
             int id = operand(lastWords[i]);
-            int[] proof = operation(lastWords[i]) == PROOF ? programs.findProof(id) : null;
-            touched += proof == null ? 0 : proof[proof.length - 1];
+            int[] residual = operation(lastWords[i]) == RESIDUAL ? programs.findResidual(id) : null;
+            touched += residual == null ? 0 : residual[residual.length - 1];
         }
     }
 
@@ -120,7 +125,7 @@ public final class Verifier {
         return switch (operation(code, at)) {
             case TERM -> facts.has(operand(code, at));
             case RANGE -> inRange(code, at);
-            case PROOF -> isProved(operand(code, at));
+            case RESIDUAL -> isProved(operand(code, at));
             case ANY_TERM -> hasAnyTerm(code, at + 1, next(code, at));
             case ALL -> allHold(code, at + 1, next(code, at));
             case ANY -> anyHolds(code, at + 1, next(code, at));
@@ -163,42 +168,42 @@ public final class Verifier {
         return false;
     }
 
-    private boolean isProved(int proof) {
-        if (!programs.isShared(proof) && !remembersAll) {
-            return prove(proof);
+    private boolean isProved(int residual) {
+        if (!programs.isShared(residual) && !remembersAll) {
+            return evaluate(residual);
         }
-        if (proof >= answers.length) {
-            answers = Arrays.copyOf(answers, proof + proof / 4 + 1);
+        if (residual >= answers.length) {
+            answers = Arrays.copyOf(answers, residual + residual / 4 + 1);
         }
-        if (answers[proof] >>> 1 != message) {
-            answers[proof] = message << 1 | (proveOnce(proof) ? 1 : 0);
+        if (answers[residual] >>> 1 != message) {
+            answers[residual] = message << 1 | (evaluateOnce(residual) ? 1 : 0);
         } else {
-            results.recall(proof);
+            results.recall(residual);
         }
-        return (answers[proof] & 1) != 0;
+        return (answers[residual] & 1) != 0;
     }
 
-    private boolean proveOnce(int proof) {
-        EvaluationFailure earlier = failures.isEmpty() ? null : failures.get(proof);
+    private boolean evaluateOnce(int residual) {
+        EvaluationFailure earlier = failures.isEmpty() ? null : failures.get(residual);
         if (earlier != null) {
             throw earlier;
         }
         try {
-            return prove(proof);
+            return evaluate(residual);
         } catch (EvaluationFailure failure) {
-            // An objection is to one subscription, and others may share its proof.
+            // An objection is to one subscription, and others may share its residual.
             if (failure.failure().kind() != Failure.Kind.SKIPPED) {
-                failures.put(proof, failure);
+                failures.put(residual, failure);
             }
             throw failure;
         }
     }
 
-    private boolean prove(int proof) {
+    private boolean evaluate(int residual) {
         stopwatch.start();
         boolean holds;
         try {
-            holds = prover.proves(programs.proof(proof));
+            holds = evaluator.evaluate(programs.residual(residual));
         } catch (OutOfMemoryError e) {
             throw EvaluationFailure.outOfHeap();
         } catch (StackOverflowError e) {
@@ -206,9 +211,9 @@ public final class Verifier {
         } finally {
             stopwatch.stop();
         }
-        Result built = prover.takeResult();
+        Result built = evaluator.takeResult();
         if (built != null) {
-            results.add(proof, built);
+            results.add(residual, built);
         }
         return holds;
     }

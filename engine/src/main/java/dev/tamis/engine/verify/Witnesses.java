@@ -1,29 +1,29 @@
 package dev.tamis.engine.verify;
 
-import static dev.tamis.engine.program.ProofCode.AND;
-import static dev.tamis.engine.program.ProofCode.EQUALS;
-import static dev.tamis.engine.program.ProofCode.OR;
-import static dev.tamis.engine.program.ProofCode.PASSES;
-import static dev.tamis.engine.program.ProofCode.SOME;
-import static dev.tamis.engine.program.ProofCode.afterRequiring;
-import static dev.tamis.engine.program.ProofCode.afterRoute;
-import static dev.tamis.engine.program.ProofCode.firstStep;
-import static dev.tamis.engine.program.ProofCode.longOperand;
-import static dev.tamis.engine.program.ProofCode.next;
-import static dev.tamis.engine.program.ProofCode.operation;
-import static dev.tamis.engine.program.ProofCode.origin;
+import static dev.tamis.engine.program.ResidualCode.AND;
+import static dev.tamis.engine.program.ResidualCode.EQUALS;
+import static dev.tamis.engine.program.ResidualCode.OR;
+import static dev.tamis.engine.program.ResidualCode.PASSES;
+import static dev.tamis.engine.program.ResidualCode.SOME;
+import static dev.tamis.engine.program.ResidualCode.afterRequiring;
+import static dev.tamis.engine.program.ResidualCode.afterRoute;
+import static dev.tamis.engine.program.ResidualCode.firstStep;
+import static dev.tamis.engine.program.ResidualCode.longOperand;
+import static dev.tamis.engine.program.ResidualCode.next;
+import static dev.tamis.engine.program.ResidualCode.operation;
+import static dev.tamis.engine.program.ResidualCode.origin;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.paths.Labels;
+import dev.tamis.engine.paths.NodeLabels;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.tape.Tape;
 
 /**
  * A stack of the places where a route's condition could come true. A witness is a node, and the <em>leaf</em> of the
- * proof that it may pass: for {@code a[b and (@x = 'u' or c/@y > 5)]}, each {@code @x} of "u" and each {@code @y} over 5.
+ * residual that it may pass: for {@code a[b and (@x = 'u' or c/@y > 5)]}, each {@code @x} of "u" and each {@code @y} over 5.
  *
  * <p>Invariant: whenever a route's condition holds, one of the gathered witnesses passes its leaf as a part of that.
  */
@@ -77,13 +77,13 @@ final class Witnesses {
         if (then == firstStep(some)) {
             return false;
         }
-        return gather(code, afterRequiring(code, then), Labels.nameIn(nfa.test(code[then - 1])), within, limit);
+        return gather(code, afterRequiring(code, then), NodeLabels.nameIn(nfa.test(code[then - 1])), within, limit);
     }
 
     /** Takes the name of the nodes that the instruction is about, which is negative for a wildcard. */
     private boolean gather(int[] code, int at, int name, int within, int limit) {
         return switch (operation(code, at)) {
-            case SOME -> origin(code, at) == Origin.HERE && gather(code, at, within, limit);
+            case SOME -> origin(code, at) == PathOrigin.HERE && gather(code, at, within, limit);
             case AND -> gatherOnePart(code, at, name, within, limit);
             case OR -> gatherAllParts(code, at, name, within, limit);
             case EQUALS ->

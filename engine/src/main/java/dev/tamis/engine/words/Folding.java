@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** Brings a text to the one form in which {@code CONTAINS} compares it. */
 public final class Folding {
-    /** The zero-width space. In a text that is yet to be folded, it stands for a {@linkplain Words#SEAM seam}. */
+    /** The zero-width space. In a text that is yet to be folded, it stands for a {@linkplain WordBoundaries#SEAM seam}. */
     public static final char RAW_SEAM = '\u200B';
 
     /** Each run of a word's pieces is looked up as a word of its own, which costs the square of their number. */
@@ -36,7 +36,9 @@ public final class Folding {
     }
 
     static String joined(String folded) {
-        return folded.indexOf(Words.SEAM) < 0 ? folded : folded.replace(String.valueOf(Words.SEAM), "");
+        return folded.indexOf(WordBoundaries.SEAM) < 0
+                ? folded
+                : folded.replace(String.valueOf(WordBoundaries.SEAM), "");
     }
 
     private static String fold(String text, Spellings spellings) {
@@ -63,7 +65,7 @@ public final class Folding {
                 respelled.append(RAW_SEAM);
             } else {
                 String spelling = spellings.of(c);
-                marks = spelling.isEmpty() ? marks : Letters.isMark(spelling.codePointAt(0)) ? marks + 1 : 0;
+                marks = spelling.isEmpty() ? marks : CharacterRoles.isMark(spelling.codePointAt(0)) ? marks + 1 : 0;
                 respelled.append(marks > MOST_MARKS ? "" : spelling);
             }
             at += Character.charCount(c);
@@ -79,7 +81,7 @@ public final class Folding {
             if (c > ' ' ? c != '-' && c != RAW_SEAM : !Character.isWhitespace(c)) {
                 tidy[length++] = c;
             } else if (length > 0 && !isGap(tidy[length - 1])) {
-                tidy[length++] = c == RAW_SEAM ? Words.SEAM : ' ';
+                tidy[length++] = c == RAW_SEAM ? WordBoundaries.SEAM : ' ';
             } else if (length > 0 && c != RAW_SEAM) {
                 tidy[length - 1] = ' ';
             }
@@ -88,13 +90,15 @@ public final class Folding {
     }
 
     private static String withFewPieces(String folded) {
-        if (folded.indexOf(Words.SEAM) < 0) {
+        if (folded.indexOf(WordBoundaries.SEAM) < 0) {
             return folded;
         }
         StringBuilder text = new StringBuilder(folded);
         int seams = 0;
         for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
-            seams = Words.isSeamInWord(text, at) ? seams + 1 : Words.joins(text.codePointAt(at)) ? seams : 0;
+            seams = WordBoundaries.isSeamInWord(text, at)
+                    ? seams + 1
+                    : WordBoundaries.joins(text.codePointAt(at)) ? seams : 0;
             if (seams == MOST_PIECES) {
                 text.setCharAt(at, ' ');
                 seams = 0;
@@ -104,7 +108,7 @@ public final class Folding {
     }
 
     private static boolean isGap(char folded) {
-        return folded == ' ' || folded == Words.SEAM;
+        return folded == ' ' || folded == WordBoundaries.SEAM;
     }
 
     private static boolean isArabic(char c) {

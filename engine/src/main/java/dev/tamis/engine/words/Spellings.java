@@ -57,7 +57,7 @@ enum Spellings {
         StringBuilder spelling = new StringBuilder();
         parts.codePoints().map(Character::toLowerCase).forEach(part -> spelling.append(spellPart(part)));
         // A footnote mark, an index or a unit is a word beside its neighbour, or a part of it: eclipse¹, CO₂, 5㎏.
-        boolean standsOut = (!Letters.isInWord(c) || Character.getType(c) == Character.MODIFIER_LETTER)
+        boolean standsOut = (!CharacterRoles.isInWord(c) || Character.getType(c) == Character.MODIFIER_LETTER)
                 && !parts.equals(itself)
                 && parts.codePoints().anyMatch(Character::isLetterOrDigit);
         return standsOut ? Folding.RAW_SEAM + spelling.toString() + Folding.RAW_SEAM : spelling.toString();
@@ -68,7 +68,7 @@ enum Spellings {
         if (type == Character.ENCLOSING_MARK || HANGUL_FILLERS.indexOf(c) >= 0) {
             // A keycap makes an emoji of its digit, and a filler may be drawn as a blank or not at all.
             return String.valueOf(Folding.RAW_SEAM);
-        } else if (Letters.isInvisible(c) || (this == BARE && isOptional(c))) {
+        } else if (CharacterRoles.isInvisible(c) || (this == BARE && isOptional(c))) {
             return "";
         } else if (Character.isSpaceChar(c)
                 || c == '\u0085'
@@ -82,7 +82,7 @@ enum Spellings {
             return "\"";
         }
         String itself = Character.toString(c);
-        if (!Letters.isInWord(c)) {
+        if (!CharacterRoles.isInWord(c)) {
             return c < 0x80 || !Character.isBmpCodePoint(c) ? itself : Lucene.toAscii(itself);
         } else if (this == ACCENTED) {
             return itself;
@@ -101,7 +101,7 @@ enum Spellings {
 
     /** Returns whether people leave it out: an accent, or a vowel sign of Arabic or Hebrew, but not kana's voicing. */
     private static boolean isOptional(int c) {
-        if (!Letters.isMark(c)) {
+        if (!CharacterRoles.isMark(c)) {
             return c == TATWEEL;
         }
         return switch (UnicodeScript.of(c)) {

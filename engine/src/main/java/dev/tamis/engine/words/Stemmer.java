@@ -107,7 +107,7 @@ public enum Stemmer {
         SnowballStemmer snowball = snowball();
         Set<String> readings = new LinkedHashSet<>();
         Set<String> spellings =
-                new LinkedHashSet<>(List.of(Folding.joined(accented), accented.replace(Words.SEAM, ' ')));
+                new LinkedHashSet<>(List.of(Folding.joined(accented), accented.replace(WordBoundaries.SEAM, ' ')));
         if (this == EN && accented.indexOf('\'') >= 0) {
             List.copyOf(spellings)
                     .forEach(spelling ->
@@ -126,20 +126,22 @@ public enum Stemmer {
     private static String replaceWords(String text, UnaryOperator<String> replacement) {
         StringBuilder replaced = new StringBuilder(text.length());
         int end = 0;
-        for (int start = Words.nextStart(text, 0); start < text.length(); start = Words.nextStart(text, end)) {
+        for (int start = WordBoundaries.nextStart(text, 0);
+                start < text.length();
+                start = WordBoundaries.nextStart(text, end)) {
             replaced.append(text, end, start);
-            end = Words.end(text, start);
+            end = WordBoundaries.end(text, start);
             replaced.append(replacement.apply(text.substring(start, end)));
         }
         return replaced.append(text, end, text.length()).toString();
     }
 
     private static String stem(String word, SnowballStemmer snowball) {
-        if (word.length() <= LONGEST_WORD && Words.joins(word.codePointAt(0))) {
+        if (word.length() <= LONGEST_WORD && WordBoundaries.joins(word.codePointAt(0))) {
             snowball.setCurrent(word);
             snowball.stem();
             String stem = Folding.phrase(snowball.getCurrent());
-            if (Words.isOneWord(stem)) {
+            if (WordBoundaries.isOneWord(stem)) {
                 return stem;
             }
         }

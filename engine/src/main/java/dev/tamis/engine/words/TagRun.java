@@ -5,7 +5,7 @@ import java.util.BitSet;
 /**
  * Follows the tags of an XML document, and says what those between two stretches of text do to words. Elements side by
  * side are apart, and so is the text on either side of an empty one. Elsewhere text runs into an element or out of it,
- * which may be within a word, as in {@code T<sub>4</sub>}, or not, as before a footnote: that is a {@linkplain Words#SEAM
+ * which may be within a word, as in {@code T<sub>4</sub>}, or not, as before a footnote: that is a {@linkplain WordBoundaries#SEAM
  * seam}. So is an index beside another element, as in {@code <i>K</i><sub>d</sub>}.
  */
 public final class TagRun {

@@ -24,6 +24,6 @@ public record WordForm(boolean prose, @Nullable Stemmer stemmer) {
         String text = prose ? Html.textWithSeams(value) : value;
         return stemmer == null
                 ? Folding.fold(text)
-                : String.join(String.valueOf(Words.BETWEEN_VALUES), stemmer.readings(text));
+                : String.join(String.valueOf(WordBoundaries.BETWEEN_VALUES), stemmer.readings(text));
     }
 }

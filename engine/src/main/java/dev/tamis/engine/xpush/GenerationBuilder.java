@@ -1,17 +1,17 @@
 package dev.tamis.engine.xpush;
 
-import static dev.tamis.engine.program.ProofCode.AND;
-import static dev.tamis.engine.program.ProofCode.OR;
-import static dev.tamis.engine.program.ProofCode.REQUIRING;
-import static dev.tamis.engine.program.ProofCode.REQUIRING_PART;
-import static dev.tamis.engine.program.ProofCode.SOME;
-import static dev.tamis.engine.program.ProofCode.afterRoute;
-import static dev.tamis.engine.program.ProofCode.firstStep;
-import static dev.tamis.engine.program.ProofCode.next;
-import static dev.tamis.engine.program.ProofCode.operation;
+import static dev.tamis.engine.program.ResidualCode.AND;
+import static dev.tamis.engine.program.ResidualCode.OR;
+import static dev.tamis.engine.program.ResidualCode.REQUIRING;
+import static dev.tamis.engine.program.ResidualCode.REQUIRING_PART;
+import static dev.tamis.engine.program.ResidualCode.SOME;
+import static dev.tamis.engine.program.ResidualCode.afterRoute;
+import static dev.tamis.engine.program.ResidualCode.firstStep;
+import static dev.tamis.engine.program.ResidualCode.next;
+import static dev.tamis.engine.program.ResidualCode.operation;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.paths.Edge;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.PathNode;
@@ -31,14 +31,14 @@ public final class GenerationBuilder {
         this.nfa = nfa;
     }
 
-    /** Adds the proof of a shape: a route from the document, and then only routes and logic. */
-    public void add(int slot, int[] proof) {
-        PathNode node = nfa.root(Origin.DOCUMENT);
-        for (int step = firstStep(0); step < afterRoute(proof, 0); step++) {
-            node = nfa.child(node, proof[step]);
+    /** Adds the residual of a shape: a route from the document, and then only routes and logic. */
+    public void add(int slot, int[] residual) {
+        PathNode node = nfa.root(PathOrigin.DOCUMENT);
+        for (int step = firstStep(0); step < afterRoute(residual, 0); step++) {
+            node = nfa.child(node, residual[step]);
         }
         IntArrayList formula = new IntArrayList();
-        addFormula(proof, afterRoute(proof, 0), node, formula);
+        addFormula(residual, afterRoute(residual, 0), node, formula);
         file(node, ~slot, formula);
     }
 
@@ -48,33 +48,33 @@ public final class GenerationBuilder {
         return new Generation(frozen, twigs.size() * 2);
     }
 
-    private void addFormula(int[] proof, int at, PathNode context, IntArrayList formula) {
-        int operation = operation(proof, at);
+    private void addFormula(int[] residual, int at, PathNode context, IntArrayList formula) {
+        int operation = operation(residual, at);
         if (operation == SOME) {
-            addRoute(proof, firstStep(at), afterRoute(proof, at), context, formula);
+            addRoute(residual, firstStep(at), afterRoute(residual, at), context, formula);
             return;
         } else if (operation == REQUIRING) {
-            addFormula(proof, at + REQUIRING_PART, context, formula);
+            addFormula(residual, at + REQUIRING_PART, context, formula);
             return;
         }
         int start = formula.size();
         formula.add(0);
-        for (int part = at + 1; part < next(proof, at); part = next(proof, part)) {
-            addFormula(proof, part, context, formula);
+        for (int part = at + 1; part < next(residual, at); part = next(residual, part)) {
+            addFormula(residual, part, context, formula);
         }
         int operator = operation == AND ? Generation.AND : operation == OR ? Generation.OR : Generation.NOT;
         formula.set(start, Generation.operatorWord(operator, formula.size() - start));
     }
 
-    private void addRoute(int[] proof, int step, int end, PathNode context, IntArrayList formula) {
+    private void addRoute(int[] residual, int step, int end, PathNode context, IntArrayList formula) {
         if (step == end) {
-            addFormula(proof, end, context, formula);
+            addFormula(residual, end, context, formula);
             return;
         }
-        PathNode node = nfa.child(nfa.base(context), proof[step]);
+        PathNode node = nfa.child(nfa.base(context), residual[step]);
         Edge edge = nfa.edgeTo(node);
         IntArrayList rest = new IntArrayList();
-        addRoute(proof, step + 1, end, node, rest);
+        addRoute(residual, step + 1, end, node, rest);
         int unused = twigs.size() * 2 + (Edge.isDescendant(nfa.test(edge.id())) ? 1 : 0);
         int twig = twigs.computeIfAbsent(new Twig(edge, rest), absent -> unused);
         if (filed.add(new Filed(node, twig))) {

@@ -1,7 +1,7 @@
 package dev.tamis.engine.xpush;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.condition.Origin;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.paths.LazyDfa;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.paths.State;
@@ -64,7 +64,7 @@ public final class Machine {
             stateAt = new int[tape.size() * 2];
         }
         // Backward, so that children come before their parents.
-        int document = tape.origin(Origin.DOCUMENT);
+        int document = tape.origin(PathOrigin.DOCUMENT);
         for (int node = tape.end(document) - 1; node >= document; node--) {
             if (!tape.state(node).isCached()) {
                 return false;

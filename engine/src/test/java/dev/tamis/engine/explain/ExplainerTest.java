@@ -117,7 +117,7 @@ class ExplainerTest {
 
     @Test
     void stopsAtAClauseThatNeedsTheRestOfItsQuery() {
-        Explanation explanation = explain(
+        FullExplanation explanation = explain(
                 Definition.of(
                         Language.XQUERY,
                         "declare function local:f($e) { $e/@id = 2 }; for $e in //*:entry where local:f($e) return <hit/>"),
@@ -126,7 +126,7 @@ class ExplainerTest {
         assertThat(explanation.matches()).isTrue();
         assertThat(explanation.tests().get(0).parts())
                 .extracting(Finding::verdict)
-                .containsExactly(Verdict.PASSED, Verdict.UNKNOWN);
+                .containsExactly(TestVerdict.PASSED, TestVerdict.UNKNOWN);
     }
 
     @Test
@@ -141,10 +141,12 @@ class ExplainerTest {
                 explain(Definition.of(Language.FILTER, "TRUE").withSelect(List.of("a")), FEED),
                 Cause.Kind.FORMAT,
                 "only JSON");
-        Explanation topical =
+        FullExplanation topical =
                 explain(Definition.of(Language.FILTER, "total = 25").withTopics(Set.of("orders")), ORDER);
         assertCause(topical, Cause.Kind.TOPIC, "'orders'");
-        assertThat(topical.tests()).extracting(Finding::verdict).containsExactly(Verdict.FAILED, Verdict.PASSED);
+        assertThat(topical.tests())
+                .extracting(Finding::verdict)
+                .containsExactly(TestVerdict.FAILED, TestVerdict.PASSED);
     }
 
     @Test
@@ -195,7 +197,7 @@ class ExplainerTest {
 
     @Test
     void keepsTheVerdictWhenTheMessageIsTooLargeForDetails() {
-        Explanation explanation =
+        FullExplanation explanation =
                 explain(Definition.of(Language.FILTER, "a = 2"), "{\"a\":[" + "1,".repeat(500_000) + "2]}");
 
         assertThat(explanation.matches()).isTrue();
@@ -205,7 +207,7 @@ class ExplainerTest {
                 .startsWith("no details");
     }
 
-    private static void assertCause(Explanation explanation, Cause.Kind kind, String words) {
+    private static void assertCause(FullExplanation explanation, Cause.Kind kind, String words) {
         assertThat(explanation.matches()).isFalse();
         assertThat(explanation.causes()).singleElement().satisfies(cause -> {
             assertThat(cause.detail()).contains(words);
@@ -213,7 +215,7 @@ class ExplainerTest {
         });
     }
 
-    private static Explanation explain(Definition definition, String message) {
+    private static FullExplanation explain(Definition definition, String message) {
         return EXPLAINER.explain(definition, Payload.of(message.getBytes(StandardCharsets.UTF_8)), Instant.EPOCH);
     }
 }

@@ -2,7 +2,7 @@ package dev.tamis.engine.oracle;
 
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class Subscription {
 
     /** Returns it with constants of its own, which mean what the same values in the context would. */
     public Subscription with(Map<String, Object> params) {
-        return new Subscription(definition.withParams(Parameters.NONE.with(params)), (message, context) -> {
+        return new Subscription(definition.withParams(Params.NONE.with(params)), (message, context) -> {
             Map<String, Object> both = new HashMap<>(context);
             both.putAll(params);
             return oracle.apply(message, both);

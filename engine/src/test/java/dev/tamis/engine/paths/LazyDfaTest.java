@@ -3,8 +3,8 @@ package dev.tamis.engine.paths;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -59,7 +59,7 @@ class LazyDfaTest {
     /** Accepts a path of descendant steps. */
     private PathNode accept(int slot, String... names) {
         PathNode node = nfa.extend(new Path(
-                Origin.DOCUMENT,
+                PathOrigin.DOCUMENT,
                 Stream.of(names)
                         .map(name -> new Step(Step.Axis.DESCENDANT, NodeKind.ELEMENT, null, name))
                         .toList()));
@@ -69,7 +69,7 @@ class LazyDfaTest {
 
     private State visit(LazyDfa dfa, String... names) {
         dfa.begin(nfa.changes());
-        State state = dfa.start(Origin.DOCUMENT);
+        State state = dfa.start(PathOrigin.DOCUMENT);
         for (String name : names) {
             state = dfa.step(state, dfa.labels().of(NodeKind.ELEMENT, "", name));
         }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
-import dev.tamis.engine.explain.Verdict;
+import dev.tamis.engine.explain.FullExplanation;
+import dev.tamis.engine.explain.TestVerdict;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.oracle.Dice;
@@ -160,11 +160,11 @@ class EventRulerAgreesTest {
     }
 
     private static void assertExplained(String pattern, String event, boolean matches) {
-        Explanation explanation = new Explainer(Settings.DEFAULT)
+        FullExplanation explanation = new Explainer(Settings.DEFAULT)
                 .explain(Definition.of(Language.PATTERN, pattern), payload(event), Instant.EPOCH);
         assertThat(explanation.tests().get(0).verdict())
                 .as("%s on %s", pattern, event)
-                .isEqualTo(matches ? Verdict.PASSED : Verdict.FAILED);
+                .isEqualTo(matches ? TestVerdict.PASSED : TestVerdict.FAILED);
     }
 
     private static Machine ruler(String pattern) throws IOException {

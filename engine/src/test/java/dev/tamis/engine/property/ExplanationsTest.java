@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
 import dev.tamis.engine.explain.ExplanationText;
-import dev.tamis.engine.explain.Verdict;
+import dev.tamis.engine.explain.FullExplanation;
+import dev.tamis.engine.explain.TestVerdict;
 import dev.tamis.engine.oracle.Dice;
 import dev.tamis.engine.oracle.Message;
 import dev.tamis.engine.oracle.Subscription;
@@ -62,12 +62,12 @@ class ExplanationsTest {
             Set<Subscription> matched = new HashSet<>();
             engine.match(message.payload()).forEach(matched::add);
             for (Subscription subscription : subscriptions) {
-                Explanation explanation =
+                FullExplanation explanation =
                         EXPLAINER.explain(subscription.definition(), message.payload(), Subscription.NOW);
                 String text = ExplanationText.of(explanation, subscription.toString(), message.toString());
 
                 assertThat(explanation.matches()).as(text).isEqualTo(matched.contains(subscription));
-                assertThat(explanation.tests().stream().allMatch(test -> test.verdict() == Verdict.PASSED))
+                assertThat(explanation.tests().stream().allMatch(test -> test.verdict() == TestVerdict.PASSED))
                         .as(text)
                         .isEqualTo(explanation.matches());
                 assertThat(text).doesNotContain("no details", "cannot be evaluated apart");

@@ -5,7 +5,7 @@ import dev.tamis.engine.oracle.Message;
 import dev.tamis.engine.oracle.Subscription;
 import java.util.Map;
 
-/** Twigs that test values which are rare in their documents, so that proofs climb from where a value stands. */
+/** Twigs that test values which are rare in their documents, so that residuals climb from where a value stands. */
 final class RareValues {
     private final Dice dice;
     private final RandomDocuments documents;

@@ -1,8 +1,8 @@
 package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
@@ -64,7 +64,7 @@ record NaiveConditions(Node document, WholeMessage message) {
     }
 
     private List<Node> reach(Path path, Node at) {
-        List<Node> nodes = List.of(path.origin() == Origin.HERE ? at : document);
+        List<Node> nodes = List.of(path.origin() == PathOrigin.HERE ? at : document);
         for (Step step : path.steps()) {
             nodes = nodes.stream()
                     .flatMap(node -> step(step, node).stream())

@@ -8,14 +8,14 @@ import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.explain.Explainer;
 import dev.tamis.engine.explain.Finding;
-import dev.tamis.engine.explain.Verdict;
+import dev.tamis.engine.explain.TestVerdict;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Map;
@@ -209,7 +209,7 @@ class SchemaTest {
 
     @Test
     void aWildcardAndAParameterFollowTheTree() {
-        Definition any = filter("* IS KIND OF $k").withParams(Parameters.NONE.with(Map.of("k", "Tools")));
+        Definition any = filter("* IS KIND OF $k").withParams(Params.NONE.with(Map.of("k", "Tools")));
         engine.change(changes -> changes.put(1, engine.admit(any)));
         assertThat(engine.match(payload("{\"shelf\":\"Saws\"}")).size()).isEqualTo(1);
         assertThat(engine.match(payload("{\"other\":\"Tools/Awls\"}")).size()).isEqualTo(1);
@@ -229,7 +229,7 @@ class SchemaTest {
                             .explain(same, message, Instant.EPOCH)
                             .tests()
                             .get(0);
-                    assertThat(finding.verdict()).isEqualTo(equal ? Verdict.PASSED : Verdict.FAILED);
+                    assertThat(finding.verdict()).isEqualTo(equal ? TestVerdict.PASSED : TestVerdict.FAILED);
                     assertThat(finding.saw()).hasSize(2);
                 });
         engine.change(changes -> changes.remove(1));

@@ -57,9 +57,9 @@ class TablesTest {
 
     @Test
     void sealedSnapshotsNeverChange() {
-        Snapshot.Draft<Integer> draft = new Snapshot.Draft<>();
+        PersistentArray.Draft<Integer> draft = new PersistentArray.Draft<>();
         Map<Integer, Integer> current = new HashMap<>();
-        Map<Snapshot<Integer>, Map<Integer, Integer>> sealed = new IdentityHashMap<>();
+        Map<PersistentArray<Integer>, Map<Integer, Integer>> sealed = new IdentityHashMap<>();
         for (int step = 0; step < 2_000; step++) {
             int id = random.nextInt(100) * 1_009;
             Integer value = random.nextInt(4) == 0 ? null : step;

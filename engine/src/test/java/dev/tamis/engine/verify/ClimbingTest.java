@@ -8,7 +8,7 @@ import dev.tamis.Subscription;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The sizes at which a proof stops listing or reading values, which random documents do not reach. */
+/** The sizes at which a residual stops listing or reading values, which random documents do not reach. */
 class ClimbingTest {
     private static final String FILLER = "<g><k/></g>".repeat(5_000);
 

@@ -16,7 +16,7 @@ public final class FeedChecks {
     /** Whatever was repaired gives items that are well-formed. */
     public static void feed(byte[] input) {
         if (!new String(input, UTF_8).startsWith("{")
-                && Document.read(input, null).root().name.equals("opml")) {
+                && Document.read(input, null).root().name().getLocalPart().equals("opml")) {
             Opml.read(input);
             return;
         }

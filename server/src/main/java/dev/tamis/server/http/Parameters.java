@@ -1,7 +1,7 @@
 package dev.tamis.server.http;
 
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.toolkit.subscription.Moments;
+import dev.tamis.toolkit.subscription.TimeSettings;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -71,9 +71,9 @@ public final class Parameters {
     }
 
     public static Instant time(String name, String text) {
-        return Moments.parse(text)
-                .orElseThrow(() ->
-                        Kind.MALFORMED.because("'" + name + "' must be " + Moments.EXPECTED + ", not '" + text + "'"));
+        return TimeSettings.parse(text)
+                .orElseThrow(() -> Kind.MALFORMED.because(
+                        "'" + name + "' must be " + TimeSettings.EXPECTED + ", not '" + text + "'"));
     }
 
     /** Returns how many items a page may have. Asking for more than the most gives the most. */

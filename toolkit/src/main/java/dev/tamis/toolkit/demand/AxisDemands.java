@@ -3,7 +3,7 @@ package dev.tamis.toolkit.demand;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.saxon.PrefilterPaths;
-import dev.tamis.toolkit.demand.Demand.Kind;
+import dev.tamis.toolkit.demand.PathDemand.Kind;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import net.sf.saxon.expr.AxisExpression;
@@ -22,16 +22,16 @@ import net.sf.saxon.type.UType;
 /** Where steps lead in a tree of demands. One that goes up or sideways becomes paths down to all it may reach. */
 final class AxisDemands {
     /** An element that is kept keeps its namespaces, so an attribute that none can have stands for them. */
-    private static final Demand.Test NAMESPACES = new Demand.Test(Kind.ATTRIBUTE, "", "xmlns");
+    private static final PathDemand.Test NAMESPACES = new PathDemand.Test(Kind.ATTRIBUTE, "", "xmlns");
 
     private AxisDemands() {}
 
-    static Set<Demand> follow(AxisExpression step, Set<Demand> focus, Demand document) {
-        Set<Demand> reached = new LinkedHashSet<>();
+    static Set<PathDemand> follow(AxisExpression step, Set<PathDemand> focus, PathDemand document) {
+        Set<PathDemand> reached = new LinkedHashSet<>();
         int axis = step.getAxis();
-        for (Demand from : focus) {
+        for (PathDemand from : focus) {
             if (!goesDown(step)) {
-                from.need(Demand.Use.NODE);
+                from.need(PathDemand.Use.NODE);
             }
             switch (axis) {
                 case AxisInfo.CHILD, AxisInfo.ATTRIBUTE -> addChildren(from, step, reached);
@@ -88,7 +88,8 @@ final class AxisDemands {
         return expression instanceof ContextItemExpression || staysUnder(expression);
     }
 
-    private static void addAncestors(Demand from, AxisExpression step, Demand document, Set<Demand> reached) {
+    private static void addAncestors(
+            PathDemand from, AxisExpression step, PathDemand document, Set<PathDemand> reached) {
         if (step.getAxis() == AxisInfo.ANCESTOR_OR_SELF) {
             reached.add(from);
         }
@@ -98,7 +99,7 @@ final class AxisDemands {
         reached.add(document.below().then(test(Kind.ELEMENT, step)));
     }
 
-    private static void addChildren(Demand parent, AxisExpression step, Set<Demand> reached) {
+    private static void addChildren(PathDemand parent, AxisExpression step, Set<PathDemand> reached) {
         if (step.getAxis() == AxisInfo.ATTRIBUTE) {
             reached.add(parent.then(test(Kind.ATTRIBUTE, step)));
             return;
@@ -108,10 +109,10 @@ final class AxisDemands {
             reached.add(parent.then(test(Kind.ELEMENT, step)));
         }
         if (kinds.overlaps(UType.TEXT)) {
-            reached.add(parent.then(Demand.Test.any(Kind.TEXT)));
+            reached.add(parent.then(PathDemand.Test.any(Kind.TEXT)));
         }
         if (kinds.overlaps(UType.COMMENT.union(UType.PI))) {
-            reached.add(parent.then(Demand.Test.any(Kind.REMARK)));
+            reached.add(parent.then(PathDemand.Test.any(Kind.REMARK)));
         }
     }
 
@@ -123,8 +124,8 @@ final class AxisDemands {
         return step.getNodeTest() == null ? UType.ANY : step.getNodeTest().getUType();
     }
 
-    private static Demand.Test test(Kind kind, AxisExpression step) {
+    private static PathDemand.Test test(Kind kind, AxisExpression step) {
         Step named = PrefilterPaths.test(step);
-        return named == null ? Demand.Test.any(kind) : new Demand.Test(kind, named.namespace(), named.name());
+        return named == null ? PathDemand.Test.any(kind) : new PathDemand.Test(kind, named.namespace(), named.name());
     }
 }

@@ -1,7 +1,7 @@
 package dev.tamis.toolkit.demand;
 
 import dev.tamis.engine.saxon.AllowedFunctions;
-import dev.tamis.toolkit.demand.Demand.Use;
+import dev.tamis.toolkit.demand.PathDemand.Use;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -56,32 +56,32 @@ import net.sf.saxon.type.UType;
  * values and constructed nodes have no paths.
  */
 final class NodeFlow {
-    private static final Set<Demand> NO_NODES = Set.of();
+    private static final Set<PathDemand> NO_NODES = Set.of();
     private static final int SPARE_WORK = 20_000;
 
-    private final Demand document;
-    private final IdentityHashMap<Binding, Set<Demand>> variables = new IdentityHashMap<>();
+    private final PathDemand document;
+    private final IdentityHashMap<Binding, Set<PathDemand>> variables = new IdentityHashMap<>();
     private final Set<GlobalVariable> globals = new HashSet<>();
     /** The functions being followed, and whether each has called itself. */
     private final IdentityHashMap<UserFunction, Boolean> calls = new IdentityHashMap<>();
     /** Unions and calls multiply paths, so the work is bounded by the length of the text. */
     private long allowance;
 
-    NodeFlow(Demand document, int textLength) {
+    NodeFlow(PathDemand document, int textLength) {
         this.document = document;
         allowance = SPARE_WORK + 20L * textLength;
     }
 
-    Set<Demand> use(Expression expression, Set<Demand> focus, Use use) {
+    Set<PathDemand> use(Expression expression, Set<PathDemand> focus, Use use) {
         return need(nodes(expression, focus), use);
     }
 
-    private static Set<Demand> need(Set<Demand> paths, Use use) {
+    private static Set<PathDemand> need(Set<PathDemand> paths, Use use) {
         paths.forEach(path -> path.need(use));
         return paths;
     }
 
-    private Set<Demand> nodes(Expression expression, Set<Demand> focus) {
+    private Set<PathDemand> nodes(Expression expression, Set<PathDemand> focus) {
         allowance -= 1 + focus.size();
         if (allowance < 0) {
             throw new Unprovable("it has too many paths to follow");
@@ -97,7 +97,7 @@ final class NodeFlow {
             return map(loop.getSelectExpression(), loop.getActionExpression(), focus);
         } else if (expression instanceof FilterExpression filter) {
             // Where the test is for nodes under the item, an item with none kept fails either way.
-            Set<Demand> items =
+            Set<PathDemand> items =
                     use(filter.getBase(), focus, asksForNodesUnder(filter.getFilter()) ? Use.NONE : Use.NODE);
             use(filter.getFilter(), items, Use.NODE);
             return items;
@@ -107,7 +107,7 @@ final class NodeFlow {
             variables.put(
                     binding, use(binding.getSequence(), focus, binding instanceof LetExpression ? Use.NONE : Use.NODE));
             boolean isTest = binding instanceof QuantifiedExpression;
-            Set<Demand> results = use(binding.getAction(), focus, isTest ? Use.NODE : Use.NONE);
+            Set<PathDemand> results = use(binding.getAction(), focus, isTest ? Use.NODE : Use.NONE);
             return isTest ? NO_NODES : results;
         } else if (expression instanceof FLWORExpression flwor) {
             flwor.getClauseList().forEach(clause -> clause(clause, focus));
@@ -127,16 +127,16 @@ final class NodeFlow {
                 && UType.XNODE.subsumes(predicate.getItemType().getUType());
     }
 
-    private Set<Demand> rootOf(Set<Demand> paths) {
+    private Set<PathDemand> rootOf(Set<PathDemand> paths) {
         return need(paths, Use.NODE).isEmpty() ? NO_NODES : Set.of(document);
     }
 
-    private Set<Demand> map(Expression items, Expression action, Set<Demand> focus) {
+    private Set<PathDemand> map(Expression items, Expression action, Set<PathDemand> focus) {
         return nodes(action, use(items, focus, AxisDemands.goesDown(action) ? Use.NONE : Use.NODE));
     }
 
-    private Set<Demand> choose(Choose choice, Set<Demand> focus) {
-        Set<Demand> results = new LinkedHashSet<>();
+    private Set<PathDemand> choose(Choose choice, Set<PathDemand> focus) {
+        Set<PathDemand> results = new LinkedHashSet<>();
         for (int i = 0; i < choice.size(); i++) {
             use(choice.getCondition(i), focus, Use.NODE);
             results.addAll(nodes(choice.getAction(i), focus));
@@ -144,9 +144,9 @@ final class NodeFlow {
         return results;
     }
 
-    private void clause(Clause clause, Set<Demand> focus) {
+    private void clause(Clause clause, Set<PathDemand> focus) {
         if (clause instanceof ForClause loop) {
-            Set<Demand> items = use(loop.getSequence(), focus, Use.NODE);
+            Set<PathDemand> items = use(loop.getSequence(), focus, Use.NODE);
             Arrays.stream(loop.getRangeVariables()).forEach(variable -> variables.put(variable, NO_NODES));
             variables.put(loop.getRangeVariable(), items);
         } else if (clause instanceof LetClause let) {
@@ -170,15 +170,15 @@ final class NodeFlow {
     /** Grouping binds each variable anew, under the same name, to nodes that it had before. */
     private void regroup(LocalVariableBinding regrouped) {
         StructuredQName name = regrouped.getVariableQName();
-        Set<Demand> paths = new LinkedHashSet<>();
+        Set<PathDemand> paths = new LinkedHashSet<>();
         variables.forEach(
                 (variable, bound) -> paths.addAll(name.equals(variable.getVariableQName()) ? bound : NO_NODES));
         variables.put(regrouped, paths);
     }
 
-    private Set<Demand> variable(VariableReference reference) {
+    private Set<PathDemand> variable(VariableReference reference) {
         Binding binding = reference.getBinding();
-        Set<Demand> paths = variables.get(binding);
+        Set<PathDemand> paths = variables.get(binding);
         if (paths != null) {
             return paths;
         } else if (binding instanceof XPathVariable) {
@@ -192,9 +192,9 @@ final class NodeFlow {
     }
 
     /** A function may call itself only as long as no node goes in or comes out. */
-    private Set<Demand> declaredFunction(UserFunctionCall call, Set<Demand> focus) {
+    private Set<PathDemand> declaredFunction(UserFunctionCall call, Set<PathDemand> focus) {
         UserFunction function = call.getFunction();
-        List<Set<Demand>> arguments = Arrays.stream(call.getArguments())
+        List<Set<PathDemand>> arguments = Arrays.stream(call.getArguments())
                 .map(argument -> use(argument, focus, Use.NODE))
                 .toList();
         if (calls.containsKey(function)) {
@@ -205,16 +205,16 @@ final class NodeFlow {
             variables.put(function.getParameterDefinitions()[i], arguments.get(i));
         }
         calls.put(function, false);
-        Set<Demand> results = nodes(function.getBody(), NO_NODES);
+        Set<PathDemand> results = nodes(function.getBody(), NO_NODES);
         return Boolean.TRUE.equals(calls.remove(function)) && !results.isEmpty() ? recursion(call) : results;
     }
 
-    private static Set<Demand> recursion(UserFunctionCall call) {
+    private static Set<PathDemand> recursion(UserFunctionCall call) {
         throw new Unprovable(call.getDisplayName() + "() passes nodes through a recursion");
     }
 
-    private Set<Demand> function(SystemFunctionCall call, Set<Demand> focus) {
-        Set<Demand> given = operands(call, focus);
+    private Set<PathDemand> function(SystemFunctionCall call, Set<PathDemand> focus) {
+        Set<PathDemand> given = operands(call, focus);
         if ((call.getIntrinsicDependencies() & StaticProperty.DEPENDS_ON_FOCUS) != 0) {
             given.addAll(focus);
         }
@@ -225,7 +225,7 @@ final class NodeFlow {
         } else if (name.equals("lang") || name.equals("base-uri")) {
             String attribute = name.equals("lang") ? "lang" : "base";
             document.below()
-                    .then(new Demand.Test(Demand.Kind.ATTRIBUTE, NamespaceUri.XML.toString(), attribute))
+                    .then(new PathDemand.Test(PathDemand.Kind.ATTRIBUTE, NamespaceUri.XML.toString(), attribute))
                     .need(Use.NODE);
             need(given, Use.NODE);
             return NO_NODES;
@@ -235,7 +235,7 @@ final class NodeFlow {
         return effect == null ? NO_NODES : apply(effect, given);
     }
 
-    private Set<Demand> operator(Expression expression, Set<Demand> focus) {
+    private Set<PathDemand> operator(Expression expression, Set<PathDemand> focus) {
         if (expression instanceof Literal literal) {
             for (Item item : literal.getGroundedValue().asIterable()) {
                 if (item instanceof FunctionItem && !(item instanceof MapItem || item instanceof ArrayItem)) {
@@ -255,13 +255,13 @@ final class NodeFlow {
         return apply(effect, operands(expression, focus));
     }
 
-    private static Set<Demand> apply(NodeUses.Effect effect, Set<Demand> given) {
+    private static Set<PathDemand> apply(NodeUses.Effect effect, Set<PathDemand> given) {
         need(given, effect.use());
         return effect.passesOn() ? given : NO_NODES;
     }
 
-    private Set<Demand> operands(Expression expression, Set<Demand> focus) {
-        Set<Demand> paths = new LinkedHashSet<>();
+    private Set<PathDemand> operands(Expression expression, Set<PathDemand> focus) {
+        Set<PathDemand> paths = new LinkedHashSet<>();
         for (Operand operand : expression.operands()) {
             paths.addAll(nodes(operand.getChildExpression(), focus));
         }

@@ -1,7 +1,7 @@
 package dev.tamis.toolkit.demand;
 
 import dev.tamis.engine.saxon.GuardedFunction;
-import dev.tamis.toolkit.demand.Demand.Use;
+import dev.tamis.toolkit.demand.PathDemand.Use;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -40,7 +40,7 @@ public final class SaxonDemands {
      * @param ofResult how much is used of the nodes in its value
      * @throws Unprovable if it may see anything
      */
-    public void add(Definition definition, Demand document, Demand.Use ofResult) {
+    public void add(Definition definition, PathDemand document, PathDemand.Use ofResult) {
         Expression tree;
         try {
             tree = Meter.run(limits.budget(), () -> compile(definition));

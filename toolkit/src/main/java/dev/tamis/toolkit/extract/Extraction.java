@@ -111,7 +111,7 @@ public final class Extraction {
         ByteArrayOutputStream projected = new ByteArrayOutputStream();
         Projection.Pass pass = deferred.isEmpty() ? null : projection.start(source, projected);
         XmlStream xml = pass == null ? new XmlStream(source, limits) : pass.xml();
-        Results results = new Results(lines, Math.min(SPILL_BYTES, bufferLimit / 4));
+        PendingResults results = new PendingResults(lines, Math.min(SPILL_BYTES, bufferLimit / 4));
         OrderCheck check = order == null ? null : new OrderCheck(order, rules.searches(), xml);
         Extractor extractor = new Extractor(rules, queries.size(), xml.event(), results, check);
         long peak = 0;

@@ -1,6 +1,6 @@
 package dev.tamis.toolkit.extract;
 
-import dev.tamis.toolkit.markup.Markup;
+import dev.tamis.toolkit.markup.XmlBuffer;
 import java.io.IOException;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamReader;
@@ -11,17 +11,17 @@ final class Extractor {
     private static final byte[] NOTHING = {};
 
     private final XMLStreamReader event;
-    private final Results results;
+    private final PendingResults results;
     private final @Nullable OrderCheck order;
     private final Selected selected;
     private final Selector selector;
     private final Scopes scopes = new Scopes();
-    private final Markup head = Markup.inJsonString();
+    private final XmlBuffer head = XmlBuffer.inJsonString();
     private int depth;
     private boolean inText;
     private long readingBytes;
 
-    Extractor(Rules rules, int queryCount, XMLStreamReader event, Results results, @Nullable OrderCheck order) {
+    Extractor(Rules rules, int queryCount, XMLStreamReader event, PendingResults results, @Nullable OrderCheck order) {
         this.event = event;
         this.results = results;
         this.order = order;

@@ -1,7 +1,7 @@
 package dev.tamis.toolkit.extract;
 
 /** The verdict on a search, from those on the nodes that it finds: whether some node passes, or the only one does. */
-final class Findings extends Verdict implements Verdict.Listener {
+final class Findings extends PendingTruth implements PendingTruth.Listener {
     private final boolean wantsOne;
     private Truth soFar;
     /** The findings that are still open, and the search itself until it is over. */
@@ -12,7 +12,7 @@ final class Findings extends Verdict implements Verdict.Listener {
         soFar = wantsOne ? Truth.NOTHING : Truth.FALSE;
     }
 
-    void add(Verdict found) {
+    void add(PendingTruth found) {
         awaited++;
         found.listen(this);
     }

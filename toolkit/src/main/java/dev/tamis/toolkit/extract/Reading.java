@@ -9,7 +9,7 @@ import dev.tamis.engine.value.ValueTests;
 import java.time.Clock;
 
 /** The verdict of a test on a string value that arrives in pieces. It holds only the text that can still matter. */
-final class Reading extends Verdict {
+final class Reading extends PendingTruth {
     final int depth;
 
     private final ValueTest test;

@@ -2,8 +2,8 @@ package dev.tamis.toolkit.extract;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.language.xpath.NativeXPath;
 import dev.tamis.toolkit.extract.Rule.Purpose;
@@ -111,7 +111,7 @@ final class Rules {
     }
 
     private Rule along(Path path, Purpose purpose, Rule then) {
-        if (path.origin() != Origin.HERE) {
+        if (path.origin() != PathOrigin.HERE) {
             throw new CannotStream("a path within it starts again from the root");
         }
         Rule rule = then;

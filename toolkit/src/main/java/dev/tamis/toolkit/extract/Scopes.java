@@ -1,6 +1,6 @@
 package dev.tamis.toolkit.extract;
 
-import dev.tamis.toolkit.markup.Markup;
+import dev.tamis.toolkit.markup.XmlBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -37,18 +37,18 @@ final class Scopes {
     }
 
     /** Declares all that the current element needs to stand alone. */
-    void declareAll(Markup out) {
+    void declareAll(XmlBuffer out) {
         declare(Map.of(), out);
     }
 
     /** Declares what the element at this depth changes. */
-    void declareNew(int depth, Markup out) {
+    void declareNew(int depth, XmlBuffer out) {
         if (current.depth() == depth) {
             declare(scopes.element().bindings(), out);
         }
     }
 
-    private void declare(Map<String, String> declared, Markup out) {
+    private void declare(Map<String, String> declared, XmlBuffer out) {
         current.bindings().forEach((prefix, uri) -> {
             if (!uri.equals(declared.getOrDefault(prefix, "")) && (prefix.isEmpty() || !uri.isEmpty())) {
                 out.namespace(prefix, uri);

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The queries that may select the node that has just opened, each with its verdict. */
 final class Selected {
-    private final @Nullable Verdict[] verdicts;
+    private final @Nullable PendingTruth[] verdicts;
     private final IntArrayList queries = new IntArrayList();
 
     Selected(int queryCount) {
-        verdicts = new Verdict[queryCount];
+        verdicts = new PendingTruth[queryCount];
     }
 
-    void add(int query, Verdict verdict) {
-        Verdict earlier = verdicts[query];
-        verdicts[query] = earlier == null ? verdict : Verdict.or(earlier, verdict);
+    void add(int query, PendingTruth verdict) {
+        PendingTruth earlier = verdicts[query];
+        verdicts[query] = earlier == null ? verdict : PendingTruth.or(earlier, verdict);
         if (earlier == null) {
             queries.add(query);
         }
@@ -27,7 +27,7 @@ final class Selected {
     }
 
     /** Hands each over, and forgets it. */
-    void drain(ObjIntConsumer<Verdict> taker) {
+    void drain(ObjIntConsumer<PendingTruth> taker) {
         for (int i = 0; i < queries.size(); i++) {
             int query = queries.get(i);
             taker.accept(Objects.requireNonNull(verdicts[query]), query);

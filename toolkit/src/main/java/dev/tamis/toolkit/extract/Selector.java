@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Decides which nodes the queries select, in one pass. Elements, attributes and texts all open and close as nodes.
  *
  * <p>A rule applied at a node starts {@link Watch}es and {@link Reading}s, which end with that node at the latest, and
- * gives a {@link Verdict} made of theirs. Each node that a spine reaches gets the conjunction of the verdicts on the
+ * gives a {@link PendingTruth} made of theirs. Each node that a spine reaches gets the conjunction of the verdicts on the
  * way, or the disjunction of those of several ways.
  */
 final class Selector {
@@ -55,7 +55,7 @@ final class Selector {
                 ofElements.computeIfAbsent(search.step().name(), name -> those(searches, NodeKind.ELEMENT, name));
             }
         }
-        follow(rules.root(), Verdict.TRUE);
+        follow(rules.root(), PendingTruth.TRUE);
     }
 
     private static Search[] those(List<Search> searches, NodeKind kind, @Nullable String name) {
@@ -178,24 +178,24 @@ final class Selector {
         }
         Rule.Ranks ranks = search.ranks();
         if (ranks == null) {
-            take(watch, Verdict.TRUE);
+            take(watch, PendingTruth.TRUE);
             return;
         }
         Siblings siblings = siblings(search, ranks);
         if (!siblings.isPast()) {
-            Verdict filter = test(ranks.filter());
+            PendingTruth filter = test(ranks.filter());
             take(watch, siblings.next(filter));
             watch.endWhenPast(siblings, filter);
         }
     }
 
-    private void take(Watch watch, Verdict inRange) {
+    private void take(Watch watch, PendingTruth inRange) {
         if (inRange.truth() == Truth.FALSE) {
             return;
         } else if (watch.findings != null) {
-            watch.findings.add(Verdict.and(inRange, test(watch.search.then())));
+            watch.findings.add(PendingTruth.and(inRange, test(watch.search.then())));
         } else {
-            follow(watch.search.then(), Verdict.and(watch.verdict, inRange));
+            follow(watch.search.then(), PendingTruth.and(watch.verdict, inRange));
         }
     }
 
@@ -210,7 +210,7 @@ final class Selector {
         return siblings;
     }
 
-    private void follow(Rule spine, Verdict guard) {
+    private void follow(Rule spine, PendingTruth guard) {
         if (guard.truth() == Truth.FALSE) {
             return;
         } else if (spine instanceof Search search) {
@@ -218,13 +218,13 @@ final class Selector {
         } else if (spine instanceof Rule.Select select) {
             selected.add(select.query(), guard);
         } else if (spine instanceof Rule.Guarded guarded) {
-            follow(guarded.spine(), Verdict.and(guard, test(guarded.predicate())));
+            follow(guarded.spine(), PendingTruth.and(guard, test(guarded.predicate())));
         } else {
             ((Rule.Fork) spine).spines().forEach(branch -> follow(branch, guard));
         }
     }
 
-    private Verdict test(Rule predicate) {
+    private PendingTruth test(Rule predicate) {
         if (predicate instanceof Search search) {
             return start(Watch.inPredicate(search, depth, innermost[search.id()])).verdict;
         } else if (predicate instanceof Rule.Value value) {
@@ -232,9 +232,9 @@ final class Selector {
         } else if (predicate instanceof Rule.Attribute attribute) {
             return testAttributes(attribute);
         } else if (predicate instanceof Rule.And and) {
-            Verdict all = Verdict.TRUE;
+            PendingTruth all = PendingTruth.TRUE;
             for (int i = 0; i < and.parts().size() && all.truth() != Truth.FALSE; i++) {
-                all = Verdict.and(all, test(and.parts().get(i)));
+                all = PendingTruth.and(all, test(and.parts().get(i)));
             }
             return all;
         } else if (predicate instanceof Rule.Or or) {
@@ -249,24 +249,24 @@ final class Selector {
         } else if (predicate instanceof Rule.Only only) {
             return test(only.search()).map(truth -> truth == Truth.NOTHING ? Truth.FALSE : truth);
         }
-        return ((Rule.Fixed) predicate).holds() ? Verdict.TRUE : Verdict.FALSE;
+        return ((Rule.Fixed) predicate).holds() ? PendingTruth.TRUE : PendingTruth.FALSE;
     }
 
-    private Verdict testValue(Rule.Value value) {
+    private PendingTruth testValue(Rule.Value value) {
         if (attributeValue != null) {
-            return Reading.passes(value.test(), attributeValue) ? Verdict.TRUE : Verdict.FALSE;
+            return Reading.passes(value.test(), attributeValue) ? PendingTruth.TRUE : PendingTruth.FALSE;
         }
         Reading reading = new Reading(value, depth);
         readings.add(reading);
         return reading;
     }
 
-    private Verdict testAttributes(Rule.Attribute attribute) {
-        Verdict any = Verdict.FALSE;
+    private PendingTruth testAttributes(Rule.Attribute attribute) {
+        PendingTruth any = PendingTruth.FALSE;
         for (int i = 0, count = depth == 0 ? 0 : event.getAttributeCount(); i < count; i++) {
             if (fits(attribute.step(), i)) {
                 attributeValue = event.getAttributeValue(i);
-                any = Verdict.or(any, test(attribute.then()));
+                any = PendingTruth.or(any, test(attribute.then()));
                 attributeValue = null;
             }
         }

@@ -8,7 +8,7 @@ import java.util.Deque;
  * sibling's is decided before the next one starts.
  */
 final class Siblings {
-    private record Waiting(long rank, Verdict inRange) {}
+    private record Waiting(long rank, PendingTruth inRange) {}
 
     private final int first;
     private final int last;
@@ -32,16 +32,17 @@ final class Siblings {
     }
 
     /** Takes the next sibling, and returns whether it passes the filter with a rank in range. */
-    Verdict next(Verdict filter) {
+    PendingTruth next(PendingTruth filter) {
         if (first > 0) {
-            Verdict inRange = countIsLost ? Verdict.ERROR : passed + 1 >= first ? Verdict.TRUE : Verdict.FALSE;
+            PendingTruth inRange =
+                    countIsLost ? PendingTruth.ERROR : passed + 1 >= first ? PendingTruth.TRUE : PendingTruth.FALSE;
             filter.listen(truth -> {
                 passed += truth == Truth.TRUE ? 1 : 0;
                 countIsLost |= truth == Truth.ERROR;
             });
-            return Verdict.and(filter, inRange);
+            return PendingTruth.and(filter, inRange);
         }
-        Verdict inRange = new Verdict();
+        PendingTruth inRange = new PendingTruth();
         isFiltering = true;
         filter.listen(truth -> countFromEnd(truth, inRange));
         return inRange;
@@ -53,7 +54,7 @@ final class Siblings {
         settle();
     }
 
-    private void countFromEnd(Truth filter, Verdict inRange) {
+    private void countFromEnd(Truth filter, PendingTruth inRange) {
         isFiltering = false;
         if (filter == Truth.TRUE) {
             waiting.add(new Waiting(++passed, inRange));

@@ -13,14 +13,15 @@ final class Watch {
     final @Nullable Watch outer;
 
     /** On a spine, whether the predicates so far hold. In a predicate, the findings. */
-    final Verdict verdict;
+    final PendingTruth verdict;
 
     /** Null on a spine. */
     final @Nullable Findings findings;
 
     private boolean ended;
 
-    private Watch(Rule.Search search, int depth, @Nullable Watch outer, Verdict verdict, @Nullable Findings findings) {
+    private Watch(
+            Rule.Search search, int depth, @Nullable Watch outer, PendingTruth verdict, @Nullable Findings findings) {
         this.search = search;
         this.depth = depth;
         this.outer = outer;
@@ -28,9 +29,10 @@ final class Watch {
         this.findings = findings;
     }
 
-    static Watch onSpine(Rule.Search search, int depth, @Nullable Watch outer, Verdict guard) {
+    static Watch onSpine(Rule.Search search, int depth, @Nullable Watch outer, PendingTruth guard) {
         boolean joins = search.step().axis() == Step.Axis.DESCENDANT;
-        return new Watch(search, depth, outer, joins && outer != null ? Verdict.or(outer.verdict, guard) : guard, null);
+        return new Watch(
+                search, depth, outer, joins && outer != null ? PendingTruth.or(outer.verdict, guard) : guard, null);
     }
 
     static Watch inPredicate(Rule.Search search, int depth, @Nullable Watch outer) {
@@ -51,7 +53,7 @@ final class Watch {
     }
 
     /** Ends a search among children as soon as this one's filter makes it the last that can be in range. */
-    void endWhenPast(Siblings siblings, Verdict filter) {
+    void endWhenPast(Siblings siblings, PendingTruth filter) {
         if (!goesDeep()) {
             filter.listen(truth -> {
                 if (siblings.isPast()) {

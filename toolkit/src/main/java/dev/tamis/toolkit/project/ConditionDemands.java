@@ -3,21 +3,21 @@ package dev.tamis.toolkit.project;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.xpath.NativeXPath;
-import dev.tamis.toolkit.demand.Demand;
-import dev.tamis.toolkit.demand.Demand.Kind;
-import dev.tamis.toolkit.demand.Demand.Use;
+import dev.tamis.toolkit.demand.PathDemand;
+import dev.tamis.toolkit.demand.PathDemand.Kind;
+import dev.tamis.toolkit.demand.PathDemand.Use;
 import dev.tamis.toolkit.demand.Unprovable;
 
 /** Adds to a tree of demands all that a native condition can see. */
 final class ConditionDemands {
-    private final Demand document;
+    private final PathDemand document;
 
-    ConditionDemands(Demand document) {
+    ConditionDemands(PathDemand document) {
         this.document = document;
     }
 
@@ -25,7 +25,7 @@ final class ConditionDemands {
         add(condition, document);
     }
 
-    private void add(Condition condition, Demand context) {
+    private void add(Condition condition, PathDemand context) {
         if (condition.equals(NativeXPath.SELECTED)) {
             context.need(Use.WHOLE);
         } else if (condition instanceof Condition.And and) {
@@ -39,7 +39,7 @@ final class ConditionDemands {
         } else if (condition instanceof Condition.Sole sole) {
             add(sole.then(), reach(sole.path(), context, Use.NODE));
         } else if (condition instanceof Condition.Ranked ranked) {
-            Demand sibling = reach(Path.of(Origin.HERE, ranked.step()), context, Use.NODE);
+            PathDemand sibling = reach(Path.of(PathOrigin.HERE, ranked.step()), context, Use.NODE);
             add(ranked.filter(), sibling);
             add(ranked.then(), sibling);
         } else if (condition instanceof Condition.Passes passes) {
@@ -54,7 +54,7 @@ final class ConditionDemands {
         }
     }
 
-    private void add(Operand operand, Demand context, Use use) {
+    private void add(Operand operand, PathDemand context, Use use) {
         if (operand instanceof Operand.Values values) {
             reach(values.path(), context, use);
         } else if (operand instanceof Operand.Count count) {
@@ -76,31 +76,32 @@ final class ConditionDemands {
         } else if (condition instanceof Condition.Or or) {
             return or.parts().stream().allMatch(ConditionDemands::failsWhenBare);
         } else if (condition instanceof Condition.Some some) {
-            return some.path().origin() == Origin.HERE && !some.path().steps().isEmpty();
+            return some.path().origin() == PathOrigin.HERE
+                    && !some.path().steps().isEmpty();
         }
         return condition instanceof Condition.Ranked;
     }
 
-    private Demand reach(Path path, Demand context, Use use) {
-        Demand reached = switch (path.origin()) {
+    private PathDemand reach(Path path, PathDemand context, Use use) {
+        PathDemand reached = switch (path.origin()) {
             case HERE -> context;
             case DOCUMENT -> document;
-            case BODY -> document.then(Demand.Test.any(Kind.ELEMENT));
+            case BODY -> document.then(PathDemand.Test.any(Kind.ELEMENT));
             // These are no part of the document, so their demands go to a tree that nobody reads.
-            case ENVELOPE, EVENT -> Demand.document();
+            case ENVELOPE, EVENT -> PathDemand.document();
         };
         for (Step step : path.steps()) {
             if (step.kind() == NodeKind.JSON) {
                 reached.need(Use.VALUE);
-                return Demand.document();
+                return PathDemand.document();
             }
             Kind kind = switch (step.kind()) {
                 case ATTRIBUTE -> Kind.ATTRIBUTE;
                 case TEXT -> Kind.TEXT;
                 default -> Kind.ELEMENT;
             };
-            Demand from = step.axis() == Step.Axis.DESCENDANT ? reached.below() : reached;
-            reached = from.then(new Demand.Test(kind, step.namespace(), step.name()));
+            PathDemand from = step.axis() == Step.Axis.DESCENDANT ? reached.below() : reached;
+            reached = from.then(new PathDemand.Test(kind, step.namespace(), step.name()));
             reached.need(step.indexes().isEmpty() ? Use.NONE : Use.NODE);
         }
         reached.need(use);

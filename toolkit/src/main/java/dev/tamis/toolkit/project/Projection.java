@@ -8,10 +8,10 @@ import dev.tamis.engine.language.filter.FilterLanguage;
 import dev.tamis.engine.language.xpath.NativeXPath;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.read.XmlStream;
-import dev.tamis.toolkit.demand.Demand;
+import dev.tamis.toolkit.demand.PathDemand;
 import dev.tamis.toolkit.demand.SaxonDemands;
 import dev.tamis.toolkit.demand.Unprovable;
-import dev.tamis.toolkit.markup.Markup;
+import dev.tamis.toolkit.markup.XmlBuffer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +28,7 @@ public final class Projection {
 
     private final ConditionLimits conditions;
     private final ReadLimits limits;
-    private final Demand document = Demand.document();
+    private final PathDemand document = PathDemand.document();
     private final ConditionDemands natives = new ConditionDemands(document);
     private @Nullable SaxonDemands saxon;
     private @Nullable String unprovable;
@@ -41,20 +41,20 @@ public final class Projection {
     /** Keeps all that decides whether a valid subscription matches, and what it delivers. A pattern needs no XML. */
     public void addSubscription(String name, Definition definition) {
         if (definition.language() == Language.FILTER) {
-            add(name, definition, new FilterLanguage(conditions).compile(definition), Demand.Use.NODE);
+            add(name, definition, new FilterLanguage(conditions).compile(definition), PathDemand.Use.NODE);
         } else if (definition.language() == Language.XPATH) {
-            add(name, definition, NativeXPath.truth(definition, conditions), Demand.Use.NODE);
+            add(name, definition, NativeXPath.truth(definition, conditions), PathDemand.Use.NODE);
         } else if (definition.language() == Language.XQUERY) {
-            add(name, definition, null, Demand.Use.WHOLE);
+            add(name, definition, null, PathDemand.Use.WHOLE);
         }
     }
 
     /** Keeps all that decides the value of a valid XPath expression, and the whole of each node in that value. */
     public void addSelection(Definition xpath) {
-        add(xpath.text(), xpath, NativeXPath.selection(xpath, conditions), Demand.Use.WHOLE);
+        add(xpath.text(), xpath, NativeXPath.selection(xpath, conditions), PathDemand.Use.WHOLE);
     }
 
-    private void add(String name, Definition definition, @Nullable Condition translated, Demand.Use ofResult) {
+    private void add(String name, Definition definition, @Nullable Condition translated, PathDemand.Use ofResult) {
         try {
             if (translated != null) {
                 natives.add(translated);
@@ -102,19 +102,19 @@ public final class Projection {
         return new Pass(new XmlStream(source, limits), sieve(), out);
     }
 
-    private Sieve sieve() {
+    private DemandAutomaton sieve() {
         document.prune();
-        return new Sieve(document);
+        return new DemandAutomaton(document);
     }
 
     /** One reading of a document, which writes the projection as it goes. */
     public static final class Pass {
         private final XmlStream xml;
         private final OutputStream out;
-        private final Markup markup = Markup.plain();
+        private final XmlBuffer markup = XmlBuffer.plain();
         private final @Nullable Projector projector;
 
-        private Pass(XmlStream xml, @Nullable Sieve sieve, OutputStream out) {
+        private Pass(XmlStream xml, @Nullable DemandAutomaton sieve, OutputStream out) {
             this.xml = xml;
             this.out = out;
             projector = sieve == null ? null : new Projector(sieve, xml.event(), markup);

@@ -1,6 +1,6 @@
 package dev.tamis.toolkit.project;
 
-import dev.tamis.toolkit.markup.Markup;
+import dev.tamis.toolkit.markup.XmlBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import javax.xml.stream.XMLStreamConstants;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the wanted events of one document. A start tag waits until something in its element proves to be wanted. */
 final class Projector {
     private static final class Element {
-        Place place;
+        DemandState place;
 
         @Nullable
         String prefix;
@@ -19,18 +19,18 @@ final class Projector {
         /** Prefixes and URIs, in turn. */
         final List<@Nullable String> namespaces = new ArrayList<>(0);
 
-        Element(Place place) {
+        Element(DemandState place) {
             this.place = place;
         }
     }
 
-    private final Sieve sieve;
+    private final DemandAutomaton sieve;
     private final XMLStreamReader event;
-    private final Markup out;
+    private final XmlBuffer out;
     /** The document node, and then the open elements. Entries past {@code depth} wait to be used again. */
     private final List<Element> open = new ArrayList<>();
 
-    private Place place;
+    private DemandState place;
     private int depth;
     /** The start tags down to this depth have been written. */
     private int written;
@@ -40,7 +40,7 @@ final class Projector {
     private boolean wroteTextLast;
     private boolean droppedSinceText;
 
-    Projector(Sieve sieve, XMLStreamReader event, Markup out) {
+    Projector(DemandAutomaton sieve, XMLStreamReader event, XmlBuffer out) {
         this.sieve = sieve;
         this.event = event;
         this.out = out;

@@ -33,13 +33,13 @@ final class Skimmer extends InputStream {
     private static final int INCOMPLETE = -1;
 
     private final InputStream source;
-    private final Sieve sieve;
+    private final DemandAutomaton sieve;
     private final ReadLimits limits;
     private final Consumer<String> notices;
     private final ByteLabels labels;
     private final Skimmed out = new Skimmed();
     /** The places of the open elements that are being looked into, and the lengths of their start tags. */
-    private final List<Place> places = new ArrayList<>();
+    private final List<DemandState> places = new ArrayList<>();
 
     private final IntStack tagLengths = new IntStack();
     private byte[] bytes = new byte[WINDOW + ByteSearch.SLACK];
@@ -54,7 +54,7 @@ final class Skimmer extends InputStream {
     private boolean copiesTheRest;
     private boolean ended;
 
-    Skimmer(InputStream source, Sieve sieve, ReadLimits limits, Consumer<String> notices) throws IOException {
+    Skimmer(InputStream source, DemandAutomaton sieve, ReadLimits limits, Consumer<String> notices) throws IOException {
         this.source = source;
         this.sieve = sieve;
         this.limits = limits;
@@ -176,8 +176,8 @@ final class Skimmer extends InputStream {
         for (byte b; (b = bytes[nameEnd]) != '>' && b != '/' && (b & 0xFF) > ' '; nameEnd++) {
             nameStart = b == ':' ? nameEnd + 1 : nameStart;
         }
-        Place parent = places.get(places.size() - 1);
-        Place place = sieve.child(parent, Sieve.ANY_NAMESPACE, labels.of(bytes, nameStart, nameEnd));
+        DemandState parent = places.get(places.size() - 1);
+        DemandState place = sieve.child(parent, DemandAutomaton.ANY_NAMESPACE, labels.of(bytes, nameStart, nameEnd));
         boolean isRoot = places.size() == 1;
         boolean isKept = isRoot || place.isKept || (place.keepsAttributes() && after - nameEnd > 2);
         if (isRoot) {
@@ -200,7 +200,7 @@ final class Skimmer extends InputStream {
         }
     }
 
-    private void open(Place place, int at, int after, boolean isKept) {
+    private void open(DemandState place, int at, int after, boolean isKept) {
         if (places.size() > limits.depth()) {
             throw new MalformedInput(1, 1, "elements nest deeper than the depth limit of " + limits.depth(), true);
         }

@@ -5,7 +5,7 @@ import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.Events.Scalar;
 import dev.tamis.engine.read.MalformedInput;
-import dev.tamis.engine.variables.Parameters;
+import dev.tamis.engine.variables.Params;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -124,16 +124,16 @@ final class SubscriptionKeys {
         return namespaces;
     }
 
-    private Parameters params() {
+    private Params params() {
         Object value = value("params");
         if (value == null) {
-            return Parameters.NONE;
+            return Params.NONE;
         }
         if (!(value instanceof JsonTree.Params given)) {
             throw refusal("'params' must be an object from names to values, such as {\"max\": 100}");
         }
         try {
-            return Parameters.parse(given.json());
+            return Params.parse(given.json());
         } catch (MalformedInput fault) {
             throw new MalformedInput(1, 1, "in 'params', " + fault.reason(), fault.overLimit());
         }
@@ -179,7 +179,7 @@ final class SubscriptionKeys {
         String given = text("expires");
         return given == null
                 ? null
-                : Moments.parse(given).orElseThrow(() -> refusal("'expires' must be " + Moments.EXPECTED));
+                : TimeSettings.parse(given).orElseThrow(() -> refusal("'expires' must be " + TimeSettings.EXPECTED));
     }
 
     private Confinement confinement() {

@@ -2,13 +2,13 @@ package dev.tamis.toolkit.summary;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Interval;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.table.Copies;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.terms.TermExtractor;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
     private static final int NUMBER_BYTES = 6;
 
     static Atom presence(Path path) {
-        return new Atom(Field.of(path, Lens.Plain.PRESENCE), TextSet.NONE);
+        return new Atom(Field.of(path, TermExtractor.Plain.PRESENCE), TextSet.NONE);
     }
 
     /** Unites atoms of one field. Halving keeps a long list from costing its square. */
@@ -37,13 +37,13 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
         return left.with(left.values.union(union(atoms.subList(atoms.size() / 2, atoms.size())).values));
     }
 
-    /** Returns whether it is a test of equality, which {@link Keys} can decide by hashing. */
+    /** Returns whether it is a test of equality, which {@link EqualityHashes} can decide by hashing. */
     public boolean isEquality() {
         return values instanceof Intervals intervals ? intervals.arePoints() : field.isWholeText();
     }
 
     public boolean isPresence() {
-        return field.lens() == Lens.Plain.PRESENCE;
+        return field.extractor() == TermExtractor.Plain.PRESENCE;
     }
 
     Atom with(Values others) {
@@ -52,7 +52,7 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
 
     /** Moves it to a path that reaches at least as much. */
     Atom at(Path path) {
-        return path.equals(field.path()) ? this : new Atom(Field.of(path, field.lens()), values);
+        return path.equals(field.path()) ? this : new Atom(Field.of(path, field.extractor()), values);
     }
 
     /** Returns whether it holds whenever the other does. */
@@ -95,28 +95,28 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
     /** Only in XPath does a longer path count: in a pattern, presence is that of a value, which has nothing below it. */
     private boolean leadsTo(Path other) {
         List<Step> steps = field.path().steps();
-        return (other.origin() == Origin.DOCUMENT && field.path().origin() == Origin.DOCUMENT)
+        return (other.origin() == PathOrigin.DOCUMENT && field.path().origin() == PathOrigin.DOCUMENT)
                 ? steps.size() <= other.steps().size()
                         && steps.equals(other.steps().subList(0, steps.size()))
                 : other.equals(field.path());
     }
 
     private List<ValueTest> testsOf(TextSet set) {
-        if (field.lens() instanceof Lens.Text lens && field.isWholeText()) {
-            return List.of(new ValueTest.TextIn(lens.reading(), Copies.set(set.texts())));
+        if (field.extractor() instanceof TermExtractor.Text extractor && field.isWholeText()) {
+            return List.of(new ValueTest.TextIn(extractor.reading(), Copies.set(set.texts())));
         }
         return set.texts().stream().map(this::testOf).toList();
     }
 
     private ValueTest testOf(String text) {
-        if (field.lens() instanceof Lens.Words words) {
+        if (field.extractor() instanceof TermExtractor.Words words) {
             return words.form().stemmer() == null
                     ? ValueTest.Phrase.ofFolded(text, words.form(), words.prefixes())
                     : ValueTest.Phrase.of(text, words.form(), false);
         }
-        Lens.Text lens = (Lens.Text) field.lens();
-        TextReading reading = (TextReading) lens.reading();
-        return switch (lens.cut()) {
+        TermExtractor.Text extractor = (TermExtractor.Text) field.extractor();
+        TextReading reading = (TextReading) extractor.reading();
+        return switch (extractor.cut()) {
             case WHOLE -> new ValueTest.TextIn(reading, Set.of(text));
             case CATEGORIES -> new ValueTest.KindOf(reading, text);
             case PREFIXES -> new ValueTest.Substring(reading, ValueTest.Place.START, text);
@@ -132,7 +132,7 @@ public record Atom(Field field, Values values) implements Comparable<Atom> {
     }
 
     private ValueTest testOf(double low, double high) {
-        if (!(field.lens() instanceof Lens.Quantity quantity)) {
+        if (!(field.extractor() instanceof TermExtractor.Quantity quantity)) {
             return new ValueTest.DoubleRange(low, high);
         }
         return low == high

@@ -4,9 +4,9 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.TextReading;
-import dev.tamis.engine.screen.Screen;
-import dev.tamis.engine.screen.Screens;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.prefilter.Prefilter;
+import dev.tamis.engine.prefilter.Prefilters;
+import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.TreeMap;
 /**
  * Widens a condition to a few boxes, of which a message that passes the condition passes at least one.
  *
- * <p>The boxes are the terms and ranges of the condition's {@link Screen}. A negation is dropped whole, so nothing is
+ * <p>The boxes are the terms and ranges of the condition's {@link Prefilter}. A negation is dropped whole, so nothing is
  * ever widened beneath one. Of a test on context, {@code now()} or a schema's hierarchy there remains at most that its
  * path exists, so a cover stays true when any of those changes.
  */
@@ -29,29 +29,29 @@ public final class Covers {
 
     /** Returns no box if nothing passes the condition. */
     public static List<Box> of(Condition condition) {
-        return of(Screens.of(condition));
+        return of(Prefilters.of(condition));
     }
 
-    private static List<Box> of(Screen screen) {
-        if (screen instanceof Screen.All all) {
+    private static List<Box> of(Prefilter prefilter) {
+        if (prefilter instanceof Prefilter.All all) {
             List<Box> product = EVERYTHING;
-            for (Screen part : all.parts()) {
+            for (Prefilter part : all.parts()) {
                 product = both(product, of(part));
             }
             return product;
-        } else if (screen instanceof Screen.Any any) {
+        } else if (prefilter instanceof Prefilter.Any any) {
             return either(any.parts());
-        } else if (screen instanceof Screen.Present present) {
+        } else if (prefilter instanceof Prefilter.Present present) {
             return List.of(Box.of(Atom.presence(present.path().withoutSubscripts())));
-        } else if (screen instanceof Screen.HasText has) {
-            return List.of(Box.of(atom(has.path(), has.lens(), TextSet.of(has.written()))));
-        } else if (screen instanceof Screen.HasNumber has) {
+        } else if (prefilter instanceof Prefilter.HasText has) {
+            return List.of(Box.of(atom(has.path(), has.extractor(), TextSet.of(has.written()))));
+        } else if (prefilter instanceof Prefilter.HasNumber has) {
             return List.of(Box.of(atom(has.path(), has.scale(), Intervals.of(has.number(), has.number()))));
         }
-        return screen instanceof Screen.Range range ? of(range) : EVERYTHING;
+        return prefilter instanceof Prefilter.Range range ? of(range) : EVERYTHING;
     }
 
-    private static List<Box> of(Screen.Range range) {
+    private static List<Box> of(Prefilter.Range range) {
         boolean oneSided = range.low() == Double.NEGATIVE_INFINITY || range.high() == Double.POSITIVE_INFINITY;
         if (oneSided || range.sameNumber()) {
             return range.low() > range.high()
@@ -63,27 +63,27 @@ public final class Covers {
                 atom(range.path(), range.scale(), Intervals.of(Double.NEGATIVE_INFINITY, range.high())))));
     }
 
-    private static Atom atom(Path path, Lens lens, Values values) {
-        return isTimeless(lens)
-                ? new Atom(Field.of(path.withoutSubscripts(), lens), values)
+    private static Atom atom(Path path, TermExtractor extractor, Values values) {
+        return isTimeless(extractor)
+                ? new Atom(Field.of(path.withoutSubscripts(), extractor), values)
                 : Atom.presence(path.withoutSubscripts());
     }
 
-    /** Returns whether what the lens sees depends on the message alone, and a test can say it again. */
-    private static boolean isTimeless(Lens lens) {
-        if (lens instanceof Lens.Text text) {
+    /** Returns whether what the extractor sees depends on the message alone, and a test can say it again. */
+    private static boolean isTimeless(TermExtractor extractor) {
+        if (extractor instanceof TermExtractor.Text text) {
             return text.reading() instanceof TextReading;
-        } else if (lens instanceof Lens.Quantity quantity) {
+        } else if (extractor instanceof TermExtractor.Quantity quantity) {
             return quantity.reading() == NumberReading.DECIMAL || quantity.reading() == NumberReading.TIME;
         }
-        return lens instanceof Lens.Words || lens instanceof Lens.XsDouble;
+        return extractor instanceof TermExtractor.Words || extractor instanceof TermExtractor.XsDouble;
     }
 
     /** Gathers the alternatives that test one field alone, as those of an {@code IN} do, into one atom. */
-    private static List<Box> either(List<Screen> parts) {
+    private static List<Box> either(List<Prefilter> parts) {
         List<Box> boxes = new ArrayList<>();
         Map<Field, List<Atom>> lone = new TreeMap<>();
-        for (Screen part : parts) {
+        for (Prefilter part : parts) {
             for (Box box : of(part)) {
                 if (box.atoms().isEmpty()) {
                     return EVERYTHING;

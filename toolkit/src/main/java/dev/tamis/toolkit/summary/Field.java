@@ -2,20 +2,20 @@ package dev.tamis.toolkit.summary;
 
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.terms.TermExtractor;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes at a path, seen through a lens. Its name tells it from all others, and is the same in every process. */
+/** The nodes at a path, seen through a term extractor. Its name tells it from all others, and is the same in every process. */
 public final class Field implements Comparable<Field> {
     /** The latest field for each hash, so that boxes share their fields. Fields are immutable, so a race is harmless. */
     private static final @Nullable Field[] RECENT = new Field[1 << 10];
 
     private final Path path;
-    private final Lens lens;
+    private final TermExtractor extractor;
     private final String name;
     private final int bytes;
 
-    private Field(Path path, Lens lens) {
+    private Field(Path path, TermExtractor extractor) {
         StringBuilder text = new StringBuilder().append(path.origin().name());
         int length = 0;
         for (Step step : path.steps()) {
@@ -25,11 +25,11 @@ public final class Field implements Comparable<Field> {
             appendCounted(step.name(), text);
             length += 1 + (step.name() == null ? 1 : step.name().length());
         }
-        if (lens instanceof Lens.Text seen) {
+        if (extractor instanceof TermExtractor.Text seen) {
             text.append(' ').append(seen.cut()).append(' ').append(seen.reading());
-        } else if (lens instanceof Lens.Quantity quantity) {
+        } else if (extractor instanceof TermExtractor.Quantity quantity) {
             text.append(' ').append(quantity.reading());
-        } else if (lens instanceof Lens.Words words) {
+        } else if (extractor instanceof TermExtractor.Words words) {
             text.append(words.prefixes() ? " WORD_PREFIXES" : " WORDS")
                     .append(words.form().prose() ? " PROSE" : "")
                     .append(
@@ -37,19 +37,19 @@ public final class Field implements Comparable<Field> {
                                     ? ""
                                     : " " + words.form().stemmer());
         } else {
-            text.append(' ').append(lens instanceof Lens.Plain plain ? plain.name() : "DOUBLE");
+            text.append(' ').append(extractor instanceof TermExtractor.Plain plain ? plain.name() : "DOUBLE");
         }
         this.path = path;
-        this.lens = lens;
+        this.extractor = extractor;
         name = text.toString();
         bytes = length;
     }
 
-    static Field of(Path path, Lens lens) {
-        int slot = (31 * path.hashCode() + lens.hashCode()) & (RECENT.length - 1);
+    static Field of(Path path, TermExtractor extractor) {
+        int slot = (31 * path.hashCode() + extractor.hashCode()) & (RECENT.length - 1);
         Field field = RECENT[slot];
-        if (field == null || !field.lens.equals(lens) || !field.path.equals(path)) {
-            field = new Field(path, lens);
+        if (field == null || !field.extractor.equals(extractor) || !field.path.equals(path)) {
+            field = new Field(path, extractor);
             RECENT[slot] = field;
         }
         return field;
@@ -63,8 +63,8 @@ public final class Field implements Comparable<Field> {
         return path;
     }
 
-    Lens lens() {
-        return lens;
+    TermExtractor extractor() {
+        return extractor;
     }
 
     /** Returns about how long the path is when written. */
@@ -74,15 +74,15 @@ public final class Field implements Comparable<Field> {
 
     /** Returns about how much longer a test is for the functions that it must call. */
     int callBytes() {
-        return lens instanceof Lens.Words words
+        return extractor instanceof TermExtractor.Words words
                         && (words.prefixes() || !words.form().isPlain())
                 ? 10
                 : 0;
     }
 
-    /** Returns whether the lens sees whole values as text, so that a test of it is one of equality. */
+    /** Returns whether the extractor sees whole values as text, so that a test of it is one of equality. */
     boolean isWholeText() {
-        return lens instanceof Lens.Text text && text.cut() == Lens.Cut.WHOLE;
+        return extractor instanceof TermExtractor.Text text && text.cut() == TermExtractor.Cut.WHOLE;
     }
 
     @Override

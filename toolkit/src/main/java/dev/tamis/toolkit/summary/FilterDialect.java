@@ -2,8 +2,8 @@ package dev.tamis.toolkit.summary;
 
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.NumberReading;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.TextReading;
@@ -11,8 +11,8 @@ import dev.tamis.engine.condition.ValueTest.Phrase;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.regex.RegexLists;
-import dev.tamis.engine.terms.Lens;
-import dev.tamis.engine.value.Addresses;
+import dev.tamis.engine.terms.TermExtractor;
+import dev.tamis.engine.value.IpAddresses;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.words.Stemmer;
 import java.math.BigDecimal;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes boxes over a message's body and headers as filters. */
-enum FilterDialect implements Dialect {
+enum FilterDialect implements SummaryDialect {
     INSTANCE;
 
     private static final Pattern PLAIN_NAME = Pattern.compile(
@@ -58,19 +58,19 @@ enum FilterDialect implements Dialect {
                         && step.kind() != NodeKind.TOPIC
                         && (step.name() == null
                                 || step.kind() == NodeKind.JSON
-                                || (!step.name().isEmpty() && Dialect.isPrintable(step.name()))));
-        return named && (path.origin() == Origin.BODY || path.origin() == Origin.ENVELOPE) ? path : null;
+                                || (!step.name().isEmpty() && SummaryDialect.isPrintable(step.name()))));
+        return named && (path.origin() == PathOrigin.BODY || path.origin() == PathOrigin.ENVELOPE) ? path : null;
     }
 
     @Override
     public boolean canSay(Atom atom) {
-        Lens lens = atom.field().lens();
+        TermExtractor extractor = atom.field().extractor();
         if (atom.values() instanceof Intervals intervals) {
-            return lens instanceof Lens.Quantity quantity
+            return extractor instanceof TermExtractor.Quantity quantity
                     && (quantity.reading() == NumberReading.DECIMAL || areTimes(intervals));
-        } else if (lens instanceof Lens.Text text && text.reading() instanceof TextReading reading) {
+        } else if (extractor instanceof TermExtractor.Text text && text.reading() instanceof TextReading reading) {
             return isCaseless(reading)
-                    ? Dialect.texts(atom).stream()
+                    ? SummaryDialect.texts(atom).stream()
                             .allMatch(each -> Texts.caseless(each).equals(each))
                     : reading == TextReading.TEXT
                             || reading == TextReading.LOWER
@@ -78,8 +78,8 @@ enum FilterDialect implements Dialect {
                             || reading == TextReading.PROSE
                             || reading == TextReading.IP;
         }
-        return lens instanceof Lens.Words words
-                && Dialect.texts(atom).stream()
+        return extractor instanceof TermExtractor.Words words
+                && SummaryDialect.texts(atom).stream()
                         .allMatch(word -> Phrase.of(word, words.form(), words.prefixes())
                                 .words()
                                 .equals(word));
@@ -103,49 +103,52 @@ enum FilterDialect implements Dialect {
 
     private static List<String> tests(Atom atom) {
         String path = write(atom.field().path());
-        if (Dialect.asksOnlyPresence(atom)) {
+        if (SummaryDialect.asksOnlyPresence(atom)) {
             return List.of(atom.field().path().steps().isEmpty() ? "TRUE" : "EXISTS " + path);
         } else if (atom.values() instanceof Intervals intervals) {
-            boolean times = atom.field().lens().equals(new Lens.Quantity(NumberReading.TIME));
-            return ranges(path, intervals, times ? FilterDialect::time : Dialect::number);
-        } else if (atom.field().lens() instanceof Lens.Text lens) {
-            return texts(path, lens, Dialect.texts(atom));
+            boolean times = atom.field().extractor().equals(new TermExtractor.Quantity(NumberReading.TIME));
+            return ranges(path, intervals, times ? FilterDialect::time : SummaryDialect::number);
+        } else if (atom.field().extractor() instanceof TermExtractor.Text extractor) {
+            return texts(path, extractor, SummaryDialect.texts(atom));
         }
-        return Dialect.texts(atom).stream()
-                .map(word -> contains(path, (Lens.Words) atom.field().lens(), Dialect.quoted(word)))
+        return SummaryDialect.texts(atom).stream()
+                .map(word ->
+                        contains(path, (TermExtractor.Words) atom.field().extractor(), SummaryDialect.quoted(word)))
                 .toList();
     }
 
-    private static String contains(String path, Lens.Words lens, String word) {
-        Stemmer stemmer = lens.form().stemmer();
+    private static String contains(String path, TermExtractor.Words extractor, String word) {
+        Stemmer stemmer = extractor.form().stemmer();
         String sought = stemmer != null
                 ? "stem(" + word + ",'" + stemmer.code() + "')"
-                : lens.prefixes() ? "prefix(" + word + ")" : word;
-        return (lens.form().prose() ? "prose(" + path + ")" : path) + " CONTAINS " + sought;
+                : extractor.prefixes() ? "prefix(" + word + ")" : word;
+        return (extractor.form().prose() ? "prose(" + path + ")" : path) + " CONTAINS " + sought;
     }
 
-    private static List<String> texts(String path, Lens.Text lens, List<String> texts) {
-        if (lens.reading() == TextReading.IP) {
+    private static List<String> texts(String path, TermExtractor.Text extractor, List<String> texts) {
+        if (extractor.reading() == TextReading.IP) {
             return List.of(texts.stream()
-                    .map(prefix -> Dialect.quoted(Addresses.toNetwork(prefix)))
+                    .map(prefix -> SummaryDialect.quoted(IpAddresses.toNetwork(prefix)))
                     .collect(Collectors.joining(",", path + " IN network(", ")")));
         }
-        boolean caseless = isCaseless(lens.reading());
-        String subject = switch ((TextReading) lens.reading()) {
+        boolean caseless = isCaseless(extractor.reading());
+        String subject = switch ((TextReading) extractor.reading()) {
             case LOWER -> "lower(" + path + ")";
             case UPPER -> "upper(" + path + ")";
             case PROSE, CASELESS_PROSE -> "prose(" + path + ")";
             default -> path;
         };
-        if (lens.cut() == Lens.Cut.WHOLE && !caseless) {
+        if (extractor.cut() == TermExtractor.Cut.WHOLE && !caseless) {
             return wholeTexts(subject, texts);
         }
-        String before = lens.cut() == Lens.Cut.SUFFIXES || lens.cut() == Lens.Cut.GRAMS ? "%" : "";
-        String after = lens.cut() == Lens.Cut.SUFFIXES || lens.cut() == Lens.Cut.WHOLE ? "" : "%";
+        String before =
+                extractor.cut() == TermExtractor.Cut.SUFFIXES || extractor.cut() == TermExtractor.Cut.GRAMS ? "%" : "";
+        String after =
+                extractor.cut() == TermExtractor.Cut.SUFFIXES || extractor.cut() == TermExtractor.Cut.WHOLE ? "" : "%";
         List<String> tests = new ArrayList<>();
         for (String text : texts) {
             boolean wild = text.contains("%") || text.contains("_");
-            String pattern = Dialect.quoted(before + (wild ? text.replaceAll("[%_!]", "!$0") : text) + after);
+            String pattern = SummaryDialect.quoted(before + (wild ? text.replaceAll("[%_!]", "!$0") : text) + after);
             tests.add(subject + (caseless ? " ILIKE " : " LIKE ") + pattern + (wild ? " ESCAPE '!'" : ""));
         }
         return tests;
@@ -158,12 +161,13 @@ enum FilterDialect implements Dialect {
     /** A regular expression parts its texts with one byte, where {@code IN} takes three. It is indexed just as well. */
     private static List<String> wholeTexts(String subject, List<String> texts) {
         if (texts.size() < MIN_IN_REGEX || !texts.stream().allMatch(RegexLists::isPlain)) {
-            return List.of(among(subject, texts.stream().map(Dialect::quoted).toList()));
+            return List.of(
+                    among(subject, texts.stream().map(SummaryDialect::quoted).toList()));
         }
         List<String> tests = new ArrayList<>();
         for (int from = 0; from < texts.size(); from += MAX_IN_REGEX) {
             List<String> some = texts.subList(from, Math.min(texts.size(), from + MAX_IN_REGEX));
-            tests.add(subject + " MATCHES " + Dialect.quoted(RegexLists.write(some)));
+            tests.add(subject + " MATCHES " + SummaryDialect.quoted(RegexLists.write(some)));
         }
         return tests;
     }
@@ -214,7 +218,7 @@ enum FilterDialect implements Dialect {
 
     private static String write(Path path) {
         return path.inFilter(
-                Dialect::quoted,
+                SummaryDialect::quoted,
                 label -> PLAIN_NAME.matcher(label).matches() ? label : "`" + label.replace("`", "``") + "`");
     }
 }

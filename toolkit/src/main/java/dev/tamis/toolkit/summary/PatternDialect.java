@@ -9,8 +9,8 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.pattern.PatternLanguage;
 import dev.tamis.engine.read.EventView;
-import dev.tamis.engine.terms.Lens;
-import dev.tamis.engine.value.Addresses;
+import dev.tamis.engine.terms.TermExtractor;
+import dev.tamis.engine.value.IpAddresses;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes boxes over the {@linkplain EventView event} of a JSON message as patterns. */
-enum PatternDialect implements Dialect {
+enum PatternDialect implements SummaryDialect {
     INSTANCE;
 
     private static final Set<String> LITERALS = Set.of("true", "false", "null");
@@ -36,14 +36,15 @@ enum PatternDialect implements Dialect {
     /** Within {@code $or}, a field that is named like an operator would be taken for one. */
     @Override
     public @Nullable Path widen(Path path) {
-        boolean named = path.steps().stream().allMatch(step -> step.name() != null && Dialect.isPrintable(step.name()));
+        boolean named =
+                path.steps().stream().allMatch(step -> step.name() != null && SummaryDialect.isPrintable(step.name()));
         return named && !path.steps().isEmpty() && !PatternLanguage.isOperator(name(path)) ? path : null;
     }
 
     @Override
     public boolean canSay(Atom atom) {
         return atom.values() instanceof Intervals
-                || Dialect.texts(atom).stream().allMatch(text -> choice(atom, text) != null);
+                || SummaryDialect.texts(atom).stream().allMatch(text -> choice(atom, text) != null);
     }
 
     /** Fields under one key would have to be met by the same item of an array, which a box does not promise. */
@@ -76,30 +77,30 @@ enum PatternDialect implements Dialect {
 
     /** A pattern only ever asks for the presence of a value, so that is what {@code exists} may stand for. */
     private static List<String> choices(Atom atom) {
-        if (Dialect.asksOnlyPresence(atom)) {
+        if (SummaryDialect.asksOnlyPresence(atom)) {
             return List.of("{\"exists\":true}");
         } else if (atom.values() instanceof Intervals intervals) {
             return IntStream.range(0, intervals.size())
                     .mapToObj(i -> numeric(intervals.low(i), intervals.high(i)))
                     .toList();
         }
-        return Dialect.texts(atom).stream()
+        return SummaryDialect.texts(atom).stream()
                 .map(text -> Objects.requireNonNull(choice(atom, text)))
                 .toList();
     }
 
     /** Returns null if no operator says it. The event spells a string with its quotes. */
     private static @Nullable String choice(Atom atom, String text) {
-        if (!(atom.field().lens() instanceof Lens.Text lens)) {
+        if (!(atom.field().extractor() instanceof TermExtractor.Text extractor)) {
             return null;
         }
         String whole = EventView.unquoted(text);
-        if (lens.reading() == TextReading.UPPER && lens.cut() == Lens.Cut.WHOLE && whole != null) {
+        if (extractor.reading() == TextReading.UPPER && extractor.cut() == TermExtractor.Cut.WHOLE && whole != null) {
             return whole.equals(whole.toUpperCase(Locale.ROOT)) ? operator("equals-ignore-case", whole) : null;
-        } else if (lens.reading() != TextReading.TEXT) {
+        } else if (extractor.reading() != TextReading.TEXT) {
             return null;
         }
-        return switch (lens.cut()) {
+        return switch (extractor.cut()) {
             case WHOLE -> whole == null ? (LITERALS.contains(text) ? text : null) : exactly(whole);
             case PREFIXES -> text.startsWith("\"") ? operator("prefix", text.substring(1)) : null;
             case SUFFIXES -> text.endsWith("\"") ? operator("suffix", text.substring(0, text.length() - 1)) : null;
@@ -109,19 +110,19 @@ enum PatternDialect implements Dialect {
 
     /** A plain string that spells an address would be compared as one, and could not be summarised again. */
     private static String exactly(String text) {
-        return Addresses.canonical(text).equals(Addresses.NONE) ? string(text) : operator("exactly", text);
+        return IpAddresses.canonical(text).equals(IpAddresses.NONE) ? string(text) : operator("exactly", text);
     }
 
     private static String numeric(double low, double high) {
         if (low == high) {
-            return Dialect.number(low);
+            return SummaryDialect.number(low);
         }
         StringJoiner bounds = new StringJoiner(",", "{\"numeric\":[", "]}");
         if (Double.isFinite(low)) {
-            bounds.add("\">=\"," + Dialect.number(low));
+            bounds.add("\">=\"," + SummaryDialect.number(low));
         }
         if (Double.isFinite(high)) {
-            bounds.add("\"<=\"," + Dialect.number(high));
+            bounds.add("\"<=\"," + SummaryDialect.number(high));
         }
         return bounds.toString();
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * multiple of the first. Every move replaces boxes by one that covers them.
  */
 public final class Shrinker {
-    /** How many of the boxes that follow one in {@link Neighbours}' order it may merge with. */
+    /** How many of the boxes that follow one in {@link BoxOrder} it may merge with. */
     private static final int WINDOW = 3;
 
     /** Further than this many times over the budget, rounds are greedier. */
@@ -93,7 +93,7 @@ public final class Shrinker {
             if (!far || alike.size() < CROWD) {
                 alike.forEach(entry -> moves.add(wideningOf(entry)));
             }
-            for (List<Entry> order : Neighbours.orders(alike, entry -> entry.box, odds)) {
+            for (List<Entry> order : BoxOrder.orders(alike, entry -> entry.box, odds)) {
                 addMerges(order, far ? 1 : WINDOW, moves);
             }
         }

@@ -8,7 +8,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -114,18 +114,18 @@ public final class Summary {
      * may name, so one is kept only where there is no test of a value.
      */
     private static Box writable(Box box) {
-        Dialect dialect = box.atoms().stream()
-                .map(atom -> Dialect.of(atom.field().path().origin()))
-                .max(Comparator.comparing(Dialect::language))
+        SummaryDialect dialect = box.atoms().stream()
+                .map(atom -> SummaryDialect.of(atom.field().path().origin()))
+                .max(Comparator.comparing(SummaryDialect::language))
                 .orElse(FilterDialect.INSTANCE);
         List<Atom> atoms = new ArrayList<>();
         for (Atom atom : box.atoms()) {
-            Path path = Dialect.of(atom.field().path().origin()) == dialect
+            Path path = SummaryDialect.of(atom.field().path().origin()) == dialect
                     ? dialect.widen(atom.field().path())
                     : null;
             if (path != null) {
                 boolean sayable = !atom.isPresence()
-                        && Dialect.texts(atom).stream().allMatch(Dialect::isPrintable)
+                        && SummaryDialect.texts(atom).stream().allMatch(SummaryDialect::isPrintable)
                         && dialect.canSay(atom);
                 atoms.add(sayable ? withoutKinds(atom.at(path)) : Atom.presence(path));
             }
@@ -143,28 +143,30 @@ public final class Summary {
 
     /** Another broker's schema could give a kind another meaning. The prefix that it implies here has only one. */
     private static Atom withoutKinds(Atom atom) {
-        if (!(atom.field().lens() instanceof Lens.Text lens) || lens.cut() != Lens.Cut.CATEGORIES) {
+        if (!(atom.field().extractor() instanceof TermExtractor.Text extractor)
+                || extractor.cut() != TermExtractor.Cut.CATEGORIES) {
             return atom;
         }
-        int longest = Lens.Cut.PREFIXES.maxLength();
-        Field prefixes = Field.of(atom.field().path(), new Lens.Text(Lens.Cut.PREFIXES, lens.reading()));
-        return Dialect.texts(atom).stream().allMatch(kind -> !kind.isEmpty() && kind.length() <= longest)
+        int longest = TermExtractor.Cut.PREFIXES.maxLength();
+        Field prefixes =
+                Field.of(atom.field().path(), new TermExtractor.Text(TermExtractor.Cut.PREFIXES, extractor.reading()));
+        return SummaryDialect.texts(atom).stream().allMatch(kind -> !kind.isEmpty() && kind.length() <= longest)
                 ? new Atom(prefixes, atom.values())
                 : Atom.presence(prefixes.path());
     }
 
     private static List<Definition> write(List<Box> boxes) {
         List<Definition> definitions = new ArrayList<>();
-        Map<Dialect, List<String>> texts = new LinkedHashMap<>();
+        Map<SummaryDialect, List<String>> texts = new LinkedHashMap<>();
         for (Box box : boxes) {
             Atom first = box.atoms().isEmpty() ? null : box.atoms().get(0);
             String topic = first == null ? null : topicOf(first);
             if (topic != null) {
                 definitions.add(Definition.of(Language.FILTER, "TRUE").withTopics(Set.of(topic)));
             } else {
-                Dialect dialect = first == null
+                SummaryDialect dialect = first == null
                         ? FilterDialect.INSTANCE
-                        : Dialect.of(first.field().path().origin());
+                        : SummaryDialect.of(first.field().path().origin());
                 texts.computeIfAbsent(dialect, absent -> new ArrayList<>()).add(dialect.write(box));
             }
         }

@@ -1,6 +1,6 @@
 package dev.tamis.toolkit.summary;
 
-/** An immutable set of what a lens may see. Both sides of an operation are always of one field, and so of one kind. */
+/** An immutable set of what a term extractor may see. Both sides of an operation are always of one field, and so of one kind. */
 public sealed interface Values extends Comparable<Values> permits TextSet, Intervals {
     Values union(Values other);
 

@@ -1,13 +1,13 @@
 package dev.tamis.toolkit.summary;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.terms.Lens;
+import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Writes boxes over an XML document as XPath, by local names, within the subset that needs no Saxon. */
-enum XPathDialect implements Dialect {
+enum XPathDialect implements SummaryDialect {
     INSTANCE;
 
     private static final Map<String, String> ANY_NAMESPACE = Map.of("", "##any");
@@ -40,14 +40,14 @@ enum XPathDialect implements Dialect {
         if (steps.isEmpty()) {
             steps.add(Step.ANY_ELEMENT_BELOW.along(Step.Axis.CHILD));
         }
-        return new Path(Origin.DOCUMENT, steps);
+        return new Path(PathOrigin.DOCUMENT, steps);
     }
 
     @Override
     public boolean canSay(Atom atom) {
-        return atom.field().lens() instanceof Lens.Text text
+        return atom.field().extractor() instanceof TermExtractor.Text text
                 ? text.reading() == TextReading.STRING || text.reading() == TextReading.NORMALIZED
-                : atom.field().lens() instanceof Lens.XsDouble;
+                : atom.field().extractor() instanceof TermExtractor.XsDouble;
     }
 
     @Override
@@ -62,7 +62,7 @@ enum XPathDialect implements Dialect {
 
     private static String write(Atom atom) {
         String path = write(atom.field().path());
-        if (Dialect.asksOnlyPresence(atom)) {
+        if (SummaryDialect.asksOnlyPresence(atom)) {
             return path;
         } else if (atom.values() instanceof Intervals intervals) {
             List<String> tests = IntStream.range(0, intervals.size())
@@ -70,17 +70,17 @@ enum XPathDialect implements Dialect {
                     .toList();
             return path + "[" + String.join(" or ", tests) + "]";
         }
-        Lens.Text lens = (Lens.Text) atom.field().lens();
-        String subject = lens.reading() == TextReading.STRING ? "." : "normalize-space(.)";
+        TermExtractor.Text extractor = (TermExtractor.Text) atom.field().extractor();
+        String subject = extractor.reading() == TextReading.STRING ? "." : "normalize-space(.)";
         List<String> literals =
-                Dialect.texts(atom).stream().map(Dialect::quoted).toList();
-        if (lens.cut() == Lens.Cut.WHOLE) {
+                SummaryDialect.texts(atom).stream().map(SummaryDialect::quoted).toList();
+        if (extractor.cut() == TermExtractor.Cut.WHOLE) {
             String among = literals.size() == 1 ? "=" + literals.get(0) : "=(" + String.join(",", literals) + ")";
             return path + (subject.equals(".") ? among : "[" + subject + among + "]");
         }
-        String function = lens.cut() == Lens.Cut.GRAMS
+        String function = extractor.cut() == TermExtractor.Cut.GRAMS
                 ? "contains"
-                : lens.cut() == Lens.Cut.SUFFIXES ? "ends-with" : "starts-with";
+                : extractor.cut() == TermExtractor.Cut.SUFFIXES ? "ends-with" : "starts-with";
         return literals.stream()
                 .map(literal -> function + "(" + subject + "," + literal + ")")
                 .collect(Collectors.joining(" or ", path + "[", "]"));
@@ -88,11 +88,12 @@ enum XPathDialect implements Dialect {
 
     private static String range(double low, double high) {
         if (low == high) {
-            return ".=" + Dialect.number(low);
+            return ".=" + SummaryDialect.number(low);
         } else if (Double.isInfinite(low)) {
-            return ".<=" + Dialect.number(high);
+            return ".<=" + SummaryDialect.number(high);
         }
-        return ".>=" + Dialect.number(low) + (Double.isInfinite(high) ? "" : " and .<=" + Dialect.number(high));
+        return ".>=" + SummaryDialect.number(low)
+                + (Double.isInfinite(high) ? "" : " and .<=" + SummaryDialect.number(high));
     }
 
     private static String write(Path path) {

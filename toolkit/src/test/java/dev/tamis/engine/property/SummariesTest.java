@@ -18,7 +18,7 @@ import dev.tamis.engine.read.Payload;
 import dev.tamis.toolkit.summary.Atom;
 import dev.tamis.toolkit.summary.Box;
 import dev.tamis.toolkit.summary.Covers;
-import dev.tamis.toolkit.summary.Keys;
+import dev.tamis.toolkit.summary.EqualityHashes;
 import dev.tamis.toolkit.summary.Shrinker;
 import dev.tamis.toolkit.summary.Summary;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ class SummariesTest {
     void aMatchHasEveryKeyOfSomeBox(Sample sample) {
         register(sample);
         List<List<Box>> covers = conditions.stream().map(Covers::of).toList();
-        Keys keys = new Keys(SETTINGS);
+        EqualityHashes keys = new EqualityHashes(SETTINGS);
         covers.stream()
                 .flatMap(List::stream)
                 .flatMap(box -> box.atoms().stream())
@@ -89,8 +89,8 @@ class SummariesTest {
                             .as("%s on %s", sample.definitions().get(id), text(message))
                             .anyMatch(box -> box.atoms().stream()
                                     .filter(Atom::isEquality)
-                                    .allMatch(
-                                            atom -> Arrays.stream(Keys.of(atom)).anyMatch(found::contains))));
+                                    .allMatch(atom -> Arrays.stream(EqualityHashes.of(atom))
+                                            .anyMatch(found::contains))));
         }
     }
 

@@ -265,7 +265,7 @@ final class ConditionParser {
         try {
             return operator == Token.MATCHES && lexer.standing() == Standing.STORED
                     ? new ValueTest.Regex(TextReading.TEXT, RegularExpression.compileStored(pattern))
-                    : Patterns.of(operator, pattern, escape(operator), operands.limits());
+                    : TextPatterns.of(operator, pattern, escape(operator), operands.limits());
         } catch (IllegalArgumentException malformed) {
             throw lexer.error(position, String.valueOf(malformed.getMessage()));
         }

@@ -5,7 +5,7 @@ import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Use;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.language.filter.Fragment.Side;
-import dev.tamis.engine.value.Addresses;
+import dev.tamis.engine.value.IpAddresses;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +45,7 @@ enum Networks implements Use {
     @Override
     public List<ValueTest> tests(List<Object> values) {
         Set<String> prefixes = new LinkedHashSet<>();
-        values.forEach(value -> prefixes.addAll(Addresses.ofNetwork(value.toString())));
+        values.forEach(value -> prefixes.addAll(IpAddresses.ofNetwork(value.toString())));
         return prefixes.isEmpty() ? List.of() : List.of(new ValueTest.InNetwork(prefixes));
     }
 
@@ -54,7 +54,7 @@ enum Networks implements Use {
                 ? list.values()
                 : List.of(constant instanceof Operand.Text text ? text.text() : "");
         if (values.stream()
-                .anyMatch(value -> Addresses.ofNetwork(value.toString()).isEmpty())) {
+                .anyMatch(value -> IpAddresses.ofNetwork(value.toString()).isEmpty())) {
             throw lexer.error(
                     position,
                     "expected an address, or a network such as '10.0.0.0/8' or '2001:db8::/32',"

@@ -3,8 +3,8 @@ package dev.tamis.engine.language.filter;
 import dev.tamis.engine.condition.Comparison.Reading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Substitution;
@@ -38,7 +38,7 @@ final class OperandParser {
     private final ConditionLimits limits;
     private final Substitution params;
     private final Supplier<Fragment> bracketed;
-    private Origin origin = Origin.BODY;
+    private PathOrigin origin = PathOrigin.BODY;
     private int nesting;
     private int variables;
     private int lastVariable;
@@ -82,8 +82,8 @@ final class OperandParser {
 
     /** Parses the inside of an {@code ANY} or {@code ALL}, where paths start at the item. */
     Fragment withinItem(Supplier<Fragment> parser) {
-        Origin outer = origin;
-        origin = Origin.HERE;
+        PathOrigin outer = origin;
+        origin = PathOrigin.HERE;
         Fragment fragment = nested(parser);
         origin = outer;
         return fragment;
@@ -206,7 +206,7 @@ final class OperandParser {
         } else if (next == '(' && !lexer.isHeaderCall() && !lexer.isJsonCall()) {
             return nested(this::function);
         }
-        boolean alone = origin == Origin.BODY && next != '.' && next != '[' && next != '(';
+        boolean alone = origin == PathOrigin.BODY && next != '.' && next != '[' && next != '(';
         return alone ? RECENT.take(lexer, () -> Side.of(path())) : Side.of(path());
     }
 

@@ -1,8 +1,8 @@
 package dev.tamis.engine.language.filter;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.variables.Part;
 import java.util.ArrayList;
@@ -19,11 +19,11 @@ import java.util.function.IntConsumer;
  */
 final class PathParser {
     private final Lexer lexer;
-    private final Origin origin;
+    private final PathOrigin origin;
     private final IntConsumer checkDepth;
     private int calls;
 
-    PathParser(Lexer lexer, Origin origin, IntConsumer checkDepth) {
+    PathParser(Lexer lexer, PathOrigin origin, IntConsumer checkDepth) {
         this.lexer = lexer;
         this.origin = origin;
         this.checkDepth = checkDepth;

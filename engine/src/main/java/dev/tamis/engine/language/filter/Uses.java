@@ -91,7 +91,7 @@ final class Uses {
         @Override
         public void check(Object value) {
             if (value instanceof String pattern) {
-                Patterns.of(operator, pattern, escape, limits);
+                TextPatterns.of(operator, pattern, escape, limits);
             } else {
                 Use.super.check(value);
             }
@@ -100,7 +100,7 @@ final class Uses {
         /** What would be refused as a literal passes nothing. */
         private @Nullable ValueTest test(String pattern) {
             try {
-                return Patterns.of(operator, pattern, escape, limits);
+                return TextPatterns.of(operator, pattern, escape, limits);
             } catch (IllegalArgumentException malformed) {
                 return null;
             }

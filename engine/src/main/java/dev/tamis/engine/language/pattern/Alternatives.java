@@ -14,27 +14,27 @@ final class Alternatives {
     private static final String OR = "$or";
 
     private final ConditionLimits limits;
-    private final Growth growth;
-    private List<Map<String, Field>> alternatives = List.of(new LinkedHashMap<>());
+    private final GrowthLimit growth;
+    private List<Map<String, PatternField>> alternatives = List.of(new LinkedHashMap<>());
 
-    private Alternatives(ConditionLimits limits, Growth growth) {
+    private Alternatives(ConditionLimits limits, GrowthLimit growth) {
         this.limits = limits;
         this.growth = growth;
     }
 
-    static List<List<Field>> of(Syntax pattern, ConditionLimits limits) {
-        Alternatives reading = new Alternatives(limits, new Growth(pattern));
+    static List<List<PatternField>> of(PatternSyntax pattern, ConditionLimits limits) {
+        Alternatives reading = new Alternatives(limits, new GrowthLimit(pattern));
         reading.addMembers(pattern, "");
         return reading.alternatives.stream()
                 .map(fields -> List.copyOf(fields.values()))
                 .toList();
     }
 
-    private void addMembers(Syntax object, String prefix) {
+    private void addMembers(PatternSyntax object, String prefix) {
         if (object.parts().isEmpty()) {
             throw object.error("an empty object tests nothing");
         }
-        for (Syntax member : object.parts()) {
+        for (PatternSyntax member : object.parts()) {
             String name = prefix + member.key();
             if (name.chars().filter(c -> c == '.').count() >= limits.nesting()) {
                 throw member.error("the field lies deeper than the limit of " + limits.nesting() + " keys");
@@ -43,7 +43,7 @@ final class Alternatives {
             } else if (member.isObject()) {
                 addMembers(member, name + ".");
             } else if (member.isArray()) {
-                Field field = Choices.field(name, member, limits);
+                PatternField field = Choices.field(name, member, limits);
                 growth.add(alternatives.size());
                 alternatives.forEach(fields -> fields.put(name, field));
             } else {
@@ -54,29 +54,29 @@ final class Alternatives {
     }
 
     /** Events may have a field called {@code $or}. A pattern means that one unless it lists objects of fields. */
-    private static boolean isOr(Syntax member) {
+    private static boolean isOr(PatternSyntax member) {
         return member.key().equals(OR)
                 && member.isArray()
                 && member.parts().stream().anyMatch(item -> item.isObject() && !isOperator(item));
     }
 
-    private static boolean isOperator(Syntax object) {
+    private static boolean isOperator(PatternSyntax object) {
         return object.parts().size() == 1
                 && Choices.OPERATORS.contains(object.parts().get(0).key());
     }
 
-    private void addOr(Syntax or, String prefix) {
+    private void addOr(PatternSyntax or, String prefix) {
         if (or.parts().size() < 2) {
             throw or.error("'$or' needs at least two alternatives");
         }
-        List<Map<String, Field>> before = alternatives;
-        List<Map<String, Field>> after = new ArrayList<>();
-        for (Syntax option : or.parts()) {
+        List<Map<String, PatternField>> before = alternatives;
+        List<Map<String, PatternField>> after = new ArrayList<>();
+        for (PatternSyntax option : or.parts()) {
             if (!option.isObject() || isOperator(option)) {
                 throw option.error("an alternative of '$or' is an object of fields, such as {\"size\":[1]}");
             }
             alternatives = new ArrayList<>();
-            for (Map<String, Field> fields : before) {
+            for (Map<String, PatternField> fields : before) {
                 growth.add(fields.size());
                 alternatives.add(new LinkedHashMap<>(fields));
             }

@@ -12,8 +12,8 @@ import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.table.Copies;
-import dev.tamis.engine.value.Addresses;
 import dev.tamis.engine.value.Decimals;
+import dev.tamis.engine.value.IpAddresses;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -62,13 +62,13 @@ final class Choices {
         this.limits = limits;
     }
 
-    static Field field(String name, Syntax array, ConditionLimits limits) {
+    static PatternField field(String name, PatternSyntax array, ConditionLimits limits) {
         if (array.parts().isEmpty()) {
             throw array.error("an empty array accepts nothing");
         }
         Choices choices = new Choices(limits);
         array.parts().forEach(choices::add);
-        return new Field(name, array.written(), array.start(), choices.any(), choices.mayBeAbsent);
+        return new PatternField(name, array.written(), array.start(), choices.any(), choices.mayBeAbsent);
     }
 
     private Condition any() {
@@ -81,7 +81,7 @@ final class Choices {
         return Condition.or(all);
     }
 
-    private void add(Syntax choice) {
+    private void add(PatternSyntax choice) {
         if (choice.isObject()) {
             addOperator(soleMember(choice));
         } else if (choice.isArray()) {
@@ -90,14 +90,14 @@ final class Choices {
             numbers.add(number(choice));
         } else if (!choice.isString()) {
             addText(TextReading.TEXT, choice.value());
-        } else if (Addresses.canonical(choice.value()).equals(Addresses.NONE)) {
+        } else if (IpAddresses.canonical(choice.value()).equals(IpAddresses.NONE)) {
             addText(TextReading.TEXT, EventView.quoted(choice.value()));
         } else {
-            addText(TextReading.ADDRESS, Addresses.canonical(choice.value()));
+            addText(TextReading.ADDRESS, IpAddresses.canonical(choice.value()));
         }
     }
 
-    private void addOperator(Syntax operator) {
+    private void addOperator(PatternSyntax operator) {
         switch (operator.key()) {
             case "exactly" -> addText(TextReading.TEXT, EventView.quoted(string(operator)));
             case "prefix", "suffix", "wildcard", IGNORING_CASE -> addStringTest(operator.key(), operator);
@@ -117,7 +117,7 @@ final class Choices {
         }
     }
 
-    private void addStringTest(String operator, Syntax argument) {
+    private void addStringTest(String operator, PatternSyntax argument) {
         switch (operator) {
             case "wildcard" -> addWildcard(argument);
             case IGNORING_CASE ->
@@ -142,21 +142,21 @@ final class Choices {
                 .distinct();
     }
 
-    private Condition excluded(Syntax operator) {
-        Syntax argument = operator.isObject() ? soleMember(operator) : operator;
-        List<Syntax> values = argument.oneOrMany();
+    private Condition excluded(PatternSyntax operator) {
+        PatternSyntax argument = operator.isObject() ? soleMember(operator) : operator;
+        List<PatternSyntax> values = argument.oneOrMany();
         Choices excluded = new Choices(limits);
         if (operator.isObject()) {
             if (!Set.of("prefix", "suffix", "wildcard", IGNORING_CASE).contains(argument.key())) {
                 throw argument.error("'anything-but' goes with prefix, suffix, wildcard or " + IGNORING_CASE);
             }
-            for (Syntax value : values) {
+            for (PatternSyntax value : values) {
                 if (string(value).isEmpty() && Set.of("prefix", "suffix").contains(argument.key())) {
                     throw value.error("an empty " + argument.key() + " would exclude every string");
                 }
                 excluded.addStringTest(argument.key(), value);
             }
-        } else if (!values.isEmpty() && values.stream().allMatch(Syntax::isString)) {
+        } else if (!values.isEmpty() && values.stream().allMatch(PatternSyntax::isString)) {
             values.forEach(value -> excluded.addText(TextReading.TEXT, EventView.quoted(value.value())));
         } else if (!values.isEmpty()
                 && values.stream().allMatch(value -> value.type().isNumeric())) {
@@ -167,8 +167,8 @@ final class Choices {
         return excluded.any();
     }
 
-    private void addNumeric(Syntax operator) {
-        List<Syntax> terms = operator.parts();
+    private void addNumeric(PatternSyntax operator) {
+        List<PatternSyntax> terms = operator.parts();
         if (!operator.isArray() || (terms.size() != 2 && terms.size() != 4)) {
             throw operator.error("'numeric' takes one or two comparisons, such as [\">\", 0, \"<=\", 5]");
         }
@@ -191,21 +191,21 @@ final class Choices {
         addTest(new ValueTest.NumberRange(NumberReading.DECIMAL, interval));
     }
 
-    private void addNetwork(Syntax operator) {
+    private void addNetwork(PatternSyntax operator) {
         String[] halves = string(operator).split("/", -1);
-        String address = Addresses.canonical(halves[0]);
-        if (halves.length != 2 || address.equals(Addresses.NONE) || !halves[1].matches("\\d{1,3}")) {
+        String address = IpAddresses.canonical(halves[0]);
+        if (halves.length != 2 || address.equals(IpAddresses.NONE) || !halves[1].matches("\\d{1,3}")) {
             throw operator.error("'cidr' takes a network, such as \"10.0.0.0/24\" or \"2001:db8::/32\"");
         }
         int bits = Integer.parseInt(halves[1]);
-        if (bits > Addresses.bits(address)) {
-            throw operator.error("this address has only " + Addresses.bits(address) + " bits");
+        if (bits > IpAddresses.bits(address)) {
+            throw operator.error("this address has only " + IpAddresses.bits(address) + " bits");
         }
-        Addresses.prefixes(address, bits)
+        IpAddresses.prefixes(address, bits)
                 .forEach(prefix -> addTest(new ValueTest.Substring(TextReading.ADDRESS, Place.START, prefix)));
     }
 
-    private void addWildcard(Syntax argument) {
+    private void addWildcard(PatternSyntax argument) {
         int[] written = EventView.quoted(string(argument)).codePoints().toArray();
         List<Integer> symbols = new ArrayList<>();
         for (int i = 0; i < written.length; i++) {
@@ -232,7 +232,7 @@ final class Choices {
         others.add(Condition.passes(test));
     }
 
-    private BigDecimal number(Syntax syntax) {
+    private BigDecimal number(PatternSyntax syntax) {
         if (!syntax.type().isNumeric()) {
             throw syntax.error("expected a number, without quotes");
         }
@@ -243,7 +243,7 @@ final class Choices {
         return number.stripTrailingZeros();
     }
 
-    private static Relation relation(Syntax syntax) {
+    private static Relation relation(PatternSyntax syntax) {
         Relation relation = RELATIONS.get(syntax.value());
         if (relation == null) {
             throw syntax.error("expected one of \"<\", \"<=\", \"=\", \">=\" and \">\"");
@@ -251,14 +251,14 @@ final class Choices {
         return relation;
     }
 
-    private static String string(Syntax syntax) {
+    private static String string(PatternSyntax syntax) {
         if (!syntax.isString()) {
             throw syntax.error(syntax.key().isEmpty() ? "expected a string" : "'" + syntax.key() + "' takes a string");
         }
         return syntax.value();
     }
 
-    private static Syntax soleMember(Syntax object) {
+    private static PatternSyntax soleMember(PatternSyntax object) {
         if (object.parts().size() != 1) {
             throw object.error("an operator is an object with exactly one key, such as {\"prefix\":\"a\"}");
         }

@@ -2,8 +2,8 @@ package dev.tamis.engine.language.pattern;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Condition.Constant;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -23,7 +23,7 @@ final class Nest {
     /** By name, and with a dot after it if it is no field: the order of the whole names. */
     private final SortedMap<String, Nest> members = new TreeMap<>();
 
-    private @Nullable Field field;
+    private @Nullable PatternField field;
 
     /**
      * One way for the fields under a key to be met with at least one value. Both conditions start at the key's object.
@@ -51,21 +51,22 @@ final class Nest {
         this.key = key;
     }
 
-    static Condition of(List<Field> fields, Growth growth) {
+    static Condition of(List<PatternField> fields, GrowthLimit growth) {
         Nest root = new Nest("");
         fields.forEach(root::add);
         List<Condition> parts = new ArrayList<>();
-        if (fields.stream().allMatch(Field::mayBeAbsent)) {
+        if (fields.stream().allMatch(PatternField::mayBeAbsent)) {
             // XML lacks every field, and must not match for that.
-            parts.add(Condition.some(Path.of(Origin.EVENT), Constant.TRUE));
+            parts.add(Condition.some(Path.of(PathOrigin.EVENT), Constant.TRUE));
         }
         root.members
                 .values()
-                .forEach(member -> parts.add(member.ways(Origin.EVENT, growth).any()));
+                .forEach(member ->
+                        parts.add(member.ways(PathOrigin.EVENT, growth).any()));
         return Condition.and(parts);
     }
 
-    private void add(Field added) {
+    private void add(PatternField added) {
         String[] keys = added.keys();
         Nest nest = this;
         for (int i = 0; i < keys.length; i++) {
@@ -75,8 +76,8 @@ final class Nest {
         nest.field = added;
     }
 
-    private Ways ways(Origin origin, Growth growth) {
-        Path path = Path.of(origin, Field.step(key));
+    private Ways ways(PathOrigin origin, GrowthLimit growth) {
+        Path path = Path.of(origin, PatternField.step(key));
         if (field != null) {
             return new Ways(
                     field.accepts() == Constant.FALSE
@@ -85,7 +86,7 @@ final class Nest {
                     field.mayBeAbsent() ? within(path, Choices.HAS_VALUE) : Constant.TRUE);
         }
         List<Ways> inner = members.values().stream()
-                .map(member -> member.ways(Origin.HERE, growth))
+                .map(member -> member.ways(PathOrigin.HERE, growth))
                 .toList();
         List<Condition> settled = inner.stream().map(Ways::any).toList();
         List<Way> ways = new ArrayList<>();
@@ -110,7 +111,7 @@ final class Nest {
         return new Ways(ways, within(path, Condition.or(spoilers)));
     }
 
-    /** Gives each option a path of its own, which the index answers without a proof. */
+    /** Gives each option a path of its own, which the index answers without a residual condition. */
     private static Condition within(Path path, Condition condition) {
         return condition instanceof Condition.Or or
                 ? Condition.or(or.parts().stream()

@@ -19,7 +19,7 @@ public final class PatternLanguage {
      *
      * @param condition says so, and also that fields within one array are met by the same item
      */
-    public record Alternative(List<Field> fields, Condition condition) {}
+    public record Alternative(List<PatternField> fields, Condition condition) {}
 
     public static boolean isOperator(String key) {
         return Choices.OPERATORS.contains(key);
@@ -32,10 +32,10 @@ public final class PatternLanguage {
 
     /** Returns the pattern with its {@code $or}s multiplied out, or throws {@link InvalidCondition}. */
     public List<Alternative> compile(String text) {
-        Syntax pattern = Syntax.of(text, limits);
-        Growth growth = new Growth(pattern);
+        PatternSyntax pattern = PatternSyntax.of(text, limits);
+        GrowthLimit growth = new GrowthLimit(pattern);
         List<Alternative> alternatives = new ArrayList<>();
-        for (List<Field> fields : Alternatives.of(pattern, limits)) {
+        for (List<PatternField> fields : Alternatives.of(pattern, limits)) {
             Condition condition = Nest.of(fields, growth);
             growth.add(condition);
             alternatives.add(new Alternative(fields, condition));

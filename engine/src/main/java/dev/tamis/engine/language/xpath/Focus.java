@@ -2,8 +2,8 @@ package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ record Focus(@Nullable Step step) {
     static final Focus DOCUMENT = new Focus(null);
 
     private static final Path ROOT_ELEMENT =
-            Path.of(Origin.HERE, new Step(Step.Axis.CHILD, NodeKind.ELEMENT, null, null));
+            Path.of(PathOrigin.HERE, new Step(Step.Axis.CHILD, NodeKind.ELEMENT, null, null));
 
     boolean isDocument() {
         return step == null;

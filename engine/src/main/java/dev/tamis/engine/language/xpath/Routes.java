@@ -2,8 +2,8 @@ package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.Step.Axis;
 import dev.tamis.engine.language.xpath.Syntax.Route;
@@ -134,7 +134,7 @@ final class Routes {
         int at = positional(predicates);
         if (at < 0) {
             return Condition.some(
-                    new Path(Origin.HERE, List.of(step)),
+                    new Path(PathOrigin.HERE, List.of(step)),
                     filtered(predicates, then).at(reached));
         }
         // descendant::a[2] counts across the subtree, not among siblings, and attributes have no order.

@@ -1,8 +1,8 @@
 package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.language.xpath.Syntax.Route;
@@ -44,7 +44,7 @@ record TextArgument(Route route, TextReading reading) {
         if (anyDepth || (route.absolute() && steps.isEmpty())) {
             throw new BeyondSubset();
         }
-        return new Path(route.absolute() ? Origin.DOCUMENT : Origin.HERE, steps);
+        return new Path(route.absolute() ? PathOrigin.DOCUMENT : PathOrigin.HERE, steps);
     }
 
     /** Returns whether the path is one named attribute, of which an element cannot have two. */

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.explain.Cause;
 import dev.tamis.engine.explain.Explainer;
-import dev.tamis.engine.explain.Explanation;
+import dev.tamis.engine.explain.FullExplanation;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
@@ -119,7 +119,7 @@ class PatternLanguageTest {
             {"a":[{"exists":false}]} | <a/>                    | FORMAT         | matches only JSON
             """)
     void aMissIsExplained(String pattern, String message, Cause.Kind kind, String words) {
-        Explanation explanation = explain(pattern, message);
+        FullExplanation explanation = explain(pattern, message);
 
         assertThat(explanation.matches()).isFalse();
         assertThat(explanation.causes()).singleElement().satisfies(cause -> {
@@ -186,7 +186,7 @@ class PatternLanguageTest {
                 .collect(Collectors.joining(","));
     }
 
-    private static Explanation explain(String pattern, String message) {
+    private static FullExplanation explain(String pattern, String message) {
         return new Explainer(Settings.DEFAULT)
                 .explain(Definition.of(Language.PATTERN, pattern), payload(message), Instant.EPOCH);
     }

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Condition.Some;
 import dev.tamis.engine.condition.NodeKind;
-import dev.tamis.engine.condition.Origin;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.Step.Axis;
 import dev.tamis.engine.condition.TextReading;
@@ -46,7 +46,7 @@ class XPathLanguageTest {
     }
 
     private static Path absolute(Step... steps) {
-        return Path.of(Origin.DOCUMENT, steps);
+        return Path.of(PathOrigin.DOCUMENT, steps);
     }
 
     private static boolean isDelegated(Condition condition) {
@@ -66,7 +66,7 @@ class XPathLanguageTest {
 
     @Test
     void positionsCountAfterEarlierPredicates() {
-        Condition hasB = new Some(Path.of(Origin.HERE, element("b")), TRUE);
+        Condition hasB = new Some(Path.of(PathOrigin.HERE, element("b")), TRUE);
         assertThat(compile("/a[b][last()]"))
                 .isEqualTo(new Some(Path.DOCUMENT, new Condition.Ranked(element("a"), hasB, -1, -1, TRUE)));
         assertThat(compile("/a[2][b]"))
