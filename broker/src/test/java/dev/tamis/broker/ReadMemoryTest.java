@@ -2,8 +2,8 @@ package dev.tamis.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.ReadMemory;
+import dev.tamis.broker.log.Reservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -15,7 +15,7 @@ class ReadMemoryTest {
 
     private final ReadMemory memory = new ReadMemory(16 * MIB, 1_000);
 
-    private record Reader(Allotment allotment, CompletableFuture<Long> read) {}
+    private record Reader(Reservation reservation, CompletableFuture<Long> read) {}
 
     @Test
     void readersOfOneMessageShareItAndOthersWaitTheirTurn() {
@@ -23,13 +23,13 @@ class ReadMemoryTest {
         Reader second = read(1, 8 * MIB);
         Reader other = read(2, 8 * MIB);
         Reader small = read(3, 100_000);
-        byte[] body = first.allotment().body(1, () -> new byte[1]);
+        byte[] body = first.reservation().body(1, () -> new byte[1]);
 
-        assertThat(second.allotment().body(1, () -> new byte[1])).isSameAs(body);
+        assertThat(second.reservation().body(1, () -> new byte[1])).isSameAs(body);
         assertThat(small.read()).isDone();
-        first.allotment().close();
+        first.reservation().close();
         assertThat(other.read()).isNotDone();
-        second.allotment().close();
+        second.reservation().close();
         assertThat(other.read()).isDone();
     }
 
@@ -42,7 +42,7 @@ class ReadMemoryTest {
                 int message = 1 + random.nextInt(12);
                 open.add(read(message, (1 << message) * 2_500));
             } else {
-                open.remove(random.nextInt(open.size())).allotment().close();
+                open.remove(random.nextInt(open.size())).reservation().close();
             }
             long waiting =
                     open.stream().filter(reader -> !reader.read().isDone()).count();
@@ -59,11 +59,11 @@ class ReadMemoryTest {
     }
 
     private Reader read(long message, long bytes) {
-        Allotment allotment = memory.allot(0);
+        Reservation reservation = memory.reserve(0);
         return new Reader(
-                allotment,
-                allotment.retrying(() -> allotment.admit(message, bytes, 0)
+                reservation,
+                reservation.retrying(() -> reservation.admit(message, bytes, 0)
                         ? CompletableFuture.completedFuture(message)
-                        : CompletableFuture.failedFuture(new Allotment.Shortage())));
+                        : CompletableFuture.failedFuture(new Reservation.Shortage())));
     }
 }

@@ -11,8 +11,8 @@ import dev.tamis.connectors.link.HttpLinks;
 import dev.tamis.connectors.mail.Mailer;
 import dev.tamis.connectors.mail.SmtpServer;
 import dev.tamis.connectors.outbound.Gate;
+import dev.tamis.connectors.outbound.HostResolver;
 import dev.tamis.connectors.outbound.Proxies;
-import dev.tamis.connectors.outbound.Resolver;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.connectors.webhook.Webhooks;
 import java.time.Clock;
@@ -59,7 +59,7 @@ final class DeliveryOptions {
         }
 
         private Gate gate() {
-            return new Gate(targets, Resolver.SYSTEM, Proxies.ofThisProcess());
+            return new Gate(targets, HostResolver.SYSTEM, Proxies.ofThisProcess());
         }
     }
 

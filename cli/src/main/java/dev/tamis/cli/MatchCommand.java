@@ -84,7 +84,7 @@ final class MatchCommand implements Callable<Integer> {
         try (pipeline) {
             options.feed(pipeline, screen, limits.settings().messages(), standardInput);
             if (count) {
-                Summary.printCount(tally, screen);
+                RunSummary.printCount(tally, screen);
             }
         } catch (Screen.OutputFailed e) {
             if (!e.isClosedPipe()) {
@@ -93,7 +93,7 @@ final class MatchCommand implements Callable<Integer> {
             }
         }
         if (stats) {
-            screen.tell(Summary.statistics(engine.figures(), loaded - start, tally, System.nanoTime() - loaded));
+            screen.tell(RunSummary.statistics(engine.figures(), loaded - start, tally, System.nanoTime() - loaded));
         }
         return tally.unreadable == 0 ? Exit.OK : Exit.UNREADABLE;
     }

@@ -169,7 +169,7 @@ class ClientTest {
     }
 
     @Test
-    void aRefusalIsNotRepeatedAndAnOutageOnlyForTheClientsPatience() throws IOException {
+    void aRefusalIsNotRepeatedAndAnOutageOnlyForTheClientsTimeout() throws IOException {
         List<ClientException> retried = new ArrayList<>();
         assertThatThrownBy(() -> client.withRetryObserver(retried::add)
                         .subscriber("ann")

@@ -4,7 +4,7 @@ import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.ReadMemory;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
 import dev.tamis.server.console.Console;
 import dev.tamis.server.console.Demo;
 import dev.tamis.server.http.Api;
@@ -12,7 +12,7 @@ import dev.tamis.server.http.Bodies;
 import dev.tamis.server.http.Connections;
 import dev.tamis.server.http.Cors;
 import dev.tamis.server.http.Problems;
-import dev.tamis.server.http.Traffic;
+import dev.tamis.server.http.RequestTracker;
 import dev.tamis.server.http.Waits;
 import dev.tamis.server.routes.AdministratorRoutes;
 import dev.tamis.server.routes.ClusterRoutes;
@@ -114,21 +114,21 @@ public final class HttpFront implements AutoCloseable {
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
     private final Waits waits = new Waits();
     private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Traffic traffic = new Traffic(meters);
-    private final Connections connections = new Connections(Connections.usualLimit(), Connections.PATIENCE);
+    private final RequestTracker traffic = new RequestTracker(meters);
+    private final Connections connections = new Connections(Connections.usualLimit(), Connections.TIMEOUT);
     private final Console console = new Console();
     private List<String> operations = List.of();
 
     private HttpFront(Vertx vertx, ReadMemory readers) {
         this.vertx = vertx;
-        vertx.setPeriodic(ReadMemory.PATIENCE.toMillis() / 4, tick -> readers.cutOffStalled());
+        vertx.setPeriodic(ReadMemory.TIMEOUT.toMillis() / 4, tick -> readers.cutOffStalled());
         Gauge.builder("tamis.readers.bytes", readers::heldBytes)
                 .description("Memory of messages on their way to readers")
                 .register(meters);
         Gauge.builder("tamis.readers.waiting", readers::waitingReaders)
                 .description("Readers that wait for that memory")
                 .register(meters);
-        vertx.setPeriodic(Connections.PATIENCE.toMillis() / 20, tick -> connections.dropLate());
+        vertx.setPeriodic(Connections.TIMEOUT.toMillis() / 20, tick -> connections.dropLate());
         Gauge.builder("tamis.http.connections", connections::count)
                 .description("Open connections")
                 .register(meters);
@@ -144,8 +144,8 @@ public final class HttpFront implements AutoCloseable {
 
         HttpFront front = new HttpFront(
                 Vertx.vertx(new VertxOptions()
-                        .setEventLoopPoolSize(Pool.SERVER_LOOPS)
-                        .setWorkerPoolSize(Pool.SERVER_WORKERS)
+                        .setEventLoopPoolSize(Pools.SERVER_LOOPS)
+                        .setWorkerPoolSize(Pools.SERVER_WORKERS)
                         .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false))),
                 broker.inboxes().memory());
         front.vertx.executeBlocking(Executors.callable(Binding::load), /* ordered= */ false);
@@ -160,7 +160,7 @@ public final class HttpFront implements AutoCloseable {
             front.vertx
                     .deployVerticle(
                             () -> context -> front.listen(api, address, port, identity),
-                            new DeploymentOptions().setInstances(Pool.SERVER_LOOPS))
+                            new DeploymentOptions().setInstances(Pools.SERVER_LOOPS))
                     .toCompletionStage()
                     .toCompletableFuture()
                     .join();

@@ -3,8 +3,8 @@ package dev.tamis.server;
 import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.rmi.RemoteBroker;
-import dev.tamis.server.rmi.Allowance;
-import dev.tamis.server.rmi.Listener;
+import dev.tamis.server.rmi.CallLimit;
+import dev.tamis.server.rmi.RmiPort;
 import dev.tamis.server.rmi.Servant;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,11 +32,11 @@ public final class RmiFront implements AutoCloseable {
     private static final int BATCH_BYTES = 64 << 20;
     private static final Duration GRACE = Duration.ofSeconds(10);
 
-    private final Listener listener;
+    private final RmiPort listener;
     private final Servant servant;
     private final Registry registry;
 
-    private RmiFront(Listener listener, Servant servant, @Nullable RMIClientSocketFactory clients)
+    private RmiFront(RmiPort listener, Servant servant, @Nullable RMIClientSocketFactory clients)
             throws RemoteException {
         this.listener = listener;
         this.servant = servant;
@@ -44,7 +44,7 @@ public final class RmiFront implements AutoCloseable {
         registry = LocateRegistry.createRegistry(port(), clients, bound);
         registry.rebind(
                 RemoteBroker.NAME,
-                UnicastRemoteObject.exportObject(servant, port(), clients, bound, Allowance::filter));
+                UnicastRemoteObject.exportObject(servant, port(), clients, bound, CallLimit::filter));
     }
 
     /** Returns once the port is open. Port 0 picks a free one. */
@@ -55,7 +55,7 @@ public final class RmiFront implements AutoCloseable {
                 System.setProperty(HOST_PROPERTY, host);
             }
             Servant servant = new Servant(broker);
-            Listener listener = new Listener(
+            RmiPort listener = new RmiPort(
                     address,
                     port,
                     tls == null ? null : tls.context(),

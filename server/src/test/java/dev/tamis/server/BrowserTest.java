@@ -43,7 +43,7 @@ abstract class BrowserTest {
               </topic>
             </schema>""";
 
-    private static final int PATIENCE_MILLISECONDS = 45_000;
+    private static final int TIMEOUT_MILLISECONDS = 45_000;
 
     @TempDir
     Path folder;
@@ -56,10 +56,10 @@ abstract class BrowserTest {
 
     @BeforeEach
     void start(Browser browser) {
-        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLISECONDS);
+        PlaywrightAssertions.setDefaultAssertionTimeout(TIMEOUT_MILLISECONDS);
         served = serve();
         context = browser.newContext();
-        context.setDefaultTimeout(PATIENCE_MILLISECONDS);
+        context.setDefaultTimeout(TIMEOUT_MILLISECONDS);
         context.onWebError(error -> faults.add(error.error()));
         context.onConsoleMessage(message -> {
             // The browser also logs each refusal by the broker, and some of those are meant.

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.rometools.rome.io.FeedException;
 import com.rometools.rome.io.SyndFeedInput;
-import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.testing.Children;
 import java.io.StringReader;
 import java.util.Random;
@@ -51,7 +51,7 @@ class LongTextsTest extends ServedTest {
         served.publish("{`n`:1}\n{`n`:2,`a`:`" + "x".repeat(300_000) + "`}\n{`n`:3}")
                 .is(201);
         CompletableFuture<Served.Answer> waiting;
-        try (Allotment hog = served.broker().inboxes().memory().allot(0)) {
+        try (Reservation hog = served.broker().inboxes().memory().reserve(0)) {
             assertThat(hog.admit(99, Runtime.getRuntime().maxMemory(), 0)).isTrue();
 
             assertThat(ClockedTest.values(served.inbox("ann", ""))).containsExactly(1);

@@ -1,7 +1,7 @@
 package dev.tamis.server;
 
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
-import static dev.tamis.broker.log.Allotment.uncounted;
+import static dev.tamis.broker.log.Reservation.uncounted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

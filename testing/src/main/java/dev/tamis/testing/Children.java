@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** What it takes to run servers as child processes. */
 public final class Children {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private Children() {}
 
@@ -39,7 +39,7 @@ public final class Children {
     public static void await(BooleanSupplier condition, Supplier<String> account) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+            if (System.nanoTime() - start > TIMEOUT.toNanos()) {
                 throw new IllegalStateException("gave up waiting: " + account.get());
             }
             LockSupport.parkNanos(Duration.ofMillis(100).toNanos());

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  * three are framed and compressed alike.
  */
 public final class Branch implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final String[] LOOPBACK = {"--allow-target", "127.0.0.1/32"};
 
     /** What crossed one line. */
@@ -126,7 +126,7 @@ public final class Branch implements AutoCloseable {
             JsonNode link = call(site, "GET /v1/links/" + name, "");
             if (done.test(link)) {
                 return link;
-            } else if (System.nanoTime() - start > PATIENCE.toNanos()) {
+            } else if (System.nanoTime() - start > TIMEOUT.toNanos()) {
                 throw new IOException("a link is stuck: " + link);
             }
         }

@@ -18,7 +18,7 @@ public final class Flood implements AutoCloseable {
     public static final int CONNECTIONS = 128;
 
     private static final int SAMPLES = 5;
-    private static final long PATIENCE_MILLIS = 30_000;
+    private static final long TIMEOUT_MILLIS = 30_000;
 
     private final Selector selector = Selector.open();
     private final List<Connection> connections = new ArrayList<>();
@@ -113,7 +113,7 @@ public final class Flood implements AutoCloseable {
     }
 
     private void receive(boolean goOn) throws IOException {
-        if (selector.select(PATIENCE_MILLIS) == 0) {
+        if (selector.select(TIMEOUT_MILLIS) == 0) {
             throw new IOException("the server has stopped answering");
         }
         for (SelectionKey key : selector.selectedKeys()) {

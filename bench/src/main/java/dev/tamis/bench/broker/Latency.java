@@ -29,7 +29,7 @@ public record Latency(Figure median, Figure p99) {
 
     private static final long NANOS_APART = 1_000_000_000 / RATE;
     private static final int CONNECTIONS = 64;
-    private static final int PATIENCE_MILLIS = 30_000;
+    private static final int TIMEOUT_MILLIS = 30_000;
     private static final String MESSAGE_ID = "\"messageId\":\"";
     private static final String ID = "\"id\":\"";
 
@@ -47,7 +47,7 @@ public record Latency(Figure median, Figure p99) {
                         .toURL()
                         .openConnection(java.net.Proxy.NO_PROXY);
         stream.setRequestProperty("Authorization", "Bearer " + token);
-        stream.setReadTimeout(PATIENCE_MILLIS);
+        stream.setReadTimeout(TIMEOUT_MILLIS);
         var events = new BufferedReader(new InputStreamReader(stream.getInputStream(), UTF_8));
         var arrivals = new FutureTask<>(() -> arrivals(events, count));
         new Thread(arrivals, "listener").start();

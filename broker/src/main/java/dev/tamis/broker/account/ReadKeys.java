@@ -6,9 +6,9 @@ import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.account.KeyTable.Maker;
 import dev.tamis.broker.account.KeyTable.Row;
 import dev.tamis.broker.json.MessageJson;
-import dev.tamis.broker.store.Chore;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.PeriodicTask;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,15 +39,15 @@ public final class ReadKeys implements AutoCloseable {
     private final KeyTable table;
     private final Access access;
     private final Clock clock;
-    private final Workers thread = Pool.ISSUING_KEYS.start();
-    private final Chore sweeping;
+    private final WorkerPool thread = Pools.ISSUING_KEYS.start();
+    private final PeriodicTask sweeping;
 
     public ReadKeys(KeyTable table, Access access, Clock clock) {
         this.table = table;
         this.access = access;
         this.clock = clock;
         table.start(access.administratorHash(), access.revocations()::recheck);
-        sweeping = new Chore("sweeping keys", Duration.ofSeconds(1), this::sweep);
+        sweeping = new PeriodicTask("sweeping keys", Duration.ofSeconds(1), this::sweep);
     }
 
     /** Finds whose key this is. */

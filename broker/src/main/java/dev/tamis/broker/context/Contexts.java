@@ -9,8 +9,8 @@ import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.ContextStore.Update;
 import dev.tamis.broker.quota.Meters;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Contexts implements AutoCloseable {
     /** The most that one patch, or one batch of them, may take. */
     public static final int REQUEST_BYTES = 16 << 20;
 
-    private final Workers updating = Pool.UPDATING_CONTEXT.start();
+    private final WorkerPool updating = Pools.UPDATING_CONTEXT.start();
 
     private final ContextStore store;
     private final Access access;

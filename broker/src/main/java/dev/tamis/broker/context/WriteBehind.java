@@ -1,8 +1,8 @@
 package dev.tamis.broker.context;
 
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Committer;
+import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.engine.variables.Context;
 import java.time.Duration;
 import java.util.HashMap;
@@ -54,7 +54,7 @@ final class WriteBehind implements AutoCloseable {
     }
 
     private final Committer committer;
-    private final Chore saving;
+    private final PeriodicTask saving;
 
     // Guarded by this.
     private Round current = new Round();
@@ -66,7 +66,7 @@ final class WriteBehind implements AutoCloseable {
 
     WriteBehind(Committer committer) {
         this.committer = committer;
-        saving = new Chore("saving contexts", PAUSE, this::save);
+        saving = new PeriodicTask("saving contexts", PAUSE, this::save);
     }
 
     /** Throws while the database takes no writes, so that no update is accepted that could not be kept. */

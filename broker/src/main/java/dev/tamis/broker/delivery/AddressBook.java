@@ -30,7 +30,7 @@ public final class AddressBook {
     private final ConfirmationLimits limits;
     private final DigestDeadlines deadlines;
     private final Carriers carriers;
-    private final Dispatcher dispatcher;
+    private final DeliveryScheduler dispatcher;
 
     AddressBook(
             Accounts accounts,
@@ -39,7 +39,7 @@ public final class AddressBook {
             ConfirmationLimits limits,
             DigestDeadlines deadlines,
             Carriers carriers,
-            Dispatcher dispatcher) {
+            DeliveryScheduler dispatcher) {
         this.accounts = accounts;
         this.outlets = outlets;
         this.cursors = cursors;

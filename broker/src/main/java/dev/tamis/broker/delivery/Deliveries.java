@@ -12,13 +12,13 @@ import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Retention;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
@@ -98,17 +98,17 @@ public final class Deliveries implements AutoCloseable {
     private final Log log;
     private final Committer committer;
     private final Peers peers;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final Carriers carriers = new Carriers();
     private final Outlets outlets;
     private final Cursors cursors;
     private final ConfirmationLimits limits;
     private final SharedReports shared;
-    private final Dispatcher dispatcher;
+    private final DeliveryScheduler dispatcher;
     private final AddressBook addressBook;
     private final Troubles troubles;
-    private final SinkPost sinkPost;
-    private final Chore watching;
+    private final SinkDeliveries sinkPost;
+    private final PeriodicTask watching;
 
     public Deliveries(
             Access access,
@@ -117,7 +117,7 @@ public final class Deliveries implements AutoCloseable {
             Inboxes inboxes,
             Database database,
             SharedReports shared,
-            Workers reading,
+            WorkerPool reading,
             Retention retention,
             Clock clock) {
         this.access = access;
@@ -129,14 +129,14 @@ public final class Deliveries implements AutoCloseable {
         cursors = new Cursors(database);
         limits = new ConfirmationLimits(clock);
         DigestDeadlines deadlines = new DigestDeadlines(database, log, retention);
-        Turns turns = new Turns(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
+        OutletSender turns = new OutletSender(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
         SinkTable sinks = new SinkTable(database);
-        SinkTurns sinkTurns = new SinkTurns(sinks, inboxes, turns, carriers, reading, clock);
+        SinkSender sinkTurns = new SinkSender(sinks, inboxes, turns, carriers, reading, clock);
         this.shared = shared;
-        dispatcher = new Dispatcher(log, outlets, turns, sinkTurns, peers, shared, clock);
+        dispatcher = new DeliveryScheduler(log, outlets, turns, sinkTurns, peers, shared, clock);
         outlets.mirror(dispatcher::recall);
         peers.onHandover(dispatcher::reconsider);
-        sinkPost = new SinkPost(sinks, sinkTurns, dispatcher, carriers);
+        sinkPost = new SinkDeliveries(sinks, sinkTurns, dispatcher, carriers);
         addressBook = new AddressBook(accounts, outlets, cursors, limits, deadlines, carriers, dispatcher);
         troubles = new Troubles(
                 outlets,
@@ -144,7 +144,7 @@ public final class Deliveries implements AutoCloseable {
                 status -> reading.supply(() -> cursors.madeAt(status.pending())),
                 this::status,
                 clock);
-        watching = new Chore("watching digests", Duration.ofMillis(250), () -> {
+        watching = new PeriodicTask("watching digests", Duration.ofMillis(250), () -> {
             if (deadlines.advance()) {
                 dispatcher.reviewDigests();
             }
@@ -152,7 +152,7 @@ public final class Deliveries implements AutoCloseable {
         });
     }
 
-    public SinkPost sinkPost() {
+    public SinkDeliveries sinkPost() {
         return sinkPost;
     }
 

@@ -39,8 +39,8 @@ final class Lane {
     }
 
     /** Frees the places that have been held for longer than this. Their turns go on. */
-    void evict(Duration patience) {
+    void evict(Duration timeout) {
         long now = System.nanoTime();
-        holders.values().removeIf(since -> now - since > patience.toNanos());
+        holders.values().removeIf(since -> now - since > timeout.toNanos());
     }
 }

@@ -1,7 +1,7 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.Notification;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 /** Writes and sends emails. What to send, and when to try again, is the broker's business. No method blocks. */
 public interface MailCarrier extends AutoCloseable {
     /** The most emails that a carrier is given at once. */
-    int CONCURRENT = Pool.MAILING.threads();
+    int CONCURRENT = Pools.MAILING.threads();
 
     /** What a link in an email does. */
     enum Link {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Finds the outlets that are failing or behind. The dispatcher names suspects, and only those are looked up. */
 record Troubles(
         Outlets outlets,
-        Dispatcher dispatcher,
+        DeliveryScheduler dispatcher,
         Function<Status, CompletableFuture<Optional<Instant>>> pendingSince,
         Function<Outlet, CompletableFuture<Status>> statuses,
         Clock clock) {

@@ -11,7 +11,7 @@ import dev.tamis.broker.log.Log;
 import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Meters;
 import dev.tamis.broker.registry.Subscriptions;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.explain.Explainer;
 import dev.tamis.engine.explain.FullExplanation;
@@ -54,7 +54,7 @@ public final class Explanations {
     private final Subscriptions subscriptions;
     private final ContextStore contexts;
     private final Log log;
-    private final Workers workers;
+    private final WorkerPool workers;
     private final Meters meters;
     private final Holdings holdings;
     private final Explainer explainer;
@@ -65,7 +65,7 @@ public final class Explanations {
             Subscriptions subscriptions,
             ContextStore contexts,
             Log log,
-            Workers workers,
+            WorkerPool workers,
             Meters meters,
             Holdings holdings,
             Settings engine) {

@@ -78,14 +78,14 @@ final class FeedTable {
                 .orElse(new byte[0]));
     }
 
-    static Arrears arrears(Handle sql, String name) {
-        return new Arrears(sql.select("SELECT items FROM feed_arrears WHERE name = ?", name)
+    static PendingItems pendingItems(Handle sql, String name) {
+        return new PendingItems(sql.select("SELECT items FROM feed_arrears WHERE name = ?", name)
                 .mapTo(String.class)
                 .findOne()
                 .orElse("[]"));
     }
 
-    static void saveArrears(Handle sql, String name, String items) {
+    static void savePendingitems(Handle sql, String name, String items) {
         sql.execute(
                 "INSERT INTO feed_arrears VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET items = excluded.items",
                 name,

@@ -6,7 +6,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.toolkit.subscription.Names;
 import java.time.Clock;
 import java.util.List;
@@ -45,13 +45,13 @@ public final class Feeds implements AutoCloseable {
 
     private final Database database;
     private final Messages messages;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final Clock clock;
     private final Polling.Counts counts = new Polling.Counts();
     private volatile @Nullable FeedPoller poller;
     private @Nullable Schedule schedule;
 
-    public Feeds(Database database, Messages messages, Workers reading, Clock clock) {
+    public Feeds(Database database, Messages messages, WorkerPool reading, Clock clock) {
         this.database = database;
         this.messages = messages;
         this.reading = reading;

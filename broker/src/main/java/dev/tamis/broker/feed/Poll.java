@@ -31,21 +31,21 @@ final class Poll {
     private final Row row;
     private final String name;
     private final Feed.Options options;
-    private final Ledger ledger;
+    private final PollStore ledger;
 
     Poll(Polling shared, Row row) {
         this.shared = shared;
         this.row = row;
         this.name = row.entry().name();
         this.options = row.entry().feed().options();
-        this.ledger = new Ledger(shared, row);
+        this.ledger = new PollStore(shared, row);
     }
 
     /** Throws if the broker has been unable to write for minutes. The feed then stays due. */
     void run() throws InterruptedException {
         try {
             attempt();
-        } catch (Ledger.Superseded e) {
+        } catch (PollStore.Superseded e) {
             LOG.debug("A poll of feed '{}' was superseded", name);
         }
     }
@@ -70,7 +70,7 @@ final class Poll {
 
     private Optional<Edition> fetch() throws InterruptedException {
         try {
-            return Ledger.await(shared.poller().poll(row.entry().feed(), row.validators()));
+            return PollStore.await(shared.poller().poll(row.entry().feed(), row.validators()));
         } catch (Failure | Refusal expected) {
             throw expected;
         } catch (RuntimeException e) {
@@ -111,7 +111,7 @@ final class Poll {
         doubted.forEach(marks::notice);
         ledger.write(marks, sql -> FeedTable.saveEdition(sql, name, edition));
         if (options.follow()) {
-            new Following(shared, ledger, name, marks).run(fresh);
+            new LinkFollower(shared, ledger, name, marks).run(fresh);
         } else {
             for (int from = 0; from < fresh.size(); from += ITEMS_PER_COMMIT) {
                 ledger.publish(fresh.subList(from, Math.min(fresh.size(), from + ITEMS_PER_COMMIT)), marks);

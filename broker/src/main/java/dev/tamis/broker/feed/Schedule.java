@@ -1,9 +1,9 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Ownership;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.PeriodicTask;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Starts a poll of each feed that is due and that this process owns. The table is the queue. */
 final class Schedule implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
-    private static final int POLLS_AT_ONCE = Pool.POLLING.threads();
+    private static final int POLLS_AT_ONCE = Pools.POLLING.threads();
     private static final Duration TICK = Duration.ofMillis(250);
 
     /** A feed whose poll could not store even its next time, and when it may be polled again. */
@@ -26,13 +26,13 @@ final class Schedule implements AutoCloseable {
     private final Ownership ownership;
     private final Set<String> running = ConcurrentHashMap.newKeySet();
     private final Map<String, Rest> resting = new ConcurrentHashMap<>();
-    private final Workers polls = Pool.POLLING.start();
-    private final Chore ticking;
+    private final WorkerPool polls = Pools.POLLING.start();
+    private final PeriodicTask ticking;
 
     Schedule(Polling shared, Ownership ownership) {
         this.shared = shared;
         this.ownership = ownership;
-        this.ticking = new Chore("feeds", TICK, this::startDue);
+        this.ticking = new PeriodicTask("feeds", TICK, this::startDue);
     }
 
     /** Cuts polls short. Each has stored whole steps or nothing. */

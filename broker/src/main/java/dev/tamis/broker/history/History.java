@@ -9,9 +9,9 @@ import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.context.ContextStore;
 import dev.tamis.broker.context.Contexts;
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Archive;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Meters;
 import dev.tamis.broker.registry.SubscriptionTable;
@@ -20,8 +20,8 @@ import dev.tamis.broker.registry.Subscriptions;
 import dev.tamis.broker.registry.Subscriptions.Saved;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.InFlight;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.language.Definition;
@@ -54,9 +54,9 @@ public final class History implements AutoCloseable {
      *
      * @param since the earliest time of publication
      * @param after the {@code next} of the page before, or 0
-     * @param allotment the page also ends where this has no more room
+     * @param reservation the page also ends where this has no more room
      */
-    public record Window(Instant since, long after, int limit, Allotment allotment) {}
+    public record Window(Instant since, long after, int limit, Reservation reservation) {}
 
     /**
      * Messages, oldest first. A page may be short, even empty, and still not the last.
@@ -68,7 +68,7 @@ public final class History implements AutoCloseable {
     public record Page(
             List<StoredMessage> messages, Map<Long, String> results, Map<Long, String> errors, OptionalLong next) {}
 
-    private static final int REPLAYS = Pool.REPLAYING.queueLength();
+    private static final int REPLAYS = Pools.REPLAYING.queueLength();
 
     /** A replay that waits looks this often whether its quota has been raised. */
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
@@ -99,12 +99,12 @@ public final class History implements AutoCloseable {
     private final Meters meters;
     private final Subscriptions subscriptions;
     private final Contexts contexts;
-    private final Workers reading;
-    private final Workers previewing = Pool.PREVIEWING.start();
-    private final Workers replaying = Pool.REPLAYING.start();
+    private final WorkerPool reading;
+    private final WorkerPool previewing = Pools.PREVIEWING.start();
+    private final WorkerPool replaying = Pools.REPLAYING.start();
     private final Semaphore replays = new Semaphore(REPLAYS);
 
-    public History(Parts parts, Meters meters, Subscriptions subscriptions, Contexts contexts, Workers reading) {
+    public History(Parts parts, Meters meters, Subscriptions subscriptions, Contexts contexts, WorkerPool reading) {
         this.parts = parts;
         this.log = parts.log();
         this.access = parts.access();
@@ -119,7 +119,7 @@ public final class History implements AutoCloseable {
                 .thenCompose(settled -> reading.supply(() -> {
                     caller.requireAdministrator("list messages");
                     long head = onlyUnmatched ? log.head() : log.lastId();
-                    Archive.Run run = log.archive(window.allotment())
+                    Archive.Run run = log.archive(window.reservation())
                             .read(startOf(window, head), head, window.limit(), onlyUnmatched);
                     List<StoredMessage> messages = run.messages();
                     OptionalLong next = run.more()
@@ -140,7 +140,7 @@ public final class History implements AutoCloseable {
         return meters.work(caller, previewing, () -> {
             Optional<Account> account = access.actingFor(caller, owner, "preview");
             parts.holdings().requireTriable(caller, account, condition);
-            Sieve sieve = new Sieve(
+            HistoryMatcher sieve = new HistoryMatcher(
                     parts.engine(),
                     Map.of(0L, condition),
                     Standing.NEW,
@@ -149,7 +149,7 @@ public final class History implements AutoCloseable {
                     caller);
             long head = log.lastId();
             return new Preview(sieve, window.limit(), PreviewBudget.DEFAULT)
-                    .run(log.archive(), window.allotment(), startOf(window, head), head);
+                    .run(log.archive(), window.reservation(), startOf(window, head), head);
         });
     }
 

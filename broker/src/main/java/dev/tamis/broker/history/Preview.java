@@ -2,8 +2,8 @@ package dev.tamis.broker.history;
 
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.history.History.Page;
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Archive;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.engine.Outcome;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +17,7 @@ final class Preview {
     private static final int READ_AT_ONCE = 256;
     private static final long PAGE_BYTES = 4 << 20;
 
-    private final Sieve sieve;
+    private final HistoryMatcher sieve;
     private final int limit;
     private final PreviewBudget budget;
     private final long began = System.nanoTime();
@@ -27,13 +27,13 @@ final class Preview {
     private int tried;
     private long bytes;
 
-    Preview(Sieve sieve, int limit, PreviewBudget budget) {
+    Preview(HistoryMatcher sieve, int limit, PreviewBudget budget) {
         this.sieve = sieve;
         this.limit = limit;
         this.budget = budget;
     }
 
-    Page run(Archive archive, Allotment allotment, long after, long through) {
+    Page run(Archive archive, Reservation reservation, long after, long through) {
         long position = after;
         Archive.Run run;
         do {
@@ -43,7 +43,7 @@ final class Preview {
                     return new Page(matched, results, errors, OptionalLong.of(position));
                 }
                 Optional<Outcome<Long>> outcome = sieve.test(message);
-                if (outcome.isPresent() && !hasRoom(allotment, message, outcome.get())) {
+                if (outcome.isPresent() && !hasRoom(reservation, message, outcome.get())) {
                     return new Page(matched, results, errors, OptionalLong.of(position));
                 }
                 outcome.ifPresent(found -> note(message, found));
@@ -55,14 +55,14 @@ final class Preview {
     }
 
     /** Only what matches is kept, so only that counts. It is loaded already, and so shared with nobody. */
-    private boolean hasRoom(Allotment allotment, StoredMessage message, Outcome<Long> outcome) {
+    private boolean hasRoom(Reservation reservation, StoredMessage message, Outcome<Long> outcome) {
         long kept = message.size()
                 + outcome.results().values().stream()
                         .mapToLong(result -> result.characters())
                         .sum();
-        boolean hasRoom = outcome.size() == 0 || allotment.admit(message.id(), 0, kept);
+        boolean hasRoom = outcome.size() == 0 || reservation.admit(message.id(), 0, kept);
         if (!hasRoom && matched.isEmpty()) {
-            throw new Allotment.Shortage();
+            throw new Reservation.Shortage();
         }
         return hasRoom;
     }

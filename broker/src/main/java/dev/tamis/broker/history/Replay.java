@@ -58,7 +58,7 @@ final class Replay {
     private long position;
 
     /** Many replays may be waiting for their quotas, and this can be made again. */
-    private SoftReference<@Nullable Sieve> kept = new SoftReference<>(null);
+    private SoftReference<@Nullable HistoryMatcher> kept = new SoftReference<>(null);
 
     private @Nullable String scope;
 
@@ -84,7 +84,7 @@ final class Replay {
         if (owner.isEmpty() || ended.size() == subscriptions.size()) {
             return false;
         }
-        Sieve current = sieveFor(parts.access().scopeOf(owner.get()));
+        HistoryMatcher current = sieveFor(parts.access().scopeOf(owner.get()));
         Archive.Run run = parts.log().archive().read(position, through, STEP_MESSAGES, false);
         Map<Long, Hit> hits = new LinkedHashMap<>();
         Iterator<StoredMessage> left = run.messages().iterator();
@@ -146,12 +146,12 @@ final class Replay {
     }
 
     /** The administrator may change the scope while a replay runs. */
-    private Sieve sieveFor(@Nullable String currentScope) {
-        Sieve sieve = kept.get();
+    private HistoryMatcher sieveFor(@Nullable String currentScope) {
+        HistoryMatcher sieve = kept.get();
         if (sieve == null || !Objects.equals(scope, currentScope)) {
             Map<Long, Definition> conditions = new HashMap<>();
             subscriptions.forEach((key, subscription) -> conditions.put(key, subscription.definition()));
-            sieve = new Sieve(parts.engine(), conditions, Standing.STORED, currentScope, context, caller);
+            sieve = new HistoryMatcher(parts.engine(), conditions, Standing.STORED, currentScope, context, caller);
             kept = new SoftReference<>(sieve);
             scope = currentScope;
         }

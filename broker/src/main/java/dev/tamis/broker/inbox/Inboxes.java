@@ -7,13 +7,13 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.account.Account;
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Entry;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.ReadMemory;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,16 +40,16 @@ public final class Inboxes {
      * @param after a cursor, or empty for the last acknowledged one
      * @param limit the most notifications
      * @param bytes the page ends with the notification that takes it past about this size
-     * @param patience how long an empty page is held back
-     * @param allotment the page also ends where this has no more room
+     * @param timeout how long an empty page is held back
+     * @param reservation the page also ends where this has no more room
      */
-    public record Query(OptionalLong after, int limit, int bytes, Duration patience, Allotment allotment) {
-        public Query(OptionalLong after, int limit, int bytes, Duration patience) {
-            this(after, limit, bytes, patience, Allotment.uncounted());
+    public record Query(OptionalLong after, int limit, int bytes, Duration timeout, Reservation reservation) {
+        public Query(OptionalLong after, int limit, int bytes, Duration timeout) {
+            this(after, limit, bytes, timeout, Reservation.uncounted());
         }
 
-        public Query within(Allotment other) {
-            return new Query(after, limit, bytes, patience, other);
+        public Query within(Reservation other) {
+            return new Query(after, limit, bytes, timeout, other);
         }
     }
 
@@ -89,7 +89,7 @@ public final class Inboxes {
     private final Log log;
     private final Function<long[], Map<Long, String>> subscriptionIds;
     private final Positions positions;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final ReadMemory memory = new ReadMemory(Runtime.getRuntime().maxMemory() / 4, FREE_BYTES);
     private final Semaphore places = new Semaphore(WAITING_READERS);
 
@@ -98,7 +98,7 @@ public final class Inboxes {
             Log log,
             Function<long[], Map<Long, String>> subscriptionIds,
             Database database,
-            Workers reading) {
+            WorkerPool reading) {
         this.access = access;
         this.log = log;
         this.subscriptionIds = subscriptionIds;
@@ -114,7 +114,7 @@ public final class Inboxes {
     /** Reads a page. Completing or cancelling the future ends its wait. */
     public CompletableFuture<Page> read(Caller caller, Inbox inbox, Query query) {
         Read read = new Read(caller, inbox, query);
-        if (!query.patience().isZero()) {
+        if (!query.timeout().isZero()) {
             access.revocations()
                     .watch(read.result, caller, () -> access.require(caller, inbox.subscriber(), Right.READ));
         }
@@ -134,7 +134,7 @@ public final class Inboxes {
 
     /** Reads the last notifications before a cursor, acknowledged or not. The limits are those of a {@link Query}. */
     public CompletableFuture<Newest> newest(
-            Caller caller, Inbox inbox, long before, int limit, int bytes, Allotment allotment) {
+            Caller caller, Inbox inbox, long before, int limit, int bytes, Reservation reservation) {
         return log.settledOrLate()
                 .thenCompose(settled -> reading.supply(() -> {
                     Account account = access.require(caller, inbox.subscriber(), Right.READ);
@@ -146,7 +146,7 @@ public final class Inboxes {
                         int known = notifications.size();
                         if (!log.read(
                                 new long[] {entries[left - 1]},
-                                allotment,
+                                reservation,
                                 entry -> notifications.add(notification(entry, id)))) {
                             requireAny(notifications);
                             break;
@@ -172,7 +172,7 @@ public final class Inboxes {
     /** A page that memory has cut short will do, but an empty one would tell its reader that there is nothing. */
     private static void requireAny(List<Notification> notifications) {
         if (notifications.isEmpty()) {
-            throw new Allotment.Shortage();
+            throw new Reservation.Shortage();
         }
     }
 
@@ -238,21 +238,21 @@ public final class Inboxes {
                 settled.thenRun(() -> step(() -> result.complete(look(account, after, false))));
                 return;
             }
-            if (!page.notifications().isEmpty() || query.patience().isZero()) {
+            if (!page.notifications().isEmpty() || query.timeout().isZero()) {
                 result.complete(page);
                 return;
             }
             if (!places.tryAcquire()) {
                 throw Kind.TOO_MANY.because("the limit of " + WAITING_READERS + " waiting readers is reached");
             }
-            query.allotment().release();
+            query.reservation().release();
             CompletableFuture<Boolean> woken = log.await(idOf(account), page.position());
             result.whenComplete((answer, failure) -> {
                 places.release();
                 // Unlike cancelling, this also stops the timer.
                 woken.complete(false);
             });
-            woken.completeOnTimeout(false, query.patience().toMillis(), TimeUnit.MILLISECONDS)
+            woken.completeOnTimeout(false, query.timeout().toMillis(), TimeUnit.MILLISECONDS)
                     .thenRun(() -> {
                         if (!result.isDone()) {
                             step(() -> result.complete(look(account, page.position(), page.gap())));
@@ -283,7 +283,7 @@ public final class Inboxes {
             long nextGap = log.gaps().after(start);
             List<Notification> notifications = new ArrayList<>();
             long[] bytes = {0};
-            boolean hadRoom = log.read(found.entries(), query.allotment(), entry -> {
+            boolean hadRoom = log.read(found.entries(), query.reservation(), entry -> {
                 if (entry.id() > nextGap) {
                     return false;
                 }
@@ -309,7 +309,7 @@ public final class Inboxes {
         }
 
         private boolean isSinglePull() {
-            return query.patience().isZero() && inbox.delivery() == Delivery.INBOX;
+            return query.timeout().isZero() && inbox.delivery() == Delivery.INBOX;
         }
 
         private int idOf(Account account) {

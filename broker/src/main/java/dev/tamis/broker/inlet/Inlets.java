@@ -64,7 +64,7 @@ public interface Inlets {
     CompletableFuture<Boolean> publish(Inlet inlet, long from, Position to, List<Incoming> records);
 
     /** Moves the position in the same way, and tells every inbox that messages may have been lost. */
-    CompletableFuture<Boolean> leap(Inlet inlet, long from, Position to);
+    CompletableFuture<Boolean> jump(Inlet inlet, long from, Position to);
 
     /** Notes the offset that an inlet's log has reached. */
     void noteEnd(Inlet inlet, long end);

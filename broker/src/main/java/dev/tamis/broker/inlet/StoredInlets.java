@@ -6,7 +6,7 @@ import dev.tamis.broker.log.Log;
 import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.read.Payload;
 import java.time.Clock;
 import java.util.HashMap;
@@ -27,12 +27,12 @@ public final class StoredInlets implements Inlets {
     private final Database database;
     private final Messages messages;
     private final Log log;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final Clock clock;
     private final String brokerId;
     private final Map<Inlet, Long> ends = new ConcurrentHashMap<>();
 
-    public StoredInlets(Database database, Messages messages, Log log, Workers reading, Clock clock) {
+    public StoredInlets(Database database, Messages messages, Log log, WorkerPool reading, Clock clock) {
         this.database = database;
         this.messages = messages;
         this.log = log;
@@ -94,7 +94,7 @@ public final class StoredInlets implements Inlets {
     }
 
     @Override
-    public CompletableFuture<Boolean> leap(Inlet inlet, long from, Position to) {
+    public CompletableFuture<Boolean> jump(Inlet inlet, long from, Position to) {
         return database.committer().submit(0, transaction -> {
             boolean moved = InletTable.move(transaction.sql(), inlet, from, to, 0, 0);
             if (moved) {

@@ -6,7 +6,7 @@ import dev.tamis.broker.registry.Additions;
 import dev.tamis.broker.registry.Registrar;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.InFlight;
-import dev.tamis.broker.store.Threads;
+import dev.tamis.broker.store.SharedPools;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 
@@ -20,5 +20,5 @@ public record LinkParts(
         InFlight publishing,
         Registrar registrar,
         Additions additions,
-        Threads threads,
+        SharedPools threads,
         Settings settings) {}

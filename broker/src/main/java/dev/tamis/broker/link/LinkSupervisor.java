@@ -1,8 +1,8 @@
 package dev.tamis.broker.link;
 
 import dev.tamis.broker.link.LinkTable.Definition;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Ownership;
+import dev.tamis.broker.store.PeriodicTask;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ final class LinkSupervisor implements AutoCloseable {
     private final Function<Definition, LinkEnd> ends;
     private final Interests interests;
     private final Map<Definition, LinkCarrier.Running> running = new ConcurrentHashMap<>();
-    private final Chore chore;
+    private final PeriodicTask task;
 
     LinkSupervisor(LinkTable table, LinkCarrier carrier, Function<Definition, LinkEnd> ends, Interests interests) {
         this.table = table;
@@ -27,7 +27,7 @@ final class LinkSupervisor implements AutoCloseable {
         this.carrier = carrier;
         this.ends = ends;
         this.interests = interests;
-        chore = new Chore("linking", RETRY_PAUSE, this::reconcile);
+        task = new PeriodicTask("linking", RETRY_PAUSE, this::reconcile);
     }
 
     LinkCarrier carrier() {
@@ -36,7 +36,7 @@ final class LinkSupervisor implements AutoCloseable {
 
     /** Tells it that the links, or their owners, may have changed. */
     void review() {
-        chore.wake();
+        task.wake();
     }
 
     void wakeLinks() {
@@ -45,7 +45,7 @@ final class LinkSupervisor implements AutoCloseable {
 
     @Override
     public void close() {
-        chore.close();
+        task.close();
         running.values().forEach(LinkCarrier.Running::stop);
         carrier.close();
     }

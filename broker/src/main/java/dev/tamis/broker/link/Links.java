@@ -8,9 +8,9 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.link.LinkTable.Definition;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.PeriodicTask;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.toolkit.subscription.Names;
 import java.net.URI;
 import java.time.Duration;
@@ -92,10 +92,10 @@ public final class Links implements AutoCloseable {
 
     private final LinkParts parts;
     private final Database database;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final LinkTable table;
     private final Arrivals arrivals;
-    private final Chore forgetting;
+    private final PeriodicTask forgetting;
     private volatile @Nullable LinkSupervisor supervisor;
 
     public Links(LinkParts parts, Duration retention) {
@@ -104,7 +104,7 @@ public final class Links implements AutoCloseable {
         reading = parts.threads().reading();
         table = new LinkTable(database, parts.settings().clock());
         arrivals = new Arrivals(database, parts.brokerId(), retention, table.clock());
-        forgetting = new Chore(
+        forgetting = new PeriodicTask(
                 "forgetting", Duration.ofMinutes(1), () -> database.peers().owns("arrivals") && arrivals.trim());
         database.peers().mirror(LinkTable.MIRROR, names -> review());
         database.peers().onHandover(this::review);

@@ -11,8 +11,8 @@ import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.link.Links.Volume;
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
@@ -87,12 +87,12 @@ public final class Relays {
             String subscriber,
             String reader,
             OptionalLong after,
-            Duration patience,
-            Allotment allotment) {
+            Duration timeout,
+            Reservation reservation) {
         CompletableFuture<Inboxes.Page> read = inboxes.read(
                 caller,
                 new Inbox(subscriber, Delivery.INBOX),
-                new Query(after, PAGE_MESSAGES, PAGE_BYTES, patience, allotment));
+                new Query(after, PAGE_MESSAGES, PAGE_BYTES, timeout, reservation));
         CompletableFuture<Page> page = read.thenCompose(found -> parts.threads()
                 .reading()
                 .supply(() -> page(access.require(caller, subscriber, Right.READ), reader, after.orElse(0), found)));

@@ -5,8 +5,8 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Revocations;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.store.Counter;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Figures;
 import dev.tamis.engine.condition.Failure;
 import java.time.Duration;
@@ -42,14 +42,14 @@ public final class Administration implements AutoCloseable {
     public record Health(
             Map<Failure.Kind, Long> failures, int suspended, long unloaded, long memory, long memoryBudget) {}
 
-    private static final int PATIENCE_MILLISECONDS = 500;
+    private static final int TIMEOUT_MILLISECONDS = 500;
 
     /** Longer than any one condition may take, and than a cluster takes to replace a node. */
     private static final Duration STUCK = Duration.ofSeconds(15);
 
-    private final Workers measuring = Pool.MEASURING.start();
+    private final WorkerPool measuring = Pools.MEASURING.start();
 
-    private final Workers rotating = Pool.ROTATING.start();
+    private final WorkerPool rotating = Pools.ROTATING.start();
     private final Supplier<Figures> index;
     private final Foundation base;
     private final Revocations revocations;
@@ -72,7 +72,7 @@ public final class Administration implements AutoCloseable {
                             lastSeen = index.get();
                             unloaded = base.table().countUnloaded();
                         })
-                        .orTimeout(PATIENCE_MILLISECONDS, TimeUnit.MILLISECONDS)
+                        .orTimeout(TIMEOUT_MILLISECONDS, TimeUnit.MILLISECONDS)
                         .handle((counted, busy) -> new Measures(
                                 base.log().appendedMessages(),
                                 base.log().appendedMatches(),

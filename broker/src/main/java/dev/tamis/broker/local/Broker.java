@@ -48,7 +48,7 @@ import dev.tamis.broker.schema.Schemas;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
-import dev.tamis.broker.store.Threads;
+import dev.tamis.broker.store.SharedPools;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.ReadLimits;
@@ -108,7 +108,7 @@ public final class Broker implements AutoCloseable {
     private final Deque<Runnable> closers;
 
     private final Database database;
-    private final Threads threads;
+    private final SharedPools threads;
     private final Access access;
     private final Administration administration;
     private final Registrations registrations;

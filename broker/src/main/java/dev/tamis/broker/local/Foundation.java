@@ -22,13 +22,13 @@ import dev.tamis.broker.registry.Registrar;
 import dev.tamis.broker.registry.SubscriptionTable;
 import dev.tamis.broker.registry.Unloaded;
 import dev.tamis.broker.schema.CurrentSchema;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.InFlight;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Threads;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.PeriodicTask;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.SharedPools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import java.time.Clock;
@@ -60,7 +60,7 @@ public record Foundation(
         Suspensions suspensions,
         Failures failures,
         Memory memory,
-        Threads threads) {
+        SharedPools threads) {
 
     /** Pushes onto {@code closers} how to close each part, the database included. */
     static Foundation open(
@@ -75,13 +75,13 @@ public record Foundation(
         closers.push(database::close);
         Clock clock = given.clock();
         CurrentSchema schema = new CurrentSchema(database);
-        Workers upkeep = Pool.UPKEEP.start();
+        WorkerPool upkeep = Pools.UPKEEP.start();
         closers.push(upkeep::close);
         Settings settings = given.withSchema(schema).withUpkeep(upkeep.executor());
         Engine<Long> engine = new Engine<>(settings);
         Log log = deployment.openLog(database, segments);
         closers.push(log::close);
-        closers.push(new Chore("trimming", Duration.ofSeconds(1), log.trimmer(retention, clock)::trim)::close);
+        closers.push(new PeriodicTask("trimming", Duration.ofSeconds(1), log.trimmer(retention, clock)::trim)::close);
         Receipts receipts = new Receipts(database.committer(), clock);
         closers.push(receipts::close);
         Accounts accounts = new Accounts(database, log::head);
@@ -104,7 +104,7 @@ public record Foundation(
         database.finishChecks();
         closers.push(new Expirer(registrar, table, expirations, clock)::close);
         Suspensions suspensions = new Suspensions(database, clock);
-        Threads threads = Threads.start();
+        SharedPools threads = SharedPools.start();
         closers.push(threads::close);
         return new Foundation(
                 database,

@@ -50,9 +50,9 @@ public final class Archive {
 
     private final Database database;
     private final Losses losses;
-    private final Supplier<Allotment> allotments;
+    private final Supplier<Reservation> allotments;
 
-    Archive(Database database, Losses losses, Supplier<Allotment> allotments) {
+    Archive(Database database, Losses losses, Supplier<Reservation> allotments) {
         this.allotments = allotments;
         this.database = database;
         this.losses = losses;
@@ -132,7 +132,7 @@ public final class Archive {
 
     /** Throws if there should be more messages after one id and through another. The other ids are replays and gaps. */
     void requireAll(long after, long through, int found) {
-        long others = database.leaps().entriesBetween(after, through) - found;
+        long others = database.jumps().entriesBetween(after, through) - found;
         if (others > 0 && database.read(sql -> isMissing(sql, after, through, others))) {
             throw Damage.found("a message after " + after + " is missing");
         }
@@ -150,10 +150,10 @@ public final class Archive {
     }
 
     private Run read(long after, long through, int limit, boolean onlyUnmatched, String order) {
-        Allotment allotment = allotments.get();
+        Reservation reservation = allotments.get();
         return database.read(sql -> sql.select(query(onlyUnmatched, order), after, through, limit + 1)
                 .setFetchSize(MessageRows.AT_ONCE)
-                .map((row, context) -> MessageRows.read(sql, row, allotment, 0))
+                .map((row, context) -> MessageRows.read(sql, row, reservation, 0))
                 .withIterator(found -> {
                     List<StoredMessage> messages = new ArrayList<>();
                     long bytes = 0;
@@ -161,7 +161,7 @@ public final class Archive {
                         StoredMessage message = found.next().orElse(null);
                         if (message == null) {
                             if (messages.isEmpty()) {
-                                throw new Allotment.Shortage();
+                                throw new Reservation.Shortage();
                             }
                             return new Run(messages, true);
                         }

@@ -109,23 +109,24 @@ final class EntryTable {
         recent.invalidate(id);
     }
 
-    Optional<StoredMessage> message(long id, Allotment allotment) {
+    Optional<StoredMessage> message(long id, Reservation reservation) {
         return database.read(sql -> sql.select("SELECT " + MessageRows.COLUMNS + " FROM messages m WHERE m.id = ?", id)
-                .map((row, context) -> MessageRows.read(sql, row, allotment, 0).orElseThrow(Allotment.Shortage::new))
+                .map((row, context) ->
+                        MessageRows.read(sql, row, reservation, 0).orElseThrow(Reservation.Shortage::new))
                 .findOne());
     }
 
     /** Gives the entries with these ascending ids, for as long as the reader answers true. Returns whether all had room. */
-    boolean read(long[] ids, Allotment allotment, Predicate<Entry> reader) {
+    boolean read(long[] ids, Reservation reservation, Predicate<Entry> reader) {
         for (int i = 0; i < ids.length; i++) {
             Entry fresh = newest.get(ids[i]);
             Entry cached = fresh != null ? fresh : recent.getIfPresent(ids[i]);
             if (cached == null) {
-                return load(Arrays.stream(ids, i, ids.length).boxed().toList(), allotment, reader);
+                return load(Arrays.stream(ids, i, ids.length).boxed().toList(), reservation, reader);
             }
             StoredMessage message = cached.message();
             int body = message.payload().bytes().length;
-            if (!allotment.admit(
+            if (!reservation.admit(
                     message.id(), body, message.size() - body + cached.results().byteCount())) {
                 return false;
             }
@@ -146,11 +147,11 @@ final class EntryTable {
                 .forEach(entry -> action.accept(entry.getValue(), entry.getKey())));
     }
 
-    private boolean load(List<Long> ids, Allotment allotment, Predicate<Entry> reader) {
+    private boolean load(List<Long> ids, Reservation reservation, Predicate<Entry> reader) {
         return database.read(sql -> sql.select(SELECT)
                 .bindList("ids", ids)
                 .setFetchSize(MessageRows.AT_ONCE)
-                .map((row, context) -> entry(sql, row, allotment))
+                .map((row, context) -> entry(sql, row, reservation))
                 .withIterator(entries -> {
                     boolean wanted = true;
                     while (wanted && entries.hasNext()) {
@@ -168,11 +169,11 @@ final class EntryTable {
     }
 
     /** Returns nothing if there is no room for it. */
-    private static Optional<Entry> entry(Handle sql, ResultSet row, Allotment allotment) throws SQLException {
+    private static Optional<Entry> entry(Handle sql, ResultSet row, Reservation reservation) throws SQLException {
         int first = MessageRows.NEXT_COLUMN;
         long resultBytes = row.getLong(first + 6);
         StoredMessage message =
-                MessageRows.read(sql, row, allotment, resultBytes).orElse(null);
+                MessageRows.read(sql, row, reservation, resultBytes).orElse(null);
         if (message == null) {
             return Optional.empty();
         }

@@ -4,12 +4,12 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Damage;
 import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Leaps;
 import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.PeriodicTask;
+import dev.tamis.broker.store.SequenceJumps;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
@@ -27,7 +27,7 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /**
- * The write-once log. Entries are numbered in commit order, one by one except for {@link Leaps}, and readers see one
+ * The write-once log. Entries are numbered in commit order, one by one except for {@link SequenceJumps}, and readers see one
  * only when it is on disk.
  *
  * <p>A row for each notification would let the disk bound the number of matches. So an entry is written once, with its
@@ -47,7 +47,7 @@ public final class Log implements AutoCloseable {
     private static final int UNSETTLED_ENTRIES = 1_000_000;
 
     /** How long a reader waits for a cluster's matchers, before it makes do with what has been settled. */
-    private static final Duration READERS_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration READERS_TIMEOUT = Duration.ofSeconds(2);
 
     /** The job of storing postings, and of trimming. */
     static final String UPKEEP = "log";
@@ -65,13 +65,13 @@ public final class Log implements AutoCloseable {
     private final Losses losses;
     private final Gaps gaps;
     private final Skips skips;
-    private final Leaps leaps;
+    private final SequenceJumps jumps;
     private final Database database;
     private final Peers peers;
     private final boolean settlesLater;
     private final Backlog backlog = new Backlog();
     private final Tail tail;
-    private final Chore indexing;
+    private final PeriodicTask indexing;
     private final LongAdder appendedMessages = new LongAdder();
     private final LongAdder appendedMatches = new LongAdder();
 
@@ -87,7 +87,7 @@ public final class Log implements AutoCloseable {
         losses = new Losses(database, /* followed= */ settlesLater);
         gaps = new Gaps(database);
         skips = new Skips(database);
-        leaps = database.leaps();
+        jumps = database.jumps();
         postings = new PostingTable(database);
         peers = database.peers();
         ToLongFunction<Counter> counters = database.readToKeep(Counter::readAll);
@@ -95,7 +95,7 @@ public final class Log implements AutoCloseable {
                 segmentSize,
                 counters.applyAsLong(Counter.INDEXED),
                 counters.applyAsLong(settlesLater ? Counter.SETTLED : Counter.ENTRY));
-        indexing = new Chore("indexing", RETRY_PAUSE, this::storeFullSegment);
+        indexing = new PeriodicTask("indexing", RETRY_PAUSE, this::storeFullSegment);
         peers.follow(this::follow);
         peers.onHandover(indexing::wake);
     }
@@ -112,7 +112,7 @@ public final class Log implements AutoCloseable {
 
     /** Returns how many entries were ever made after one id and through another. */
     public long entriesBetween(long after, long through) {
-        return leaps.entriesBetween(after, through);
+        return jumps.entriesBetween(after, through);
     }
 
     /** Returns whether messages are matched only after they have been appended. */
@@ -127,7 +127,7 @@ public final class Log implements AutoCloseable {
 
     /** Is {@link #settled}, but gives up after a moment. */
     public CompletableFuture<Void> settledOrLate() {
-        return settled().completeOnTimeout(null, READERS_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        return settled().completeOnTimeout(null, READERS_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Returns for how long a cluster has had messages to match, and has matched none. */
@@ -260,16 +260,16 @@ public final class Log implements AutoCloseable {
      * what was read may have holes.
      */
     public long skipLost(int inbox, long after) {
-        return losses.skip(inbox, leaps.over(after).orElse(after));
+        return losses.skip(inbox, jumps.over(after).orElse(after));
     }
 
     public Archive archive() {
-        return new Archive(database, losses, Allotment::uncounted);
+        return new Archive(database, losses, Reservation::uncounted);
     }
 
-    /** Returns an archive whose pages end where the allotment has no more room. */
-    public Archive archive(Allotment allotment) {
-        return new Archive(database, losses, () -> allotment);
+    /** Returns an archive whose pages end where the reservation has no more room. */
+    public Archive archive(Reservation reservation) {
+        return new Archive(database, losses, () -> reservation);
     }
 
     /** Returns what keeps this log within the limits. Use only one. */
@@ -278,9 +278,9 @@ public final class Log implements AutoCloseable {
     }
 
     /** Gives the entries with these ascending ids, for as long as the reader answers true. Returns whether all had room. */
-    public boolean read(long[] ids, Allotment allotment, Predicate<Entry> reader) {
+    public boolean read(long[] ids, Reservation reservation, Predicate<Entry> reader) {
         int[] next = {0};
-        boolean hadRoom = entries.read(ids, allotment, entry -> {
+        boolean hadRoom = entries.read(ids, reservation, entry -> {
             while (ids[next[0]] < entry.id()) {
                 requireGivenUp(ids[next[0]++]);
             }
@@ -295,11 +295,11 @@ public final class Log implements AutoCloseable {
     }
 
     public Optional<StoredMessage> message(long id) {
-        return message(id, Allotment.uncounted());
+        return message(id, Reservation.uncounted());
     }
 
-    public Optional<StoredMessage> message(long id, Allotment allotment) {
-        Optional<StoredMessage> message = entries.message(id, allotment);
+    public Optional<StoredMessage> message(long id, Reservation reservation) {
+        Optional<StoredMessage> message = entries.message(id, reservation);
         if (message.isEmpty() && id > 0 && id <= head()) {
             archive().requireAll(id - 1, id, 0);
         }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Reads messages within a reader's allotment. A query leaves large values out, and each is fetched once it has room. */
+/** Reads messages within a reader's reservation. A query leaves large values out, and each is fetched once it has room. */
 final class MessageRows {
     /** A driver holds this many rows at a time. */
     static final int AT_ONCE = 8;
@@ -35,18 +35,18 @@ final class MessageRows {
     }
 
     /** Returns the message of a row, or nothing if there is no room for it and so many further bytes. */
-    static Optional<StoredMessage> read(Handle sql, ResultSet row, Allotment allotment, long furtherBytes)
+    static Optional<StoredMessage> read(Handle sql, ResultSet row, Reservation reservation, long furtherBytes)
             throws SQLException {
         long id = row.getLong(1);
         long length = row.getLong(10);
         String topics = row.getString(5);
         String headers = row.getString(6);
-        if (!allotment.admit(id, length, furtherBytes + lengthOf(topics) + lengthOf(headers))) {
+        if (!reservation.admit(id, length, furtherBytes + lengthOf(topics) + lengthOf(headers))) {
             return Optional.empty();
         }
         byte[] body = length < ReadMemory.LARGE_BYTES
                 ? row.getBytes(7)
-                : allotment.body(id, () -> fetch(sql, "SELECT body FROM messages WHERE id = ?", id));
+                : reservation.body(id, () -> fetch(sql, "SELECT body FROM messages WHERE id = ?", id));
         return Optional.of(message(row, topics, headers, body));
     }
 
@@ -54,7 +54,7 @@ final class MessageRows {
     static Archive.Head readHead(Handle sql, ResultSet row, long mostBytes) throws SQLException {
         long length = row.getLong(10);
         if (length <= mostBytes) {
-            return new Archive.Head(read(sql, row, Allotment.uncounted(), 0).orElseThrow(), 0);
+            return new Archive.Head(read(sql, row, Reservation.uncounted(), 0).orElseThrow(), 0);
         }
         Payload empty =
                 new Payload(new byte[0], null, Labels.headers(row.getString(6)), Labels.topics(row.getString(5)));

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A budget for messages on their way from the log to readers. Each reader has an {@link Allotment}, and asks before a
+ * A budget for messages on their way from the log to readers. Each reader has a {@link Reservation}, and asks before a
  * message is loaded. Readers of one large message share its body, so they cost little more than one.
  *
  * <p>Large and small messages have a pool each, so neither kind waits for the other. A reader waits only while it holds
@@ -22,12 +22,12 @@ public final class ReadMemory {
     public static final int LARGE_BYTES = 256 << 10;
 
     /** How long a reader may take nothing while others need its memory. */
-    public static final Duration PATIENCE = Duration.ofSeconds(2);
+    public static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     static final class Pool {
         final long budget;
-        final Set<Allotment> holders = new HashSet<>();
-        final Set<Allotment> waiting = new LinkedHashSet<>();
+        final Set<Reservation> holders = new HashSet<>();
+        final Set<Reservation> waiting = new LinkedHashSet<>();
         long held;
 
         Pool(long budget) {
@@ -39,7 +39,7 @@ public final class ReadMemory {
     final Pool large;
     final int freeBytes;
     /** The large bodies that readers hold, by message. */
-    final Map<Long, Allotment.Body> bodies = new HashMap<>();
+    final Map<Long, Reservation.Body> bodies = new HashMap<>();
 
     /** A reader's first {@code freeBytes} are not counted, so a small notification never waits. */
     public ReadMemory(long budget, int freeBytes) {
@@ -49,8 +49,8 @@ public final class ReadMemory {
     }
 
     /** Takes how many copies of each message the reader makes. It must be closed. */
-    public Allotment allot(int copies) {
-        return new Allotment(this, copies);
+    public Reservation reserve(int copies) {
+        return new Reservation(this, copies);
     }
 
     public synchronized long heldBytes() {

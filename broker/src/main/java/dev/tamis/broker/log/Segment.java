@@ -29,7 +29,7 @@ final class Segment {
         return entry - firstEntry < size.entries() && postings < size.postings();
     }
 
-    /** One that a leap of the ids has ended may be far from full. */
+    /** One that a jump of the ids has ended may be far from full. */
     boolean isFull(SegmentSize size) {
         return !hasRoomFor(lastEntry + 1, size);
     }

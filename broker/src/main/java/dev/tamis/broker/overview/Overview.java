@@ -9,8 +9,8 @@ import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.delivery.Deliveries;
 import dev.tamis.broker.delivery.Deliveries.Trouble;
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.publish.Pulse;
 import dev.tamis.broker.publish.Pulse.Second;
 import dev.tamis.broker.publisher.Publisher;
@@ -18,8 +18,8 @@ import dev.tamis.broker.publisher.PublisherTable;
 import dev.tamis.broker.registry.Found;
 import dev.tamis.broker.registry.Search;
 import dev.tamis.broker.registry.SubscriptionSearch;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.schema.Schema;
 import java.time.Clock;
@@ -78,14 +78,14 @@ public final class Overview implements AutoCloseable {
     private record Fingerprint(Schema schema, String hash) {}
 
     private final Parts parts;
-    private final Workers reading;
-    private final Workers searching = Pool.SEARCHING.start();
-    private final Workers profiling = Pool.PROFILING.start();
+    private final WorkerPool reading;
+    private final WorkerPool searching = Pools.SEARCHING.start();
+    private final WorkerPool profiling = Pools.PROFILING.start();
 
     private final SharedPulse sharedPulse;
     private volatile @Nullable Fingerprint fingerprint;
 
-    public Overview(Parts parts, Workers reading, Clock clock) {
+    public Overview(Parts parts, WorkerPool reading, Clock clock) {
         this.reading = reading;
         this.parts = parts;
         sharedPulse = new SharedPulse(parts.log(), clock);
@@ -147,10 +147,10 @@ public final class Overview implements AutoCloseable {
 
     /** Returns the messages before an id, newest first. */
     public CompletableFuture<List<StoredMessage>> newest(
-            Caller caller, long before, int limit, boolean onlyUnmatched, Allotment allotment) {
+            Caller caller, long before, int limit, boolean onlyUnmatched, Reservation reservation) {
         return searching.supply(() -> {
             caller.requireAdministrator("list messages");
-            return newest(before, limit, onlyUnmatched, allotment);
+            return newest(before, limit, onlyUnmatched, reservation);
         });
     }
 
@@ -164,7 +164,7 @@ public final class Overview implements AutoCloseable {
     public CompletableFuture<Costs> costs(Caller caller, int limit) {
         return profiling.supply(() -> {
             caller.requireAdministrator("profile subscriptions");
-            List<StoredMessage> messages = newest(Long.MAX_VALUE, PROFILED_MESSAGES, false, Allotment.uncounted());
+            List<StoredMessage> messages = newest(Long.MAX_VALUE, PROFILED_MESSAGES, false, Reservation.uncounted());
             return Profiler.run(parts.engine().get(), messages, parts.subscriptions(), limit);
         });
     }
@@ -175,16 +175,16 @@ public final class Overview implements AutoCloseable {
         profiling.close();
     }
 
-    private List<StoredMessage> newest(long before, int limit, boolean onlyUnmatched, Allotment allotment) {
+    private List<StoredMessage> newest(long before, int limit, boolean onlyUnmatched, Reservation reservation) {
         return parts.log()
-                .archive(allotment)
+                .archive(reservation)
                 .readBack(Math.min(before - 1, parts.log().head()), limit, onlyUnmatched);
     }
 
     private static Found names(Stream<String> all, Search search) {
         String after = Objects.requireNonNullElse(search.after(), "");
         String wanted = search.text().toLowerCase(Locale.ROOT);
-        List<String> found = Least.of(
+        List<String> found = TopK.of(
                 all.filter(name -> name.compareTo(after) > 0
                         && name.toLowerCase(Locale.ROOT).contains(wanted)),
                 search.limit() + 1,

@@ -65,7 +65,7 @@ final class Profiler {
         // Less than a microsecond a message is mostly the stopwatch itself, and then the matches decide.
         Comparator<Long> cheapestFirst = Comparator.comparingLong((Long key) -> nanos.get(key) / profiled / 1_000)
                 .thenComparingInt(matches::get);
-        List<Long> keys = Least.of(Arrays.stream(matches.keys().toArray()).boxed(), limit, cheapestFirst.reversed());
+        List<Long> keys = TopK.of(Arrays.stream(matches.keys().toArray()).boxed(), limit, cheapestFirst.reversed());
         return new Costs(
                 profiled,
                 keys.stream()

@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.publisher.Publisher;
-import dev.tamis.broker.quota.Bucket;
+import dev.tamis.broker.quota.TokenBucket;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ public final class ByteRates {
 
     private final @Nullable Integer standard;
     private final Clock clock;
-    private final Cache<Long, Bucket> buckets = Caffeine.newBuilder()
+    private final Cache<Long, TokenBucket> buckets = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(REMEMBERED)
             .build();
@@ -32,7 +32,7 @@ public final class ByteRates {
         if (rate == null) {
             return;
         }
-        Duration wait = buckets.get(publisher.id(), id -> new Bucket(Duration.ofSeconds(1), clock))
+        Duration wait = buckets.get(publisher.id(), id -> new TokenBucket(Duration.ofSeconds(1), clock))
                 .take(bytes, rate);
         if (!wait.isZero()) {
             throw Refusal.tooMany(

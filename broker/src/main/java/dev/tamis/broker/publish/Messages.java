@@ -4,12 +4,12 @@ import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
-import dev.tamis.broker.log.Allotment;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Matched;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.InFlight;
-import dev.tamis.broker.store.Threads;
+import dev.tamis.broker.store.SharedPools;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Payload;
 import java.time.Clock;
@@ -65,12 +65,12 @@ public final class Messages {
     private final Log log;
     private final Receipts receipts;
     private final Committer committer;
-    private final Threads threads;
+    private final SharedPools threads;
     private final Clock clock;
     private final InFlight publishing = new InFlight();
     private final Pulse pulse = new Pulse(System::nanoTime);
 
-    public Messages(Intake intake, Log log, Receipts receipts, Committer committer, Threads threads, Clock clock) {
+    public Messages(Intake intake, Log log, Receipts receipts, Committer committer, SharedPools threads, Clock clock) {
         this.intake = intake;
         this.log = log;
         this.receipts = receipts;
@@ -112,10 +112,10 @@ public final class Messages {
         return pulse;
     }
 
-    public CompletableFuture<StoredMessage> get(Caller caller, long id, Allotment allotment) {
+    public CompletableFuture<StoredMessage> get(Caller caller, long id, Reservation reservation) {
         return threads.reading().supply(() -> {
             caller.requireAdministrator("read messages by their id");
-            return log.message(id, allotment)
+            return log.message(id, reservation)
                     .orElseThrow(() -> Kind.NOT_FOUND.because("there is no message '" + id + "'"));
         });
     }

@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 
 /** Counts what is stored, second by second, in a ring. Latencies go into bins, each 9% wider than the one before. */
 public final class Pulse {
-    /** How far back it reaches. */
+    /** How far back {@link #seconds} reaches. */
     public static final int SECONDS = 72;
 
     /**

@@ -5,8 +5,8 @@ import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.publish.Messages.Receipt;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Committer;
+import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Payload;
 import java.security.MessageDigest;
@@ -35,12 +35,12 @@ public final class Receipts implements AutoCloseable {
 
     private final Committer committer;
     private final Clock clock;
-    private final Chore sweeping;
+    private final PeriodicTask sweeping;
 
     public Receipts(Committer committer, Clock clock) {
         this.committer = committer;
         this.clock = clock;
-        sweeping = new Chore("sweeping", SWEEP_PAUSE, this::sweep);
+        sweeping = new PeriodicTask("sweeping", SWEEP_PAUSE, this::sweep);
     }
 
     static Claim claim(long publisher, String key, Publication publication) {

@@ -10,7 +10,7 @@ import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.account.Tenancy;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.condition.ProcessorTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,7 +56,7 @@ public final class Meters {
     }
 
     /** Runs work for the caller on the workers. One subscriber's runs in turn, so it never holds more than one thread. */
-    public <T> CompletableFuture<T> work(Caller caller, Workers workers, Supplier<T> work) {
+    public <T> CompletableFuture<T> work(Caller caller, WorkerPool workers, Supplier<T> work) {
         if (!(caller instanceof Caller.Subscriber holder)) {
             return workers.supply(work);
         }
@@ -126,8 +126,8 @@ public final class Meters {
         return charged(take(account, quota, fee), work);
     }
 
-    private Bucket take(Account account, Quota quota, int fee) {
-        Bucket bucket = meter(account).bucket(quota);
+    private TokenBucket take(Account account, Quota quota, int fee) {
+        TokenBucket bucket = meter(account).bucket(quota);
         int amount = tenancy.amount(quota, account.profile());
         Duration wait = bucket.take(fee, amount);
         if (!wait.isZero()) {
@@ -136,7 +136,7 @@ public final class Meters {
         return bucket;
     }
 
-    private static <T> T charged(Bucket bucket, Supplier<T> work) {
+    private static <T> T charged(TokenBucket bucket, Supplier<T> work) {
         long start = ProcessorTime.nanos();
         try {
             return work.get();
@@ -150,20 +150,20 @@ public final class Meters {
     }
 
     private static final class Meter {
-        private final Bucket changes;
-        private final Bucket updates;
-        private final Bucket work;
+        private final TokenBucket changes;
+        private final TokenBucket updates;
+        private final TokenBucket work;
         private final Semaphore places = new Semaphore(QUEUED_WORK);
         private final AtomicReference<CompletableFuture<Void>> lastTurn =
                 new AtomicReference<>(CompletableFuture.allOf());
 
         Meter(Clock clock) {
-            changes = new Bucket(PERIOD, clock);
-            updates = new Bucket(PERIOD, clock);
-            work = new Bucket(PERIOD, clock);
+            changes = new TokenBucket(PERIOD, clock);
+            updates = new TokenBucket(PERIOD, clock);
+            work = new TokenBucket(PERIOD, clock);
         }
 
-        Bucket bucket(Quota quota) {
+        TokenBucket bucket(Quota quota) {
             return switch (quota) {
                 case CHANGES -> changes;
                 case UPDATES -> updates;

@@ -17,7 +17,7 @@ final class RequestRates {
 
     private final Tenancy tenancy;
     private final Clock clock;
-    private final Cache<Holder, Bucket> buckets = Caffeine.newBuilder()
+    private final Cache<Holder, TokenBucket> buckets = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(REMEMBERED)
             .build();
@@ -42,7 +42,7 @@ final class RequestRates {
                 bucket(account, false).used(amount), bucket(account, true).used(amount)));
     }
 
-    private Bucket bucket(Account account, boolean byKey) {
-        return buckets.get(new Holder(account.id(), byKey), absent -> new Bucket(Duration.ofMinutes(1), clock));
+    private TokenBucket bucket(Account account, boolean byKey) {
+        return buckets.get(new Holder(account.id(), byKey), absent -> new TokenBucket(Duration.ofMinutes(1), clock));
     }
 }

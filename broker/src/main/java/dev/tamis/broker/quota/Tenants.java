@@ -8,7 +8,7 @@ import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.account.Tenancy;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -46,7 +46,7 @@ public final class Tenants {
     private final Holdings holdings;
     private final Meters meters;
     private final IntToLongFunction contextSizes;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final RequestRates requests;
     private final Semaphore places = new Semaphore(ALL_READERS);
     private final Map<Integer, Integer> readers = new ConcurrentHashMap<>();
@@ -57,7 +57,7 @@ public final class Tenants {
             Holdings holdings,
             Meters meters,
             IntToLongFunction contextSizes,
-            Workers reading,
+            WorkerPool reading,
             Clock clock) {
         requests = new RequestRates(tenancy, clock);
         this.access = access;

@@ -1,6 +1,6 @@
 package dev.tamis.broker.registry;
 
-import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.PeriodicTask;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -13,14 +13,14 @@ public final class Expirer implements AutoCloseable {
     private final SubscriptionTable table;
     private final Expirations expirations;
     private final Clock clock;
-    private final Chore chore;
+    private final PeriodicTask task;
 
     public Expirer(Registrar registrar, SubscriptionTable table, Expirations expirations, Clock clock) {
         this.expirations = expirations;
         this.registrar = registrar;
         this.table = table;
         this.clock = clock;
-        chore = new Chore(
+        task = new PeriodicTask(
                 "expiring",
                 Duration.ofSeconds(1),
                 () -> !expirations.toDelete(clock.instant(), 1).isEmpty()
@@ -29,7 +29,7 @@ public final class Expirer implements AutoCloseable {
 
     @Override
     public void close() {
-        chore.close();
+        task.close();
     }
 
     private boolean deleteSome() {

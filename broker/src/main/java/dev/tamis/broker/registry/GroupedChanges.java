@@ -3,7 +3,7 @@ package dev.tamis.broker.registry;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.registry.Amendment.Name;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
 import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * group has ended, since even a refusal may rest on an earlier change of the group.
  */
 final class GroupedChanges {
-    private static final int WAITING_CHANGES = Pool.REGISTERING.queueLength();
+    private static final int WAITING_CHANGES = Pools.REGISTERING.queueLength();
     private static final int GROUP_CHANGES = 256;
 
     private record Request<T>(Name name, Function<Amendment, T> step, CompletableFuture<T> outcome) {

@@ -3,9 +3,9 @@ package dev.tamis.broker.registry;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.store.Peers;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Engine;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ public final class Registrar implements AutoCloseable {
     private final Engine<Long> engine;
     private final Peers peers;
     private final Tenancy tenancy;
-    private final Workers thread = Pool.REGISTERING.start();
+    private final WorkerPool thread = Pools.REGISTERING.start();
 
     public Registrar(Matching matching, Matching.Parts parts) {
         this.matching = matching;

@@ -7,13 +7,13 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
 import dev.tamis.broker.delivery.Sink;
 import dev.tamis.broker.delivery.Sink.Composer;
-import dev.tamis.broker.delivery.SinkPost;
+import dev.tamis.broker.delivery.SinkDeliveries;
 import dev.tamis.broker.delivery.SinkTable;
 import dev.tamis.broker.delivery.SinkTable.Row;
 import dev.tamis.broker.delivery.SinkTable.SinkKey;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Storable;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
@@ -40,17 +40,17 @@ public final class Sinks {
     private final Subscriptions subscriptions;
     private final SubscriptionTable stored;
     private final Access access;
-    private final SinkPost post;
+    private final SinkDeliveries post;
     private final SinkTable table;
-    private final Workers reading;
+    private final WorkerPool reading;
     private final Clock clock;
 
     public Sinks(
             Subscriptions subscriptions,
             SubscriptionTable stored,
             Access access,
-            SinkPost post,
-            Workers reading,
+            SinkDeliveries post,
+            WorkerPool reading,
             Clock clock) {
         this.subscriptions = subscriptions;
         this.stored = stored;

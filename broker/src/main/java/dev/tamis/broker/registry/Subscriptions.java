@@ -14,7 +14,7 @@ import dev.tamis.broker.quota.Meters;
 import dev.tamis.broker.registry.Amendment.Name;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
 import dev.tamis.broker.registry.SubscriptionTable.Rows;
-import dev.tamis.broker.store.Threads;
+import dev.tamis.broker.store.SharedPools;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.toolkit.subscription.Confinement;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
@@ -64,7 +64,7 @@ public final class Subscriptions {
     private final Confinements confinements;
     private final Meters meters;
     private final GroupedChanges changes;
-    private final Threads threads;
+    private final SharedPools threads;
     private final Clock clock;
 
     public Subscriptions(
@@ -76,7 +76,7 @@ public final class Subscriptions {
             Failures failures,
             Holdings holdings,
             Meters meters,
-            Threads threads,
+            SharedPools threads,
             Clock clock) {
         this.registrar = registrar;
         this.accounts = accounts;

@@ -10,7 +10,7 @@ import dev.tamis.broker.publisher.Publisher;
 import dev.tamis.broker.publisher.PublisherTable;
 import dev.tamis.broker.registry.Registrar;
 import dev.tamis.broker.registry.Resolver;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.Schema;
@@ -35,7 +35,7 @@ public final class Schemas {
     private final Resolver resolver;
     private final PublisherTable publishers;
     private final PatternRules patterns;
-    private final Workers reading;
+    private final WorkerPool reading;
 
     public Schemas(
             CurrentSchema current,
@@ -44,7 +44,7 @@ public final class Schemas {
             Resolver resolver,
             PublisherTable publishers,
             PatternRules patterns,
-            Workers reading) {
+            WorkerPool reading) {
         this.current = current;
         this.access = access;
         this.registrar = registrar;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a second broker off a PostgreSQL schema. The lock ends with its connection, and is then taken again as soon as
  * the server answers. Safety in between rests on the count of commits; see {@link Session#begin}.
  */
-final class AdvisoryLock implements Tenure {
+final class AdvisoryLock implements DatabaseLock {
     /** "Tami" in ASCII. The other half of the lock's key is the schema. */
     private static final int KEY = 0x54616D69;
 
@@ -25,7 +25,7 @@ final class AdvisoryLock implements Tenure {
     private final Jdbi server;
     private @Nullable Handle holder;
     private String holdingProcess = "";
-    private @Nullable Chore watching;
+    private @Nullable PeriodicTask watching;
 
     AdvisoryLock(DataSource source) {
         server = Jdbi.create(source);
@@ -36,7 +36,7 @@ final class AdvisoryLock implements Tenure {
 
     @Override
     public void watch(Consumer<Throwable> lost) {
-        watching = new Chore("locking", WATCH_PAUSE, () -> {
+        watching = new PeriodicTask("locking", WATCH_PAUSE, () -> {
             if (!isHeld() && !take()) {
                 lost.accept(new IllegalStateException("another broker has taken over the database"));
             }

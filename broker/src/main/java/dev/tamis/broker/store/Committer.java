@@ -37,7 +37,7 @@ public final class Committer implements AutoCloseable {
         }
     }
 
-    private final Thread thread = Pool.daemons("commit").newThread(this::run);
+    private final Thread thread = Pools.daemons("commit").newThread(this::run);
     private final CompletableFuture<Throwable> halted = new CompletableFuture<>();
     private final LongAdder commits = new LongAdder();
 

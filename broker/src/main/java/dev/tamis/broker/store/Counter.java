@@ -14,7 +14,7 @@ public enum Counter {
     SUBSCRIBER,
     /** The last publisher id. */
     PUBLISHER,
-    /** The last entry of the log, or where a later leap landed. */
+    /** The last entry of the log, or where a later jump landed. */
     ENTRY,
     /** The last entry whose postings are all stored. */
     INDEXED,
@@ -32,7 +32,7 @@ public enum Counter {
     ADDED,
     /** The last entry that is a gap. */
     GAP,
-    /** Where the last of the {@link Leaps} landed. */
+    /** Where the last of the {@link SequenceJumps} landed. */
     LEAP,
 
     // Only a cluster has the rest.

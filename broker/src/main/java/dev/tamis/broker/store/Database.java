@@ -35,16 +35,17 @@ public final class Database implements AutoCloseable {
 
     private final Lineage lineage;
     private final Dialect dialect;
-    private final Tenure tenure;
+    private final DatabaseLock databaseLock;
     private final HikariDataSource pool;
     private final Jdbi readers;
     private final Committer committer;
-    private final Chore checking;
+    private final PeriodicTask checking;
     private final Peers peers;
 
-    private Database(Dialect dialect, Tenure tenure, CheckedSource source, Function<Jdbi, Writing> connect) {
+    private Database(
+            Dialect dialect, DatabaseLock databaseLock, CheckedSource source, Function<Jdbi, Writing> connect) {
         this.dialect = dialect;
-        this.tenure = tenure;
+        this.databaseLock = databaseLock;
         lineage = source.lineage();
         HikariConfig config = new HikariConfig();
         config.setPoolName("tamis-database");
@@ -57,25 +58,26 @@ public final class Database implements AutoCloseable {
         Writing writing = connect.apply(readers);
         peers = writing.peers();
         committer = writing.committer();
-        tenure.watch(committer::halt);
+        databaseLock.watch(committer::halt);
         lineage.onLoss(committer::halt);
-        checking = new Chore("checking history", CHECK_PAUSE, this::checkHistory);
+        checking = new PeriodicTask("checking history", CHECK_PAUSE, this::checkHistory);
     }
 
     /** Brings the database to this version's format. One that a later version wrote is refused, untouched. */
     public static Database open(Dialect dialect) {
-        Tenure tenure = Tenure.GIVEN;
+        DatabaseLock databaseLock = DatabaseLock.GIVEN;
         try {
-            tenure = dialect.claim();
+            databaseLock = dialect.claim();
             if (isClusters(dialect)) {
                 throw new StartFailure("this database belongs to a cluster; give --kafka too");
             }
             migrate(migrations(dialect, MIGRATIONS).load());
             CheckedSource source = new CheckedSource(dialect.source(), new Lineage());
-            Writer writer = new SoleWriter(source, tenure, Session.takeOver(source));
-            return new Database(dialect, tenure, source, readers -> new Writing(new Committer(writer), Peers.NONE));
+            Writer writer = new SoleWriter(source, databaseLock, Session.takeOver(source));
+            return new Database(
+                    dialect, databaseLock, source, readers -> new Writing(new Committer(writer), Peers.NONE));
         } catch (RuntimeException e) {
-            tenure.close();
+            databaseLock.close();
             throw atStart(e);
         }
     }
@@ -85,7 +87,7 @@ public final class Database implements AutoCloseable {
         try (Handle sql = Jdbi.open(dialect.source())) {
             // Nodes that start together wait here, so only a lone broker can make the claim fail.
             sql.execute("SELECT pg_advisory_lock(?)", JOINING);
-            Tenure alone = dialect.claim();
+            DatabaseLock alone = dialect.claim();
             try (alone) {
                 migrate(migrations(dialect, MIGRATIONS).load());
                 migrate(migrations(dialect, folder)
@@ -95,7 +97,7 @@ public final class Database implements AutoCloseable {
                         .load());
             }
             CheckedSource source = new CheckedSource(dialect.source(), new Lineage());
-            return new Database(dialect, Tenure.GIVEN, source, readers -> connect.apply(source, readers));
+            return new Database(dialect, DatabaseLock.GIVEN, source, readers -> connect.apply(source, readers));
         } catch (FlywayException | JdbiException e) {
             throw new StartFailure("cannot open the database: " + reason(e), e);
         }
@@ -104,19 +106,19 @@ public final class Database implements AutoCloseable {
     /** Waits for the checks for damage that run beside the start, and throws if they found any. Serve nothing before. */
     public void finishChecks() {
         try {
-            tenure.finishChecks();
+            databaseLock.finishChecks();
         } catch (JdbiException e) {
             throw atStart(e);
         }
     }
 
     /** Returns where the data is that this handle reaches. */
-    public Site site(Handle sql) {
+    public DatabaseLocation site(Handle sql) {
         return dialect.site(sql);
     }
 
-    public Leaps leaps() {
-        return lineage.leaps();
+    public SequenceJumps jumps() {
+        return lineage.jumps();
     }
 
     public Peers peers() {
@@ -183,7 +185,7 @@ public final class Database implements AutoCloseable {
         committer.close();
         peers.close();
         pool.close();
-        tenure.close();
+        databaseLock.close();
     }
 
     /** Otherwise a broker that answers from memory alone would not learn that the database has gone back. */

@@ -20,15 +20,15 @@ public final class Dialect {
 
     private final DataSource source;
     private final Map<String, String> types;
-    private final Supplier<Tenure> claim;
-    private final Function<Handle, Site> site;
+    private final Supplier<DatabaseLock> claim;
+    private final Function<Handle, DatabaseLocation> site;
     private final boolean streamsOnlyInTransactions;
 
     private Dialect(
             DataSource source,
             Map<String, String> types,
-            Supplier<Tenure> claim,
-            Function<Handle, Site> site,
+            Supplier<DatabaseLock> claim,
+            Function<Handle, DatabaseLocation> site,
             boolean streamsOnlyInTransactions) {
         this.source = source;
         this.types = types;
@@ -53,7 +53,7 @@ public final class Dialect {
                 source,
                 Map.of("key", "INTEGER", "bytes", "BLOB", "name", "TEXT"),
                 () -> new SqliteWal(SqliteWitness.examine(file, source), file, source, 2L * WAL_BYTES_KEPT),
-                sql -> Site.ofFile(file),
+                sql -> DatabaseLocation.ofFile(file),
                 /* streamsOnlyInTransactions= */ false);
     }
 
@@ -79,7 +79,7 @@ public final class Dialect {
                 source,
                 Map.of("key", "BIGINT", "bytes", "BYTEA", "name", "TEXT COLLATE \"C\""),
                 () -> new AdvisoryLock(source),
-                Site::ofPostgresql,
+                DatabaseLocation::ofPostgresql,
                 /* streamsOnlyInTransactions= */ true);
     }
 
@@ -102,11 +102,11 @@ public final class Dialect {
     }
 
     /** Throws if another broker has the database, or if it is found damaged. */
-    Tenure claim() {
+    DatabaseLock claim() {
         return claim.get();
     }
 
-    Site site(Handle sql) {
+    DatabaseLocation site(Handle sql) {
         return site.apply(sql);
     }
 

@@ -10,18 +10,18 @@ import org.jdbi.v3.core.Handle;
  * would then point at rows that are gone, so the process must read nothing more.
  *
  * <p>It remembers the last commit that it has seen. The database has lost that one exactly if its count is lower, or a
- * {@link Leaps leap} has passed over it: no writer commits on a new connection without either leaping, or finding just
+ * {@link SequenceJumps jump} has passed over it: no writer commits on a new connection without either jumping, or finding just
  * the count that it left.
  */
 public final class Lineage {
-    private final Leaps leaps = new Leaps();
+    private final SequenceJumps jumps = new SequenceJumps();
     private final CompletableFuture<Session.Diverged> broken = new CompletableFuture<>();
 
     /** Changed only under this object's lock. */
     private volatile long seen;
 
-    public Leaps leaps() {
-        return leaps;
+    public SequenceJumps jumps() {
+        return jumps;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The listener has the outcome.
@@ -44,9 +44,9 @@ public final class Lineage {
         return counters;
     }
 
-    /** Checks the database's last commit and last leap, which were read after {@link #seen} gave {@code known}. */
-    public void check(Handle sql, long known, long commit, long leap) {
-        leaps.follow(sql, leap);
+    /** Checks the database's last commit and last jump, which were read after {@link #seen} gave {@code known}. */
+    public void check(Handle sql, long known, long commit, long jump) {
+        jumps.follow(sql, jump);
         require(commit >= known);
         saw(commit);
     }
@@ -57,7 +57,7 @@ public final class Lineage {
 
     /** Notes a commit that was made. Threads come here in any order, so either of the two may be the lost one. */
     public synchronized void saw(long commit) {
-        require(!leaps.skipCommit(seen) && !leaps.skipCommit(commit));
+        require(!jumps.skipCommit(seen) && !jumps.skipCommit(commit));
         seen = Math.max(seen, commit);
     }
 

@@ -59,13 +59,13 @@ public final class Session implements Transaction, AutoCloseable {
     }
 
     /**
-     * Shuts out every earlier writer, and returns the count of commits. The count {@link Leaps leaps}, so an earlier
+     * Shuts out every earlier writer, and returns the count of commits. The count {@link SequenceJumps jumps}, so an earlier
      * writer that finds it one above its own knows that this can only be its own last commit.
      */
     static long takeOver(CheckedSource source) {
         try (Session session = new Session(source)) {
             session.handle.execute("UPDATE counters SET value = value + 1 WHERE name = 'COMMIT'");
-            source.lineage().leaps().make(session);
+            source.lineage().jumps().make(session);
             List<Runnable> due = session.finish();
             session.commit();
             due.forEach(Runnable::run);

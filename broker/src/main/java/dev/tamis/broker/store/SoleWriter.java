@@ -5,12 +5,12 @@ import java.util.Optional;
 
 /** Writes to a database that nobody else may change, so the count of commits tells all. */
 final class SoleWriter extends Writer {
-    private final Tenure tenure;
+    private final DatabaseLock databaseLock;
     private long commits;
 
-    SoleWriter(CheckedSource source, Tenure tenure, long commits) {
+    SoleWriter(CheckedSource source, DatabaseLock databaseLock, long commits) {
         super(source);
-        this.tenure = tenure;
+        this.databaseLock = databaseLock;
         this.commits = commits;
     }
 
@@ -31,6 +31,6 @@ final class SoleWriter extends Writer {
     @Override
     protected void stored(Session session) {
         lineage.saw(++commits);
-        tenure.committed(commits);
+        databaseLock.committed(commits);
     }
 }

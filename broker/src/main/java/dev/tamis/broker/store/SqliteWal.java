@@ -14,20 +14,20 @@ import org.slf4j.LoggerFactory;
  * Bounds SQLite's WAL. SQLite starts it over only at a moment when nobody is reading from it, and under readers that
  * overlap there is none. So past a limit the writer pauses, until the reads that are under way have ended.
  */
-final class SqliteWal implements Tenure {
+final class SqliteWal implements DatabaseLock {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteWal.class);
-    private static final int PATIENCE_MILLISECONDS = 1_000;
+    private static final int TIMEOUT_MILLISECONDS = 1_000;
 
-    private final Tenure tenure;
+    private final DatabaseLock databaseLock;
     private final File wal;
     private final DataSource source;
     private final long limit;
 
-    /** The size that the last attempt left. A read that outlasts the patience, as a backup does, so costs few pauses. */
+    /** The size that the last attempt left. A read that outlasts the timeout, as a backup does, so costs few pauses. */
     private long left;
 
-    SqliteWal(Tenure tenure, Path database, DataSource source, long limit) {
-        this.tenure = tenure;
+    SqliteWal(DatabaseLock databaseLock, Path database, DataSource source, long limit) {
+        this.databaseLock = databaseLock;
         this.wal = new File(database + "-wal");
         this.source = source;
         this.limit = limit;
@@ -35,7 +35,7 @@ final class SqliteWal implements Tenure {
 
     @Override
     public void committed(long commits) {
-        tenure.committed(commits);
+        databaseLock.committed(commits);
         long size = wal.length();
         left = Math.min(left, size);
         if (size - left > limit) {
@@ -46,23 +46,23 @@ final class SqliteWal implements Tenure {
 
     @Override
     public void finishChecks() {
-        tenure.finishChecks();
+        databaseLock.finishChecks();
     }
 
     @Override
     public void watch(Consumer<Throwable> lost) {
-        tenure.watch(lost);
+        databaseLock.watch(lost);
     }
 
     @Override
     public void close() {
-        tenure.close();
+        databaseLock.close();
     }
 
     private void empty() {
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute("PRAGMA busy_timeout = " + PATIENCE_MILLISECONDS);
+            statement.execute("PRAGMA busy_timeout = " + TIMEOUT_MILLISECONDS);
             statement.execute("PRAGMA wal_checkpoint(TRUNCATE)");
         } catch (SQLException e) {
             LOG.warn("{} could not be emptied, and goes on growing: {}", wal, e.getMessage());

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * <p>So a file beside the database holds the count of commits, and its complement. It is written after each commit and
  * never synced: after a power cut it may be behind or garbled, and then proves less, but it is never ahead.
  */
-final class SqliteWitness implements Tenure {
+final class SqliteWitness implements DatabaseLock {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteWitness.class);
 
     /** Checking these would make a start as long as the history. The log's rows are checked as they are read. */
@@ -45,7 +45,7 @@ final class SqliteWitness implements Tenure {
         file = FileChannel.open(path, CREATE, READ, WRITE);
     }
 
-    static Tenure examine(Path database, DataSource source) {
+    static DatabaseLock examine(Path database, DataSource source) {
         Path path = Path.of(database + "-commits");
         try {
             SqliteWitness witness = new SqliteWitness(path);
@@ -113,7 +113,7 @@ final class SqliteWitness implements Tenure {
         if (tables.contains(SUBSCRIPTIONS)) {
             lateCheck = CompletableFuture.runAsync(
                     () -> Jdbi.create(source).useHandle(own -> check(own, SUBSCRIPTIONS)),
-                    task -> Pool.daemons("checking").newThread(task).start());
+                    task -> Pools.daemons("checking").newThread(task).start());
         }
     }
 

@@ -213,12 +213,12 @@ class BrokerTest {
                 .publish(ADMINISTRATOR, new Publication(Payload.of(body.getBytes(StandardCharsets.UTF_8)), key));
     }
 
-    private Inboxes.Page read(String subscriber, long after, Duration patience) {
+    private Inboxes.Page read(String subscriber, long after, Duration timeout) {
         return broker.inboxes()
                 .read(
                         ADMINISTRATOR,
                         new Inbox(subscriber, Delivery.INBOX),
-                        new Query(OptionalLong.of(after), 9, 1_500, patience))
+                        new Query(OptionalLong.of(after), 9, 1_500, timeout))
                 .join();
     }
 

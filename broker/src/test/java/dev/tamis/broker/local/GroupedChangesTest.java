@@ -13,7 +13,7 @@ import dev.tamis.broker.account.Quotas;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.store.Dialect;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
@@ -153,7 +153,7 @@ class GroupedChangesTest {
     @Test
     void soManyChangesMayWait() {
         tenant(Profile.DEFAULT);
-        int most = Pool.REGISTERING.queueLength();
+        int most = Pools.REGISTERING.queueLength();
         for (int round = 0; round < 2; round++) {
             hold();
             IntStream.rangeClosed(0, most).forEach(i -> delete("ann", "s" + i));
@@ -191,7 +191,7 @@ class GroupedChangesTest {
         var entry = new SubscriptionEntry(subscriber, id, Definition.of(Language.FILTER, filter), Delivery.INBOX);
         answers.add(
                 broker.subscriptions().put(caller, entry).thenApply(saved -> saved.created() ? "created" : "replaced"));
-        var idle = new CyclicBarrier(Pool.COMPILING.threads());
+        var idle = new CyclicBarrier(Pools.COMPILING.threads());
         Stream.generate(() -> parts.threads()
                         .compiling()
                         .run(() -> assertThatNoException().isThrownBy(idle::await)))

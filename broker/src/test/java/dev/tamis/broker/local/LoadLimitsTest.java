@@ -11,7 +11,7 @@ import dev.tamis.broker.quota.Tenants;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Settings;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class LoadLimitsTest {
 
     @Test
     void workersQueueSoMany() {
-        try (var workers = new Workers("matching", 1, 3)) {
+        try (var workers = new WorkerPool("matching", 1, 3)) {
             var running = workers.supply(this::block);
             var queued = times(3, () -> workers.supply(() -> true));
             refused(workers.supply(() -> true), Kind.UNAVAILABLE, "waiting for matching");
@@ -109,12 +109,12 @@ class LoadLimitsTest {
         return released.join();
     }
 
-    private static CompletableFuture<Inboxes.Page> read(Broker broker, Duration patience) {
+    private static CompletableFuture<Inboxes.Page> read(Broker broker, Duration timeout) {
         return broker.inboxes()
                 .read(
                         ADMINISTRATOR,
                         new Inboxes.Inbox("ann", Delivery.INBOX),
-                        new Inboxes.Query(OptionalLong.of(0), 1, 1, patience));
+                        new Inboxes.Query(OptionalLong.of(0), 1, 1, timeout));
     }
 
     private static <T> List<T> times(int count, Supplier<T> request) {

@@ -138,7 +138,7 @@ class LogTest {
     }
 
     @Test
-    void aMissingMessageIsToldApartFromLeapsAndReplays() {
+    void aMissingMessageIsToldApartFromJumpsAndReplays() {
         reopen(SegmentSize.DEFAULT);
         append(Collections.nCopies(3, new int[] {7}));
         reopen(SegmentSize.DEFAULT);

@@ -122,9 +122,9 @@ class TrimmerTest {
     void forgetsCachedEntries() {
         append(1, 10, 1);
         List<Entry> read = new ArrayList<>();
-        log.read(new long[] {1}, Allotment.uncounted(), read::add);
+        log.read(new long[] {1}, Reservation.uncounted(), read::add);
         trim(Retention.DEFAULT, 1_000);
-        log.read(new long[] {1}, Allotment.uncounted(), read::add);
+        log.read(new long[] {1}, Reservation.uncounted(), read::add);
         assertThat(read).hasSize(1);
     }
 
@@ -144,7 +144,7 @@ class TrimmerTest {
         long from = log.skipLost(inbox, after);
         assertThat(from > after).isEqualTo(all.stream().anyMatch(entry -> entry > after && entry <= horizon));
         List<Long> read = new ArrayList<>();
-        log.read(log.find(inbox, from, 1_000).entries(), Allotment.uncounted(), entry -> read.add(entry.id()));
+        log.read(log.find(inbox, from, 1_000).entries(), Reservation.uncounted(), entry -> read.add(entry.id()));
         assertThat(read).containsExactlyElementsOf(all.tailSet(Math.max(after, horizon), false));
     }
 

@@ -24,13 +24,13 @@ class SqliteTest {
 
     private Path file;
     private DataSource source;
-    private Tenure wal;
+    private DatabaseLock wal;
 
     @BeforeEach
     void create(@TempDir Path folder) {
         file = folder.resolve("tamis.db");
         source = Dialect.sqlite(file).source();
-        wal = new SqliteWal(Tenure.GIVEN, file, source, LIMIT);
+        wal = new SqliteWal(DatabaseLock.GIVEN, file, source, LIMIT);
         Jdbi.create(source).useHandle(sql -> sql.execute("CREATE TABLE ballast (bytes BLOB)"));
     }
 

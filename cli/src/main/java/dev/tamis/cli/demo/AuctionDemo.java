@@ -48,8 +48,8 @@ public final class AuctionDemo implements Demo, AutoCloseable {
                 .merge(ADMINISTRATOR, Payload.of(house.schema().getBytes(StandardCharsets.UTF_8)))
                 .join();
         register(broker, house, subscriptions, scratch.resolve("wishes.jsonl"));
-        List<Site> sites = AuctionHouse.SITES.stream()
-                .map(name -> new Site(name, house, broker.messages(), publisher(broker, name)))
+        List<SimulatedPublisher> sites = AuctionHouse.SITES.stream()
+                .map(name -> new SimulatedPublisher(name, house, broker.messages(), publisher(broker, name)))
                 .toList();
         try (InputStream books = Objects.requireNonNull(AuctionDemo.class.getResourceAsStream("books.xml"))) {
             AuctionDemo demo = new AuctionDemo(new String(books.readAllBytes(), StandardCharsets.UTF_8));
@@ -84,7 +84,7 @@ public final class AuctionDemo implements Demo, AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the clock is shut down.
-    private void run(List<Site> sites) {
+    private void run(List<SimulatedPublisher> sites) {
         clock.scheduleAtFixedRate(
                 () -> sites.forEach(site -> site.tick((double) rate / sites.size())),
                 0,

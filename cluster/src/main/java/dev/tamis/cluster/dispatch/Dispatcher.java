@@ -2,9 +2,9 @@ package dev.tamis.cluster.dispatch;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.local.Foundation;
-import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.PeriodicTask;
+import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
-import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.kafka.Relay;
 import dev.tamis.cluster.kafka.Topic;
@@ -39,10 +39,10 @@ public final class Dispatcher implements AutoCloseable {
     private final Runnable rebalance;
     private final Gauges gauges;
     private final RoundSize size = new RoundSize();
-    private final Chore chore;
+    private final PeriodicTask task;
     private volatile boolean leading;
 
-    // Touched only by the chore's thread.
+    // Touched only by the task's thread.
     private @Nullable Relay relay;
     private @Nullable Placement placement;
     private @Nullable Pipeline pipeline;
@@ -57,24 +57,24 @@ public final class Dispatcher implements AutoCloseable {
         this.roster = roster;
         this.rebalance = rebalance;
         gauges = new Gauges(roster.bucketCount());
-        chore = new Chore("dispatching", IDLE_PAUSE, this::step);
+        task = new PeriodicTask("dispatching", IDLE_PAUSE, this::step);
     }
 
     public void lead(boolean owner) {
         leading = owner;
-        chore.wake();
+        task.wake();
     }
 
     /** Says that the journal has grown, or that a report or a claim has been stored. */
     public void wake() {
         if (leading) {
-            chore.wake();
+            task.wake();
         }
     }
 
     @Override
     public void close() {
-        chore.close();
+        task.close();
         dropRelay();
     }
 
@@ -94,7 +94,7 @@ public final class Dispatcher implements AutoCloseable {
             dropRelay();
             topicInDoubt = true;
         } catch (RuntimeException | Error e) {
-            if (e instanceof Overtaken) {
+            if (e instanceof Fenced) {
                 LOG.info("Dispatching starts afresh, because {}", e.getMessage());
             } else {
                 LOG.warn(

@@ -3,8 +3,8 @@ package dev.tamis.cluster.dispatch;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.cluster.journal.Change;
+import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
-import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.cluster.journal.Report;
 import dev.tamis.cluster.journal.Revision;
@@ -130,7 +130,7 @@ final class Pipeline {
         }
         if (report.overflowed()) {
             size.overflowed(round);
-            throw new Overtaken("a round had too many matches");
+            throw new Fenced("a round had too many matches");
         }
         round.awaited.clear(report.lane());
         round.findings.addAll(report.findings());

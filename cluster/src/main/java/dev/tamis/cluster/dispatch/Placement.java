@@ -3,8 +3,8 @@ package dev.tamis.cluster.dispatch;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Conditions;
+import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
-import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Revision;
 import dev.tamis.cluster.partition.Partitioner;
 import dev.tamis.engine.condition.Condition;
@@ -90,7 +90,7 @@ final class Placement {
                         placed,
                         chunk -> conditions.compile(chunk).forEach(ready -> held.add(conditionOf(ready))));
                 if (held.size() != partitioner.subscriptions()[bucket]) {
-                    throw new Overtaken("another dispatcher has changed bucket " + bucket);
+                    throw new Fenced("another dispatcher has changed bucket " + bucket);
                 }
                 partitioner.narrow(bucket, held);
             });

@@ -8,8 +8,8 @@ import dev.tamis.broker.log.Share;
 import dev.tamis.broker.publish.Outcomes;
 import dev.tamis.broker.registry.Failures;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
-import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.cluster.journal.Report;
 import dev.tamis.engine.condition.Failure;
@@ -60,7 +60,7 @@ final class Settlement {
                 .committer()
                 .submit(0, transaction -> write(transaction, from, to))
                 .join();
-        List<Integer> buckets = gone.orElseThrow(() -> new Overtaken("another dispatcher has settled these messages"));
+        List<Integer> buckets = gone.orElseThrow(() -> new Fenced("another dispatcher has settled these messages"));
         failures.forEach(failure -> broker.failures().report(failure.key(), failure.cause()));
         return buckets;
     }

@@ -22,7 +22,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * One member of the consumer group, which reads the partitions that it has a {@link Place} in. The others are paused. One
+ * One member of the consumer group, which reads the partitions that it has a {@link PartitionOffset} in. The others are paused. One
  * thread uses it, but any may call {@link #places}, {@link #retire} and {@link #interrupt}.
  *
  * <p>Invariant: a batch starts at the places, which move only with a commit. A consumer moves as soon as it hands out a
@@ -36,11 +36,11 @@ final class GroupReader implements AutoCloseable {
     /** The records of one partition in a batch, and the place after them. */
     private static final class Run {
         private final TopicPartition partition;
-        private final Place from;
+        private final PartitionOffset from;
         private final List<Incoming> records = new ArrayList<>();
-        private Place to;
+        private PartitionOffset to;
 
-        private Run(TopicPartition partition, Place from) {
+        private Run(TopicPartition partition, PartitionOffset from) {
             this.partition = partition;
             this.from = from;
             this.to = from;
@@ -51,7 +51,7 @@ final class GroupReader implements AutoCloseable {
     private final Catalog catalog;
     private final Map<String, Set<String>> topics;
     private final KafkaConsumer<byte[], byte[]> consumer;
-    private final Map<TopicPartition, Place> places = new ConcurrentHashMap<>();
+    private final Map<TopicPartition, PartitionOffset> places = new ConcurrentHashMap<>();
     private boolean ahead;
     private volatile boolean retired;
 
@@ -77,7 +77,7 @@ final class GroupReader implements AutoCloseable {
         consumer.subscribe(topics.keySet(), new Rebalances());
     }
 
-    Map<TopicPartition, Place> places() {
+    Map<TopicPartition, PartitionOffset> places() {
         return Map.copyOf(places);
     }
 
@@ -88,7 +88,7 @@ final class GroupReader implements AutoCloseable {
                 .collect(Collectors.groupingBy(TopicPartition::topic));
     }
 
-    void place(TopicPartition partition, Place place) {
+    void place(TopicPartition partition, PartitionOffset place) {
         consumer.seek(partition, place.witness().at(place.next()));
         places.put(partition, place);
         consumer.resume(List.of(partition));
@@ -151,7 +151,7 @@ final class GroupReader implements AutoCloseable {
                 break;
             }
             for (var next : polled.nextOffsets().entrySet()) {
-                Place place = places.get(next.getKey());
+                PartitionOffset place = places.get(next.getKey());
                 if (place != null && next.getValue().offset() > place.next()) {
                     Run run = runs.computeIfAbsent(next.getKey(), partition -> new Run(partition, place));
                     bytes += extend(run, polled.records(next.getKey()), next.getValue());
@@ -180,7 +180,7 @@ final class GroupReader implements AutoCloseable {
         }
         Witness witness =
                 new Witness(next.leaderEpoch().orElse(run.to.witness().epoch()), last.offset(), last.timestamp());
-        run.to = new Place(run.from.inlet(), next.offset(), witness);
+        run.to = new PartitionOffset(run.from.inlet(), next.offset(), witness);
         return bytes;
     }
 

@@ -51,7 +51,7 @@ record Locator(Inlets inlets, KafkaSettings kafka, Catalog catalog, boolean from
             (int) TIMEOUT.toMillis());
 
     /** Takes partitions of one topic. Leaves out those that have no leader, or that another node has just moved. */
-    Map<TopicPartition, Place> locate(String name, List<TopicPartition> wanted) {
+    Map<TopicPartition, PartitionOffset> locate(String name, List<TopicPartition> wanted) {
         Topic topic = catalog.topic(name);
         List<TopicPartition> available = topic.available();
         List<TopicPartition> partitions =
@@ -66,25 +66,26 @@ record Locator(Inlets inlets, KafkaSettings kafka, Catalog catalog, boolean from
         Map<Inlet, Position> stored = inlets.open(inletsOfTopic).join();
         // Asked after the positions, which another node may just have moved.
         var ends = catalog.ends(partitions);
-        Map<TopicPartition, Place> places = new HashMap<>();
+        Map<TopicPartition, PartitionOffset> places = new HashMap<>();
         try (KafkaConsumer<byte[], byte[]> probe = kafka.consumer(PROBING)) {
             for (TopicPartition partition : partitions) {
                 Position position = of(stored, topic.inlet(partition));
-                Place place = new Place(topic.inlet(partition), position.next(), Witness.of(position.witness()));
+                PartitionOffset place =
+                        new PartitionOffset(topic.inlet(partition), position.next(), Witness.of(position.witness()));
                 long start = of(starts, partition).offset();
                 OptionalLong cut = place.next() < start
                         ? OptionalLong.of(start)
                         : findCut(probe, partition, place, start, of(ends, partition));
-                (cut.isEmpty() ? Optional.of(place) : leap(partition, place, Math.max(start, cut.getAsLong())))
+                (cut.isEmpty() ? Optional.of(place) : jump(partition, place, Math.max(start, cut.getAsLong())))
                         .ifPresent(found -> places.put(partition, found));
             }
         }
         return places;
     }
 
-    private Optional<Place> leap(TopicPartition partition, Place from, long offset) {
-        Place to = new Place(from.inlet(), offset, Witness.UNKNOWN);
-        if (!inlets.leap(from.inlet(), from.next(), to.position()).join()) {
+    private Optional<PartitionOffset> jump(TopicPartition partition, PartitionOffset from, long offset) {
+        PartitionOffset to = new PartitionOffset(from.inlet(), offset, Witness.UNKNOWN);
+        if (!inlets.jump(from.inlet(), from.next(), to.position()).join()) {
             return Optional.empty();
         } else if (offset > from.next()) {
             LOG.warn(
@@ -102,7 +103,7 @@ record Locator(Inlets inlets, KafkaSettings kafka, Catalog catalog, boolean from
     private static OptionalLong findCut(
             KafkaConsumer<byte[], byte[]> probe,
             TopicPartition partition,
-            Place place,
+            PartitionOffset place,
             long start,
             ListOffsetsResultInfo end) {
         Witness witness = place.witness();

@@ -2,7 +2,7 @@ package dev.tamis.cluster.inlet;
 
 import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.inlet.Inlets;
-import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.cluster.inlet.Catalog.Topic;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import java.time.Duration;
@@ -31,8 +31,8 @@ public final class TopicInlet implements AutoCloseable {
     private final Locator locator;
     private final Map<String, Set<String>> topics;
     private final String group;
-    private final Chore reading;
-    private final Chore watching;
+    private final PeriodicTask reading;
+    private final PeriodicTask watching;
     private volatile GroupReader reader;
     private volatile boolean closed;
 
@@ -50,8 +50,8 @@ public final class TopicInlet implements AutoCloseable {
         this.topics = topics;
         group = "tamis-" + locator.inlets().brokerName().join() + "-consume";
         reader = new GroupReader(locator, topics, group, recordsAtOnce);
-        reading = new Chore("consuming", PAUSE_AFTER_FAULT, this::step);
-        watching = new Chore("watching topics", WATCH_INTERVAL, this::watch);
+        reading = new PeriodicTask("consuming", PAUSE_AFTER_FAULT, this::step);
+        watching = new PeriodicTask("watching topics", WATCH_INTERVAL, this::watch);
     }
 
     /**
@@ -125,12 +125,12 @@ public final class TopicInlet implements AutoCloseable {
     private boolean watch() {
         for (String name : topics.keySet()) {
             GroupReader watched = reader;
-            Map<TopicPartition, Place> places = watched.places();
+            Map<TopicPartition, PartitionOffset> places = watched.places();
             try {
                 Topic topic = locator.catalog().topic(name);
                 locator.catalog().ends(topic.available()).forEach((partition, end) -> {
                     locator.inlets().noteEnd(topic.inlet(partition), end.offset());
-                    Place place = places.get(partition);
+                    PartitionOffset place = places.get(partition);
                     if (place != null && (!place.inlet().equals(topic.inlet(partition)) || place.isBeyond(end))) {
                         watched.retire();
                     }

@@ -67,7 +67,7 @@ public final class Journal {
     public Change get(long number) {
         return read(number - 1, number, 1).changes().stream()
                 .findFirst()
-                .orElseThrow(() -> new Overtaken("revision " + number + " has been replaced"));
+                .orElseThrow(() -> new Fenced("revision " + number + " has been replaced"));
     }
 
     /** Gives the subscriptions of a bucket through a revision, in chunks. */
@@ -87,7 +87,7 @@ public final class Journal {
                     .bind("last", numbers[numbers.length - 1])
                     .execute();
             if (placed != numbers.length) {
-                throw new Overtaken("another dispatcher has placed these subscriptions");
+                throw new Fenced("another dispatcher has placed these subscriptions");
             }
             return placed;
         });
@@ -100,7 +100,7 @@ public final class Journal {
         database.scan(sql -> {
             sql.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
             if (Counter.SETTLED_REVISION.read(sql) != revision) {
-                throw new Overtaken("the journal has been settled past revision " + revision);
+                throw new Fenced("the journal has been settled past revision " + revision);
             }
             reader.accept(new Settled(sql, revision));
         });

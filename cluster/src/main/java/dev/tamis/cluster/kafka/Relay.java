@@ -79,7 +79,7 @@ public final class Relay implements AutoCloseable {
     }
 
     private byte[] encode(int lane, Frame frame) {
-        return new Envelope(epoch, sequences[lane], frame).encode();
+        return new SequencedFrame(epoch, sequences[lane], frame).encode();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.

@@ -8,7 +8,7 @@ import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.local.Cluster;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.local.NodeMatcher;
-import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.kafka.Topic;
 import dev.tamis.cluster.roster.Heartbeat;
@@ -65,7 +65,7 @@ public final class ClusterNode implements Cluster {
     private final CompletableFuture<Void> joined;
 
     private volatile Roster roster;
-    private volatile @Nullable Seat seat;
+    private volatile @Nullable Membership membership;
 
     private ClusterNode(
             Foundation broker,
@@ -89,9 +89,9 @@ public final class ClusterNode implements Cluster {
         heartbeat = new Heartbeat(
                 broker.database(), roster, lease, kafka.sessionTimeout(), matchingSettings(broker), this::load);
         closers.push(heartbeat::close);
-        closers.push(this::leaveSeat);
-        joined = takeSeat(roster).joined();
-        closers.push(new Chore("watching the server", WATCH_PAUSE, this::followServer)::close);
+        closers.push(this::leaveMembership);
+        joined = takeMembership(roster).joined();
+        closers.push(new PeriodicTask("watching the server", WATCH_PAUSE, this::followServer)::close);
     }
 
     /** Returns a broker that has joined the cluster. Throws {@link StartFailure} for what an operator can mend. */
@@ -159,14 +159,14 @@ public final class ClusterNode implements Cluster {
 
     private boolean followServer() {
         try {
-            if (seat == null || !roster.isCurrent()) {
-                leaveSeat();
+            if (membership == null || !roster.isCurrent()) {
+                leaveMembership();
                 Roster next = new Roster(broker.database(), roster.node(), roster.bucketCount());
                 if (!next.topic().equals(roster.topic())) {
                     topicOf(next).ensure();
                 }
                 roster = next;
-                takeSeat(next);
+                takeMembership(next);
             }
         } catch (Refusal e) {
             LOG.debug("The database server does not say which it is", e);
@@ -174,21 +174,21 @@ public final class ClusterNode implements Cluster {
         return false;
     }
 
-    private Seat takeSeat(Roster current) {
-        // The first commit on a connection leaps, and only from then on is a cursor of a lost history taken.
+    private Membership takeMembership(Roster current) {
+        // The first commit on a connection jumps, and only from then on is a cursor of a lost history taken.
         broker.database().committer().commit(transaction -> {});
-        Seat taken = new Seat(broker, matcher, current, topicOf(current), source, heartbeat::beatNow);
-        seat = taken;
+        Membership taken = new Membership(broker, matcher, current, topicOf(current), source, heartbeat::beatNow);
+        membership = taken;
         return taken;
     }
 
-    private void leaveSeat() {
-        Optional.ofNullable(seat).ifPresent(Seat::close);
-        seat = null;
+    private void leaveMembership() {
+        Optional.ofNullable(membership).ifPresent(Membership::close);
+        membership = null;
     }
 
     private Heartbeat.Load load() {
-        return Optional.ofNullable(seat).map(Seat::load).orElse(new Heartbeat.Load(0, 0, 0));
+        return Optional.ofNullable(membership).map(Membership::load).orElse(new Heartbeat.Load(0, 0, 0));
     }
 
     private Topic topicOf(Roster current) {

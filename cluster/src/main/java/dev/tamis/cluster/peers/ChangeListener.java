@@ -1,6 +1,6 @@
 package dev.tamis.cluster.peers;
 
-import dev.tamis.broker.store.Chore;
+import dev.tamis.broker.store.PeriodicTask;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,14 +18,14 @@ public final class ChangeListener implements AutoCloseable {
     private final DataSource source;
     private final List<String> channels;
     private final Runnable listener;
-    private final Chore listening;
+    private final PeriodicTask listening;
     private @Nullable Connection connection;
 
     public ChangeListener(DataSource source, List<String> channels, Runnable listener) {
         this.source = source;
         this.channels = channels;
         this.listener = listener;
-        listening = new Chore("listening", Duration.ofSeconds(1), this::listen);
+        listening = new PeriodicTask("listening", Duration.ofSeconds(1), this::listen);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.tamis.cluster.peers;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.store.CheckedSource;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
@@ -11,6 +10,7 @@ import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.Lineage;
 import dev.tamis.broker.store.Ownership;
 import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.broker.store.Session;
 import dev.tamis.broker.store.Transaction;
 import java.time.Duration;
@@ -39,8 +39,8 @@ public final class ClusterPeers implements Peers {
     private final Committer committer;
     private final List<Consumer<ToLongFunction<Counter>>> followers = new CopyOnWriteArrayList<>();
     private final Queue<CompletableFuture<Void>> waiting = new ConcurrentLinkedQueue<>();
-    private final Chore following;
-    private final Chore sweeping;
+    private final PeriodicTask following;
+    private final PeriodicTask sweeping;
     private final ChangeListener listener;
     private volatile boolean closed;
 
@@ -51,8 +51,9 @@ public final class ClusterPeers implements Peers {
         invalidations = new Invalidations(readers);
         lock = new ClusterLock(readers);
         committer = new Committer(new ClusterWriter(source, invalidations, lock));
-        following = new Chore("following", POLL_PAUSE, this::followOnce);
-        sweeping = new Chore("sweeping notices", Duration.ofMinutes(1), () -> owns("notices") && invalidations.sweep());
+        following = new PeriodicTask("following", POLL_PAUSE, this::followOnce);
+        sweeping = new PeriodicTask(
+                "sweeping notices", Duration.ofMinutes(1), () -> owns("notices") && invalidations.sweep());
         listener = new ChangeListener(source.source(), List.of(Session.CHANNEL), following::wake);
     }
 

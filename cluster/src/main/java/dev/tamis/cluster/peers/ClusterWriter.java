@@ -39,7 +39,7 @@ final class ClusterWriter extends Writer {
         lineage.check(session.sql(), known, session.get(Counter.COMMIT) - 1, session.get(Counter.LEAP));
         if (connected) {
             // The server may have lost commits that only other nodes know of.
-            lineage.leaps().make(session);
+            lineage.jumps().make(session);
         }
         commit = session.get(Counter.COMMIT);
         noticeBefore = session.get(Counter.NOTICE);
@@ -80,6 +80,6 @@ final class ClusterWriter extends Writer {
     /** A server that crashed gives out the ids of lost transactions again, so its word alone proves nothing. */
     private boolean survived() {
         return Session.settledCommits(source, lineage) >= commit
-                && !lineage.leaps().skipCommit(commit);
+                && !lineage.jumps().skipCommit(commit);
     }
 }

@@ -3,9 +3,9 @@ package dev.tamis.cluster.peers;
 import dev.tamis.broker.delivery.Deliveries.Attempt;
 import dev.tamis.broker.delivery.SharedReports;
 import dev.tamis.broker.delivery.Verdict;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
+import dev.tamis.broker.store.PeriodicTask;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -23,11 +23,11 @@ public final class StoredReports implements SharedReports {
 
     private final Database database;
     private final Map<Integer, Report> unsaved = new ConcurrentHashMap<>();
-    private final Chore saving;
+    private final PeriodicTask saving;
 
     public StoredReports(Database database) {
         this.database = database;
-        saving = new Chore("saving attempts", PAUSE, this::save);
+        saving = new PeriodicTask("saving attempts", PAUSE, this::save);
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.tamis.cluster.roster;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StartFailure;
-import dev.tamis.broker.store.Chore;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.PeriodicTask;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.function.Supplier;
@@ -33,7 +33,7 @@ public final class Heartbeat implements AutoCloseable {
     private final Duration timeout;
     private final String settings;
     private final Supplier<Load> load;
-    private final Chore beating;
+    private final PeriodicTask beating;
     private volatile @Nullable String url;
 
     /** Refuses to join nodes whose {@code settings} differ. */
@@ -46,7 +46,7 @@ public final class Heartbeat implements AutoCloseable {
         this.settings = settings;
         this.load = load;
         database.writeApart(this::enrol);
-        beating = new Chore("heartbeat", PAUSE, this::beat);
+        beating = new PeriodicTask("heartbeat", PAUSE, this::beat);
     }
 
     /** Returns how long a node may go on with its jobs after it last heard that they are its own. */

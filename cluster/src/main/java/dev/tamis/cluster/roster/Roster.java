@@ -4,7 +4,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.local.Cluster;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Site;
+import dev.tamis.broker.store.DatabaseLocation;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.cluster.journal.Report;
 import java.time.Duration;
@@ -30,7 +30,7 @@ public final class Roster {
     /** What the dispatcher looks at before each step. */
     public record Glance(long epoch, Position end) {}
 
-    private record Charter(String name, int buckets, Site site) {}
+    private record Charter(String name, int buckets, DatabaseLocation site) {}
 
     private final Database database;
     private final String node;
@@ -51,7 +51,7 @@ public final class Roster {
             }
             // A report may still be on its way for an epoch that this server has never heard of.
             sql.execute("UPDATE cluster SET epoch = greatest(epoch, ?)", System.currentTimeMillis());
-            Site site = database.site(sql);
+            DatabaseLocation site = database.site(sql);
             return sql.select("SELECT name, buckets FROM cluster")
                     .map((row, context) -> new Charter(row.getString(1), row.getInt(2), site))
                     .one();
@@ -149,7 +149,7 @@ public final class Roster {
         List<Cluster.Bucket> all = buckets();
         ToLongFunction<Counter> counters = database.readToKeep(Counter::readAll);
         return database.read(sql -> {
-            long backlog = database.leaps()
+            long backlog = database.jumps()
                     .entriesBetween(
                             Position.settled(counters).entry(),
                             Position.end(counters).entry());

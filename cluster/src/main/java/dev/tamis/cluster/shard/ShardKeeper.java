@@ -4,11 +4,11 @@ import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.local.NodeMatcher;
 import dev.tamis.cluster.journal.Change;
+import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
-import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Report;
 import dev.tamis.cluster.kafka.Frame;
-import dev.tamis.cluster.kafka.Member;
+import dev.tamis.cluster.kafka.GroupMember;
 import dev.tamis.cluster.roster.Heartbeat;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Works through a lane's frames: changes in order, the messages between them side by side, and a report at each tick. */
-public final class ShardKeeper implements Member.Receiver {
+public final class ShardKeeper implements GroupMember.Receiver {
     /** Past this, a round of several messages is given up, and the dispatcher cuts it smaller. */
     private static final long REPORT_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
@@ -91,7 +91,7 @@ public final class ShardKeeper implements Member.Receiver {
     /** Memory may be short for a moment, but a message for which it always is must not hold up all later ones. */
     private void matchLarge(long id) {
         try {
-            add(broker.log().message(id).orElseThrow(() -> new Overtaken("message " + id + " is gone")));
+            add(broker.log().message(id).orElseThrow(() -> new Fenced("message " + id + " is gone")));
             matchPending();
         } catch (OutOfMemoryError e) {
             tries = id == troublesome ? tries + 1 : 1;

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tamis.broker.local.Foundation;
 import dev.tamis.broker.store.Counter;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
-import dev.tamis.cluster.journal.Overtaken;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
@@ -170,7 +170,7 @@ class RoundsTest {
         cluster.dispatch();
         assertThat(cluster.settled()).isEqualTo(cluster.end());
         assertThatThrownBy(() -> new Settlement(cluster.nodes.get(1).parts()).commit(start, cluster.end()))
-                .isInstanceOf(Overtaken.class);
+                .isInstanceOf(Fenced.class);
         assertThat(cluster.inbox(1, "ann")).containsExactly(message + " [s]");
     }
 
@@ -217,7 +217,7 @@ class RoundsTest {
                                         Definition.of(Language.FILTER, filter),
                                         Delivery.INBOX)))
                 .toList();
-        var idle = new CyclicBarrier(Pool.COMPILING.threads());
+        var idle = new CyclicBarrier(Pools.COMPILING.threads());
         Stream.generate(() -> parts.threads()
                         .compiling()
                         .run(() -> assertThatNoException().isThrownBy(idle::await)))

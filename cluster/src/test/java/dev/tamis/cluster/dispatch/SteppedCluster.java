@@ -69,7 +69,7 @@ final class SteppedCluster implements AutoCloseable {
                 public Optional<Cluster> join(Foundation opened, NodeMatcher matcher) {
                     parts = opened;
                     shard = new ShardKeeper(opened, matcher);
-                    // The first commit on a connection leaps.
+                    // The first commit on a connection jumps.
                     opened.database().committer().commit(transaction -> {});
                     return Optional.empty();
                 }

@@ -29,7 +29,7 @@ public final class MemoryTopic {
     public List<Frame> take(int lane, int most) {
         for (var record : producer.history()) {
             queue(record.partition())
-                    .add(Envelope.decode(record.value()).orElseThrow().frame());
+                    .add(SequencedFrame.decode(record.value()).orElseThrow().frame());
         }
         producer.clear();
         return Stream.generate(queue(lane)::poll)

@@ -32,10 +32,10 @@ class RelayTest {
         relay.send(0, message(2, Map.of()));
 
         var sent = kafka.history().stream()
-                .map(record -> Envelope.decode(record.value()).orElseThrow())
+                .map(record -> SequencedFrame.decode(record.value()).orElseThrow())
                 .toList();
-        assertThat(sent).map(Envelope::sequence).containsExactly(0L, 1L, 2L);
-        assertThat(sent).map(Envelope::frame).startsWith(new Frame.LargeMessage(1), new Frame.LargeRevision(7));
+        assertThat(sent).map(SequencedFrame::sequence).containsExactly(0L, 1L, 2L);
+        assertThat(sent).map(SequencedFrame::frame).startsWith(new Frame.LargeMessage(1), new Frame.LargeRevision(7));
         assertThat(sent.get(2).frame()).isInstanceOf(Frame.Published.class);
     }
 

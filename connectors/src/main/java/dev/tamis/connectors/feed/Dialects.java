@@ -30,9 +30,9 @@ final class Dialects {
     }
 
     /** Takes the URL that relative links start from. */
-    static Story story(XmlElement item, String url) {
+    static ItemContent story(XmlElement item, String url) {
         String link = link(item, url);
-        return new Story(
+        return new ItemContent(
                 first(Stream.concat(
                         Stream.concat(fields(item, "guid"), fields(item, "id").filter(id -> isOwn(id, item)))
                                 .map(XmlElement::allText),

@@ -4,8 +4,8 @@ import dev.tamis.broker.feed.Feed.Identity;
 import dev.tamis.broker.feed.FeedPoller.Edition;
 import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.broker.feed.FeedPoller.Validators;
-import dev.tamis.connectors.feed.repair.Damage;
 import dev.tamis.connectors.feed.repair.Decoding;
+import dev.tamis.connectors.feed.repair.Defect;
 import dev.tamis.engine.read.ItemPath;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageSplitter;
@@ -40,11 +40,11 @@ final class Editions {
 
     /** Throws {@link MalformedInput} if the document is no feed, or over a limit. */
     static Edition of(Fetched feed, Identity identity) {
-        Set<Damage> damage = EnumSet.noneOf(Damage.class);
+        Set<Defect> damage = EnumSet.noneOf(Defect.class);
         String text = Decoding.text(feed.body(), feed.charset(), damage);
         if (JSON.matcher(text).lookingAt()) {
             JsonFeed json = JsonFeed.read(text);
-            Map<Story, Piece> pieces = json.items(feed.url(), MOST_ITEMS + 1);
+            Map<ItemContent, Piece> pieces = json.items(feed.url(), MOST_ITEMS + 1);
             requireRoom(pieces.size(), 0);
             return edition(json.title(), items(pieces, identity, feed), damage, feed);
         }
@@ -57,19 +57,19 @@ final class Editions {
                 Dialects.title(channel(root)), items(pieces(document, feed.url()), identity, feed), damage, feed);
     }
 
-    private static Edition edition(String title, List<Item> items, Set<Damage> damage, Fetched feed) {
-        boolean cutOff = damage.contains(Damage.CUT_OFF);
+    private static Edition edition(String title, List<Item> items, Set<Defect> damage, Fetched feed) {
+        boolean cutOff = damage.contains(Defect.CUT_OFF);
         return new Edition(
                 title.replaceFirst("(.{" + TITLE_CHARACTERS + "}).+", "$1..."),
                 items,
-                damage.stream().map(Damage::words).toList(),
+                damage.stream().map(Defect::words).toList(),
                 cutOff,
                 // A copy that was cut off on its way may bear the validators of the whole.
                 cutOff ? Validators.NONE : feed.validators());
     }
 
-    private static List<Item> items(Map<Story, Piece> pieces, Identity identity, Fetched feed) {
-        List<Story> stories = new ArrayList<>(pieces.keySet());
+    private static List<Item> items(Map<ItemContent, Piece> pieces, Identity identity, Fetched feed) {
+        List<ItemContent> stories = new ArrayList<>(pieces.keySet());
         if (identity == Identity.LINK) {
             Set<String> links = new HashSet<>();
             stories.removeIf(story -> !story.link().isEmpty() && !links.add(story.link()));
@@ -87,9 +87,9 @@ final class Editions {
     }
 
     /** Takes each item twice, in the same order: from the tree for what it says, and from the text for its XML. */
-    private static Map<Story, Piece> pieces(Document document, String url) {
+    private static Map<ItemContent, Piece> pieces(Document document, String url) {
         XmlElement root = document.root();
-        Map<Story, Piece> pieces = new LinkedHashMap<>();
+        Map<ItemContent, Piece> pieces = new LinkedHashMap<>();
         long bytes = 0;
         String name = Set.of("feed", "entry").contains(root.localName()) ? "entry" : "item";
         MessageSplitter splitter = MessageSplitter.each(
@@ -103,7 +103,7 @@ final class Editions {
             Piece piece = Objects.requireNonNull(splitter.next());
             bytes += piece.bytes().length;
             if (isItem(item, root, channel)) {
-                Story story = Dialects.story(item, url);
+                ItemContent story = Dialects.story(item, url);
                 pieces.putIfAbsent(story, piece);
                 bytes += story.link().length();
             }

@@ -5,10 +5,10 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.FeedPoller;
 import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.connectors.feed.repair.Decoding;
-import dev.tamis.connectors.outbound.Failures;
+import dev.tamis.connectors.outbound.FailureMessages;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.connectors.outbound.Outbound.Answer;
@@ -55,7 +55,7 @@ public final class HttpFeedPoller implements FeedPoller {
     private final Gate gate;
     private final Outbound outbound;
     private final Clock clock;
-    private final Workers reading = Pool.READING_FEEDS.start();
+    private final WorkerPool reading = Pools.READING_FEEDS.start();
 
     public HttpFeedPoller(Gate gate, Duration timeout, Clock clock) {
         this.gate = gate;
@@ -111,10 +111,10 @@ public final class HttpFeedPoller implements FeedPoller {
         headers.put("Accept-Encoding", "gzip");
         return outbound.get(url, headers, MOST_BYTES).handle((answer, failure) -> {
             if (failure != null) {
-                Throwable cause = Failures.unwrap(failure);
+                Throwable cause = FailureMessages.unwrap(failure);
                 throw new Failure(
                         cause instanceof TooLarge ? Outlook.UNUSABLE : Outlook.MAY_PASS,
-                        Failures.describe(cause),
+                        FailureMessages.describe(cause),
                         Duration.ZERO);
             } else if (answer.status() / 100 != 2 && answer.status() != 304) {
                 Outlook outlook = answer.status() == 410 ? Outlook.GONE : Outlook.MAY_PASS;
@@ -172,7 +172,7 @@ public final class HttpFeedPoller implements FeedPoller {
             for (int length = gzip.read(chunk); length >= 0; length = gzip.read(chunk)) {
                 unpacked.write(chunk, 0, length);
                 if (unpacked.size() > MOST_BYTES) {
-                    throw unusable(Failures.describe(new TooLarge(MOST_BYTES)));
+                    throw unusable(FailureMessages.describe(new TooLarge(MOST_BYTES)));
                 }
             }
         } catch (EOFException cutOff) {

@@ -55,32 +55,32 @@ final class Identities {
     private static final long WIDEST_ZONE_SECONDS = 15 * 3_600;
 
     private final Identity identity;
-    private final Map<Story, Map<Mark, Long>> marksOf = new HashMap<>();
+    private final Map<ItemContent, Map<Mark, Long>> marksOf = new HashMap<>();
     private final Map<Long, Integer> holders = new HashMap<>();
     private final boolean severalGuids;
     private final boolean oneDateForAll;
     private final Instant requestedAt;
 
     /** Takes the different stories of one document. */
-    Identities(Identity identity, Collection<Story> stories, Instant requestedAt) {
+    Identities(Identity identity, Collection<ItemContent> stories, Instant requestedAt) {
         this.requestedAt = requestedAt;
         oneDateForAll = stories.size() > 1
-                && stories.stream().map(Story::date).distinct().count() == 1;
+                && stories.stream().map(ItemContent::date).distinct().count() == 1;
         this.identity = identity;
-        for (Story story : stories) {
+        for (ItemContent story : stories) {
             Map<Mark, Long> marks = marks(story);
             marksOf.put(story, marks);
             marks.values().forEach(mark -> holders.merge(mark, 1, Integer::sum));
         }
         severalGuids = stories.stream()
-                        .map(Story::guid)
+                        .map(ItemContent::guid)
                         .filter(guid -> !guid.isEmpty())
                         .distinct()
                         .count()
                 > 1;
     }
 
-    Item item(Story story, Payload message) {
+    Item item(ItemContent story, Payload message) {
         Map<Mark, Long> own = new EnumMap<>(marksOf.getOrDefault(story, Map.of()));
         own.entrySet()
                 .removeIf(mark -> holders.getOrDefault(mark.getValue(), 0) > 1 && mark.getKey() != Mark.EVERYTHING);
@@ -131,7 +131,7 @@ final class Identities {
         return own.keySet().stream().filter(wanted).map(own::get).toList();
     }
 
-    private static Map<Mark, Long> marks(Story story) {
+    private static Map<Mark, Long> marks(ItemContent story) {
         Map<Mark, Long> marks = new EnumMap<>(Mark.class);
         put(marks, Mark.EVERYTHING, story.whole());
         if (!(story.guid() + story.link() + story.title() + story.body()).isEmpty()) {

@@ -48,8 +48,8 @@ final class JsonFeed {
     }
 
     /** Returns no more than so many, in the document's order. */
-    Map<Story, Piece> items(String url, int most) {
-        Map<Story, Piece> items = new LinkedHashMap<>();
+    Map<ItemContent, Piece> items(String url, int most) {
+        Map<ItemContent, Piece> items = new LinkedHashMap<>();
         list("items", most)
                 .filter(Member::isObject)
                 .forEach(item -> items.putIfAbsent(
@@ -58,7 +58,7 @@ final class JsonFeed {
         return items;
     }
 
-    private Story story(String json, String url) {
+    private ItemContent story(String json, String url) {
         Stream<String> attachments = list("attachments", MOST_MEMBERS)
                 .filter(Member::isObject)
                 .map(attachment -> new JsonFeed(attachment.text()).text("url"));
@@ -75,7 +75,7 @@ final class JsonFeed {
                 .distinct()
                 .collect(Collectors.joining("\n"));
         String date = Dialects.date(List.of(text("date_published"), text("date_modified")));
-        return new Story(text("id"), title(), link, link, date, body, Prose.tidy(json));
+        return new ItemContent(text("id"), title(), link, link, date, body, Prose.tidy(json));
     }
 
     private String text(String key) {

@@ -4,7 +4,7 @@ import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.feed.FeedPoller.Outline;
-import dev.tamis.connectors.feed.repair.Damage;
+import dev.tamis.connectors.feed.repair.Defect;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.XmlElement;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class Opml {
         if (!document.root().localName().equals("opml")) {
             throw Kind.MALFORMED.because(
                     "expected OPML, and the root element is <" + document.root().localName() + ">");
-        } else if (document.damage().contains(Damage.CUT_OFF)) {
+        } else if (document.damage().contains(Defect.CUT_OFF)) {
             throw Kind.MALFORMED.because("the OPML ends before </opml>, so feeds may be missing from it");
         }
         Map<String, String> titles = new LinkedHashMap<>();

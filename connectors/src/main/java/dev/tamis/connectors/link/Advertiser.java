@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * subscriptions are always registered before old ones are removed, so nothing wanted is ever uncovered. One thread runs
  * it.
  */
-final class Advertiser implements Duty.Work {
+final class Advertiser implements RetryLoop.Work {
     private static final int MOST_UNCOVERED = 1_000;
     private static final int REVIEWS_BETWEEN_ATTEMPTS = 10;
 

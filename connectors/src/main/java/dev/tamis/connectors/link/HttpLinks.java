@@ -51,8 +51,8 @@ public final class HttpLinks implements LinkCarrier {
         return new Link(
                 name,
                 advertiser,
-                new Duty(name + " (summary)", advertiser),
-                new Duty(name, new Receiver(end, upstream, advertiser::doubt, clock)));
+                new RetryLoop(name + " (summary)", advertiser),
+                new RetryLoop(name, new Receiver(end, upstream, advertiser::doubt, clock)));
     }
 
     @Override
@@ -60,7 +60,8 @@ public final class HttpLinks implements LinkCarrier {
         outbound.close();
     }
 
-    private record Link(String name, Advertiser advertiser, Duty advertising, Duty receiving) implements Running {
+    private record Link(String name, Advertiser advertiser, RetryLoop advertising, RetryLoop receiving)
+            implements Running {
         @Override
         public void wake() {
             advertiser.wake();
@@ -78,7 +79,10 @@ public final class HttpLinks implements LinkCarrier {
             try {
                 advertiser.withdraw();
             } catch (IOException | RuntimeException e) {
-                LOG.warn("The summary of {} stays upstream; delete its subscriber there. {}", name, Duty.describe(e));
+                LOG.warn(
+                        "The summary of {} stays upstream; delete its subscriber there. {}",
+                        name,
+                        RetryLoop.describe(e));
             }
         }
     }

@@ -8,7 +8,7 @@ import java.net.ProtocolException;
 import java.time.Clock;
 
 /** Reads a link's stream from its stored place, and hands each page to the broker. */
-record Receiver(LinkEnd end, Upstream upstream, Runnable onConnect, Clock clock) implements Duty.Work {
+record Receiver(LinkEnd end, Upstream upstream, Runnable onConnect, Clock clock) implements RetryLoop.Work {
     static final String ITSELF = "the URL leads to this broker itself, or to one that runs on a copy of its data";
 
     @Override

@@ -2,8 +2,8 @@ package dev.tamis.connectors.mail;
 
 import dev.tamis.broker.delivery.MailCarrier;
 import dev.tamis.broker.delivery.Verdict;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
@@ -49,7 +49,7 @@ public final class Mailer implements MailCarrier {
     private final SmtpServer server;
     private final Session session;
     private final Letters letters;
-    private final Workers sending = Pool.MAILING.start();
+    private final WorkerPool sending = Pools.MAILING.start();
 
     /** At most one for each thread. */
     private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();

@@ -20,17 +20,17 @@ public final class Download extends InputStream {
 
     private final HttpClientResponse response;
     private final Context loop;
-    private final Duration patience;
+    private final Duration timeout;
     private final BlockingQueue<AsyncResult<Buffer>> arrived = new LinkedBlockingQueue<>();
     private Buffer chunk = Buffer.buffer();
     private int position;
     private long bytes;
 
     /** Call it on the event loop. */
-    Download(HttpClientResponse response, Context loop, Duration patience) {
+    Download(HttpClientResponse response, Context loop, Duration timeout) {
         this.response = response;
         this.loop = loop;
-        this.patience = patience;
+        this.timeout = timeout;
         response.pause()
                 .handler(next -> arrived.add(Future.succeededFuture(next)))
                 .exceptionHandler(failure -> arrived.add(Future.failedFuture(failure)))
@@ -83,9 +83,9 @@ public final class Download extends InputStream {
     private Buffer next() throws IOException {
         loop.runOnContext(now -> response.fetch(1));
         try {
-            AsyncResult<Buffer> next = arrived.poll(patience.toMillis(), TimeUnit.MILLISECONDS);
+            AsyncResult<Buffer> next = arrived.poll(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (next == null) {
-                throw new SocketTimeoutException("nothing came for " + patience.toSeconds() + " s");
+                throw new SocketTimeoutException("nothing came for " + timeout.toSeconds() + " s");
             } else if (next.failed()) {
                 throw new IOException("the connection broke", next.cause());
             }

@@ -4,8 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.connectors.outbound.Proxies.Proxy;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -39,28 +39,28 @@ public final class Gate implements AutoCloseable {
 
     private final Targets targets;
     private final Proxies proxies;
-    private final Resolver resolver;
+    private final HostResolver resolver;
 
     // A lookup holds a thread, so requests for one host share one.
     private final Map<String, CompletableFuture<List<InetAddress>>> underWay = new ConcurrentHashMap<>();
-    private final Workers resolving = Pool.RESOLVING.start();
-    private final Workers retrying = Pool.RESOLVING_AGAIN.start();
+    private final WorkerPool resolving = Pools.RESOLVING.start();
+    private final WorkerPool retrying = Pools.RESOLVING_AGAIN.start();
     private final Cache<String, Boolean> unresolved = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(UNRESOLVED_REMEMBERED)
             .build();
 
-    public Gate(Targets targets, Resolver resolver) {
+    public Gate(Targets targets, HostResolver resolver) {
         this(targets, resolver, Proxies.NONE);
     }
 
-    public Gate(Targets targets, Resolver resolver, Proxies proxies) {
+    public Gate(Targets targets, HostResolver resolver, Proxies proxies) {
         this.proxies = proxies;
         this.targets = targets;
         this.resolver = resolver;
     }
 
-    /** Fails with {@link Barred} if the URL leads where requests may not go. */
+    /** Fails with {@link ForbiddenHost} if the URL leads where requests may not go. */
     CompletableFuture<Way> wayTo(HttpUrl url) {
         return CompletableFuture.completedFuture(url)
                 .thenApply(proxies::of)
@@ -74,7 +74,7 @@ public final class Gate implements AutoCloseable {
         return wayTo(HttpUrl.parse(what, url))
                 .orTimeout(VETTING_SECONDS, TimeUnit.SECONDS)
                 .handle((way, failure) -> {
-                    if (failure != null && Failures.unwrap(failure) instanceof Barred barred) {
+                    if (failure != null && FailureMessages.unwrap(failure) instanceof ForbiddenHost barred) {
                         throw Kind.MALFORMED.because(what + ": " + barred.getMessage());
                     }
                     return null;
@@ -92,13 +92,13 @@ public final class Gate implements AutoCloseable {
         String host = url.host();
         CompletableFuture<List<InetAddress>> target = addressesOf(host).exceptionally(failure -> {
             if (!targets.permitUnseen(host)) {
-                throw new CompletionException(Failures.unwrap(failure));
+                throw new CompletionException(FailureMessages.unwrap(failure));
             }
             return List.of();
         });
         return target.thenCompose(all -> {
             if (!all.stream().allMatch(address -> targets.permit(host, address))) {
-                throw new Barred(host);
+                throw new ForbiddenHost(host);
             }
             HttpUrl plain = all.isEmpty() || !NUMERIC.matcher(host).matches()
                     ? url
@@ -131,7 +131,7 @@ public final class Gate implements AutoCloseable {
                     .filter(address -> targets.permit(host, address))
                     .toList();
             if (permitted.isEmpty()) {
-                throw new Barred(host);
+                throw new ForbiddenHost(host);
             }
             return permitted;
         });

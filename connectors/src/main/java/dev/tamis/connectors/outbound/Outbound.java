@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tamis.broker.HttpUrl;
-import dev.tamis.broker.store.Pool;
+import dev.tamis.broker.store.Pools;
 import io.netty.handler.codec.DateFormatter;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -69,7 +69,7 @@ public final class Outbound implements AutoCloseable {
         this.gate = gate;
         this.timeout = timeout;
         vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(Pool.CLIENT_LOOPS)
+                .setEventLoopPoolSize(Pools.CLIENT_LOOPS)
                 .setUseDaemonThread(true)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         loop = vertx.getOrCreateContext();

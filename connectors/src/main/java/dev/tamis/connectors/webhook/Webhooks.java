@@ -7,9 +7,9 @@ import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.delivery.WebhookCarrier;
 import dev.tamis.broker.delivery.WebhookFormat;
-import dev.tamis.broker.store.Pool;
-import dev.tamis.broker.store.Workers;
-import dev.tamis.connectors.outbound.Failures;
+import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.store.WorkerPool;
+import dev.tamis.connectors.outbound.FailureMessages;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.connectors.outbound.Outbound.Answer;
@@ -32,7 +32,7 @@ public final class Webhooks implements WebhookCarrier {
     private final Gate gate;
     private final Outbound outbound;
     private final Clock clock;
-    private final Workers signing = Pool.SIGNING.start();
+    private final WorkerPool signing = Pools.SIGNING.start();
 
     public Webhooks(Gate gate, Duration timeout, Clock clock) {
         this(gate, timeout, clock, "localhost");
@@ -89,7 +89,7 @@ public final class Webhooks implements WebhookCarrier {
                         ? handshake(to).thenCompose(granted -> granted ? post.get() : completedFuture(answer))
                         : completedFuture(answer))
                 .handle((answer, failure) ->
-                        failure == null ? judge(answer) : Verdict.failed(Failures.describe(failure)));
+                        failure == null ? judge(answer) : Verdict.failed(FailureMessages.describe(failure)));
     }
 
     /** Most receivers of CloudEvents know no handshake, and some take any request for an event. So it is not sent first. */

@@ -200,7 +200,8 @@ class OutboundTest {
     /** Returns the body, or why there is none. */
     private String get(String url) {
         return outbound.get(HttpUrl.parse("it", url), Map.of(), 1_000)
-                .handle((answer, failure) -> failure == null ? answer.body().toString() : Failures.describe(failure))
+                .handle((answer, failure) ->
+                        failure == null ? answer.body().toString() : FailureMessages.describe(failure))
                 .join();
     }
 

@@ -16,7 +16,7 @@ public final class SoapChecks {
             for (XmlElement part : envelope.body().stream()
                     .flatMap(request -> request.children().stream())
                     .toList()) {
-                Lease.parse(part.text(), Instant.EPOCH);
+                Expiration.parse(part.text(), Instant.EPOCH);
                 Topics.read(part);
                 Filters.fromEnvelope(part, envelope.soap());
             }

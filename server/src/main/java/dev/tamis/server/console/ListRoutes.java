@@ -85,8 +85,8 @@ final class ListRoutes {
     /** Newest first. Only an empty page tells that there are no older ones. */
     private Future<Void> messages(Exchange exchange) {
         Parameters query = exchange.query();
-        return exchange.await(exchange.read(allotment -> overview.newest(
-                        exchange.caller(), before(query), query.limit(), query.flag("unmatched"), allotment)))
+        return exchange.await(exchange.read(reservation -> overview.newest(
+                        exchange.caller(), before(query), query.limit(), query.flag("unmatched"), reservation)))
                 .compose(messages -> send(
                         exchange,
                         messages.stream().mapToLong(StoredMessage::size).sum(),
@@ -101,8 +101,8 @@ final class ListRoutes {
     private Future<Void> notifications(Exchange exchange) {
         Parameters query = exchange.query();
         Inbox inbox = new Inbox(exchange.path("name"), mode(exchange.path("mode")));
-        return exchange.await(exchange.read(allotment ->
-                        inboxes.newest(exchange.caller(), inbox, before(query), query.limit(), PAGE_BYTES, allotment)))
+        return exchange.await(exchange.read(reservation -> inboxes.newest(
+                        exchange.caller(), inbox, before(query), query.limit(), PAGE_BYTES, reservation)))
                 .compose(page -> {
                     List<Notification> found = page.notifications();
                     return send(

@@ -22,11 +22,11 @@ public final class Api {
     private final Router router;
     private final Broker broker;
     private final Bodies bodies;
-    private final Traffic traffic;
+    private final RequestTracker traffic;
     private final Connections connections;
     private final List<String> operations = new ArrayList<>();
 
-    public Api(Vertx vertx, Broker broker, Bodies bodies, Traffic traffic, Connections connections) {
+    public Api(Vertx vertx, Broker broker, Bodies bodies, RequestTracker traffic, Connections connections) {
         this.connections = connections;
         this.traffic = traffic;
         this.router = Router.router(vertx);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>At the limit, the connection that has been longest without a request makes way. So idle ones cannot shut anybody out.
  */
 public final class Connections {
-    public static final Duration PATIENCE = Duration.ofSeconds(10);
+    public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** Some three times what an open stream takes. */
     private static final int HEAP_FOR_EACH = 32 << 10;
@@ -35,7 +35,7 @@ public final class Connections {
     private static final int UNFINISHED_SHARE = 16;
 
     private final int limit;
-    private final Duration patience;
+    private final Duration timeout;
     private final Map<HttpConnection, Watch> all = new ConcurrentHashMap<>();
 
     // Guarded by this, and in order of age.
@@ -44,9 +44,9 @@ public final class Connections {
     /** Those that are new or unfinished, with when their header is due by {@link System#nanoTime}. */
     private final Map<Watch, Long> deadlines = new LinkedHashMap<>();
 
-    public Connections(int limit, Duration patience) {
+    public Connections(int limit, Duration timeout) {
         this.limit = limit;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
     /** Leaves a quarter of the file descriptors to the database and to deliveries. */
@@ -65,7 +65,7 @@ public final class Connections {
         Watch watch = new Watch(connection);
         all.put(connection, watch);
         idle.add(watch);
-        deadlines.put(watch, System.nanoTime() + patience.toNanos());
+        deadlines.put(watch, System.nanoTime() + timeout.toNanos());
         connection.closeHandler(closed -> forget(watch));
         watch.channel.pipeline().addBefore("httpDecoder", null, watch);
         if (all.size() > limit) {
@@ -120,7 +120,7 @@ public final class Connections {
 
     private synchronized void noteUnfinished(Watch watch) {
         if (all.containsKey(watch.connection) && unfinished.add(watch)) {
-            deadlines.putIfAbsent(watch, System.nanoTime() + patience.toNanos());
+            deadlines.putIfAbsent(watch, System.nanoTime() + timeout.toNanos());
             if (unfinished.size() > Math.max(1, limit / UNFINISHED_SHARE)) {
                 drop(unfinished.iterator().next());
             }

@@ -6,7 +6,7 @@ import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.json.Requests;
 import dev.tamis.broker.local.Broker;
-import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Reservation;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -39,7 +39,7 @@ public final class Exchange {
     private final long administratorsBefore;
     private final Endpoint admission;
     private final List<Runnable> cleanups = new ArrayList<>(2);
-    private @Nullable Allotment allotment;
+    private @Nullable Reservation reservation;
     private @Nullable Caller caller;
     private @Nullable Parameters query;
 
@@ -108,8 +108,8 @@ public final class Exchange {
     }
 
     /** Reads messages within the readers' memory, and waits if that is short. Cancelling the result ends the read. */
-    public <T> CompletableFuture<T> read(Function<Allotment, CompletableFuture<T>> read) {
-        Allotment own = allotment();
+    public <T> CompletableFuture<T> read(Function<Reservation, CompletableFuture<T>> read) {
+        Reservation own = reservation();
         own.release();
         return own.retrying(() -> read.apply(own));
     }
@@ -159,7 +159,7 @@ public final class Exchange {
     public Future<Void> send(Rendering answer) {
         OptionalLong length = answer.length();
         if (length.orElse(Long.MAX_VALUE) <= SMALL_BYTES) {
-            Optional.ofNullable(allotment).ifPresent(held -> held.sending(this::abort));
+            Optional.ofNullable(reservation).ifPresent(held -> held.sending(this::abort));
             return response().end(Buffer.buffer(answer.next()));
         }
         length.ifPresentOrElse(
@@ -188,12 +188,12 @@ public final class Exchange {
         return Future.succeededFuture(this).compose(admission::answer);
     }
 
-    Allotment allotment() {
-        if (allotment == null) {
-            allotment = broker.inboxes().memory().allot(0);
-            cleanups.add(allotment::close);
+    Reservation reservation() {
+        if (reservation == null) {
+            reservation = broker.inboxes().memory().reserve(0);
+            cleanups.add(reservation::close);
         }
-        return allotment;
+        return reservation;
     }
 
     void countRequest() {

@@ -1,7 +1,7 @@
 package dev.tamis.server.http;
 
 import dev.tamis.broker.json.Rendering;
-import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Reservation;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /** Sends a rendering piece by piece, each when the socket has taken the last, and then frees the memory of its page. */
 public final class Outflow {
     private final Exchange exchange;
-    private final Allotment allotment;
+    private final Reservation reservation;
     private final Rendering rendering;
     private final Supplier<Future<byte[]>> pieces;
     private final Promise<Void> sent = Promise.promise();
@@ -19,7 +19,7 @@ public final class Outflow {
         this.exchange = exchange;
         this.rendering = rendering;
         this.pieces = pieces;
-        allotment = exchange.allotment();
+        reservation = exchange.reservation();
     }
 
     public static Future<Void> write(Exchange exchange, Rendering rendering) {
@@ -29,13 +29,13 @@ public final class Outflow {
     /** Each call of {@code pieces} takes the rendering's next, and returns what to send for it. */
     public static Future<Void> write(Exchange exchange, Rendering rendering, Supplier<Future<byte[]>> pieces) {
         Outflow outflow = new Outflow(exchange, rendering, pieces);
-        outflow.allotment.count(rendering.written());
+        outflow.reservation.count(rendering.written());
         outflow.proceed();
         return outflow.sent.future();
     }
 
     private void proceed() {
-        allotment.sending(exchange::abort);
+        reservation.sending(exchange::abort);
         Future.succeededFuture()
                 .compose(ready -> pieces.get())
                 .compose(piece -> piece.length == 0
@@ -47,7 +47,7 @@ public final class Outflow {
                         // Other connections get their turn in between.
                         exchange.later(this::proceed);
                     } else {
-                        allotment.release();
+                        reservation.release();
                         sent.complete();
                     }
                 });

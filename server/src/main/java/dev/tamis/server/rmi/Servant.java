@@ -8,7 +8,7 @@ import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.local.Broker;
-import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.publisher.Publishers;
 import dev.tamis.engine.read.Format;
@@ -114,9 +114,10 @@ public final class Servant implements RemoteBroker {
     public Page receive(String token, String subscriber, @Nullable String after, int limit, int seconds)
             throws RemoteException, RefusedException {
         // A body is returned as a string, which may take two bytes for each.
-        Allotment allotment = Connection.holdForAnswer(broker.inboxes().memory().allot(2));
+        Reservation reservation =
+                LimitedSocket.holdForAnswer(broker.inboxes().memory().reserve(2));
         Inboxes.Page page = call(token, caller -> {
-            Query query = query(after, limit, seconds).within(allotment);
+            Query query = query(after, limit, seconds).within(reservation);
             Inbox inbox = inbox(subscriber);
             return seconds == 0
                     ? read(caller, inbox, query)
@@ -176,7 +177,7 @@ public final class Servant implements RemoteBroker {
     @SuppressWarnings("CollectionUndefinedEquality") // Identity is meant.
     private CompletableFuture<Inboxes.Page> read(Caller caller, Inbox inbox, Query query) {
         CompletableFuture<Inboxes.Page> read =
-                query.allotment().retrying(() -> broker.inboxes().read(caller, inbox, query));
+                query.reservation().retrying(() -> broker.inboxes().read(caller, inbox, query));
         reads.add(read);
         if (stopping) {
             read.completeExceptionally(stopped());

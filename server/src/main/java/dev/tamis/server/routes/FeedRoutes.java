@@ -38,8 +38,8 @@ public final class FeedRoutes {
         AtomFeed feed = new AtomFeed(exchange.header("Host").orElse(""), name, link);
         Inbox inbox = new Inbox(name, Delivery.INBOX);
         int limit = query.limit();
-        return exchange.await(exchange.read(
-                        allotment -> inboxes.newest(exchange.caller(), inbox, before, limit, PAGE_BYTES, allotment)))
+        return exchange.await(exchange.read(reservation ->
+                        inboxes.newest(exchange.caller(), inbox, before, limit, PAGE_BYTES, reservation)))
                 .compose(page -> exchange.render(PAGE_BYTES, () -> feed.write(page)))
                 .compose(xml -> {
                     exchange.response()

@@ -14,7 +14,7 @@ import dev.tamis.broker.history.History.Page;
 import dev.tamis.broker.history.History.Window;
 import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Rendering;
-import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
@@ -60,16 +60,16 @@ public final class HistoryRoutes {
     /** Answers {@code GET /v1/messages}, whose path {@link MessageRoutes} mounts. */
     Future<Void> list(Exchange exchange) {
         Parameters query = exchange.query();
-        return exchange.await(exchange.read(allotment ->
-                        history.list(exchange.caller(), window(query, allotment), query.flag("unmatched"))))
+        return exchange.await(exchange.read(reservation ->
+                        history.list(exchange.caller(), window(query, reservation), query.flag("unmatched"))))
                 .compose(page -> send(exchange, page));
     }
 
     private Future<Void> preview(Exchange exchange) {
         return exchange.body(BODY_BYTES)
                 .compose(body -> exchange.render(body.length, () -> parse(exchange.caller(), body)))
-                .compose(preview ->
-                        exchange.await(exchange.read(allotment -> preview.apply(window(exchange.query(), allotment)))))
+                .compose(preview -> exchange.await(
+                        exchange.read(reservation -> preview.apply(window(exchange.query(), reservation)))))
                 .compose(page -> send(exchange, page));
     }
 
@@ -82,12 +82,12 @@ public final class HistoryRoutes {
         }
     }
 
-    private static Window window(Parameters query, Allotment allotment) {
+    private static Window window(Parameters query, Reservation reservation) {
         return new Window(
                 query.time("since").orElse(Instant.EPOCH),
                 query.one("after").map(Ids::cursor).orElse(0L),
                 query.limit(),
-                allotment);
+                reservation);
     }
 
     private static Future<Void> send(Exchange exchange, Page page) {

@@ -58,7 +58,7 @@ public final class InboxRoutes {
                 parameters.seconds("wait", LONGEST_WAIT));
         exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
         Future<Page> read =
-                query.patience().isZero() ? read(exchange, query) : held(exchange, reader -> read(exchange, query));
+                query.timeout().isZero() ? read(exchange, query) : held(exchange, reader -> read(exchange, query));
         return read.compose(page -> exchange.render(page.messageBytes(), () -> Rendering.of(json -> write(json, page))))
                 .compose(json -> exchange.json(200, json));
     }
@@ -83,7 +83,8 @@ public final class InboxRoutes {
     private Future<Page> read(Exchange exchange, Query query) {
         Caller caller = exchange.caller();
         Inbox inbox = inbox(exchange);
-        return waits.await(exchange, exchange.read(allotment -> inboxes.read(caller, inbox, query.within(allotment))));
+        return waits.await(
+                exchange, exchange.read(reservation -> inboxes.read(caller, inbox, query.within(reservation))));
     }
 
     /** Counts a stream or a waiting request against its subscriber's quota for as long as it lasts. */

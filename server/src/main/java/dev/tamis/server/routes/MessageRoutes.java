@@ -59,7 +59,7 @@ public final class MessageRoutes {
 
     private Future<Void> get(Exchange exchange) {
         long id = Ids.message(exchange.path("id"));
-        return exchange.await(exchange.read(allotment -> messages.get(exchange.caller(), id, allotment)))
+        return exchange.await(exchange.read(reservation -> messages.get(exchange.caller(), id, reservation)))
                 .compose(message -> exchange.json(200, json -> MessageJson.write(json, message)));
     }
 

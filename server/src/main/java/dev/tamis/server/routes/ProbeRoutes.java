@@ -4,7 +4,7 @@ import dev.tamis.broker.local.Broker;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Endpoint;
 import dev.tamis.server.http.Exchange;
-import dev.tamis.server.http.Traffic;
+import dev.tamis.server.http.RequestTracker;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -13,9 +13,9 @@ import java.util.Map;
 /** What supervisors and load balancers ask. */
 public final class ProbeRoutes {
     private final Broker broker;
-    private final Traffic traffic;
+    private final RequestTracker traffic;
 
-    public ProbeRoutes(Broker broker, Traffic traffic) {
+    public ProbeRoutes(Broker broker, RequestTracker traffic) {
         this.traffic = traffic;
         this.broker = broker;
     }

@@ -40,9 +40,10 @@ public final class RelayRoutes {
         String reader = exchange.query().one("broker").orElse("");
         OptionalLong start =
                 exchange.query().one("after").stream().mapToLong(Ids::cursor).findFirst();
-        RelayStream.Source source = (after, patience) -> waits.await(
+        RelayStream.Source source = (after, timeout) -> waits.await(
                 exchange,
-                exchange.read(allotment -> relays.read(exchange.caller(), name, reader, after, patience, allotment)));
+                exchange.read(
+                        reservation -> relays.read(exchange.caller(), name, reader, after, timeout, reservation)));
         return exchange.await(tenants.admitReader(exchange.caller(), name))
                 .compose(
                         admitted -> new RelayStream(exchange, source).run(start).andThen(ended -> admitted.leave()));

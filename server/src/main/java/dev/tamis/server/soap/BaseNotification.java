@@ -29,7 +29,7 @@ final class BaseNotification {
         this.sinks = sinks;
     }
 
-    CompletableFuture<Message> answer(Request request) {
+    CompletableFuture<SoapMessage> answer(SoapRequest request) {
         return switch (request.operation().localName()) {
             case "Subscribe" -> subscribe(request.withNewId());
             case "Renew" -> renew(request);
@@ -62,7 +62,7 @@ final class BaseNotification {
         return messages;
     }
 
-    private CompletableFuture<Message> subscribe(Request request) {
+    private CompletableFuture<SoapMessage> subscribe(SoapRequest request) {
         XmlElement subscribe = request.operation();
         Instant now = sinks.now();
         Function<String, Fault> failed = reason -> fault("SubscribeCreationFailedFault", reason);
@@ -98,7 +98,7 @@ final class BaseNotification {
         Optional<Instant> expires = subscribe
                 .child("InitialTerminationTime")
                 .flatMap(time -> termination(time, now, "UnacceptableInitialTerminationTimeFault"));
-        return Request.faulting(
+        return SoapRequest.faulting(
                         sinks.open(request.caller(), request.sink(style, to, Optional.empty()), condition, expires),
                         Map.of(Kind.UNPROCESSABLE, failed, Kind.CONFLICT, failed, Kind.MALFORMED, invalid))
                 .thenApply(opened -> PROTOCOL.message(
@@ -108,7 +108,7 @@ final class BaseNotification {
                         terminationTime(expires)));
     }
 
-    private CompletableFuture<Message> renew(Request request) {
+    private CompletableFuture<SoapMessage> renew(SoapRequest request) {
         Instant now = sinks.now();
         XmlElement time = request.operation()
                 .child("TerminationTime")
@@ -121,7 +121,7 @@ final class BaseNotification {
 
     private CompletableFuture<Void> managing(CompletableFuture<Void> result) {
         String tag = "r:ResourceUnknownFault" + Xml.attribute("xmlns:r", RESOURCES);
-        return Request.faulting(result, Map.of(Kind.NOT_FOUND, reason -> baseFault(tag, reason, List.of())));
+        return SoapRequest.faulting(result, Map.of(Kind.NOT_FOUND, reason -> baseFault(tag, reason, List.of())));
     }
 
     private String topic(XmlElement expression) {
@@ -166,13 +166,13 @@ final class BaseNotification {
         if (time.flag(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil")) {
             return Optional.empty();
         }
-        Lease lease = Lease.parse(time.text(), now)
+        Expiration lease = Expiration.parse(time.text(), now)
                 .filter(asked -> asked.isPossible(now))
                 .orElseThrow(() -> fault(
                         unacceptable,
                         time.localName() + " must be nil, a duration or a time, and end between now and the year 9999",
                         Xml.element("wsnt:MinimumTime", now.toString()),
-                        Xml.element("wsnt:MaximumTime", Lease.LATEST.toString())));
+                        Xml.element("wsnt:MaximumTime", Expiration.LATEST.toString())));
         return Optional.of(lease.until());
     }
 

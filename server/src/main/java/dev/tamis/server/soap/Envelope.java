@@ -68,7 +68,7 @@ record Envelope(SoapVersion soap, Addressing addressing, List<XmlElement> header
         return headers.stream().filter(block -> block.name().equals(wanted)).findFirst();
     }
 
-    Post reply(Message message) {
+    Post reply(SoapMessage message) {
         return seal(message, reference("ReplyTo").map(Reference::parameters).orElse(Xml.NONE));
     }
 
@@ -77,7 +77,7 @@ record Envelope(SoapVersion soap, Addressing addressing, List<XmlElement> header
         return seal(fault.message(soap, addressing), Xml.NONE);
     }
 
-    private Post seal(Message message, Xml parameters) {
+    private Post seal(SoapMessage message, Xml parameters) {
         Xml relation = header(addressing.namespace, "MessageID")
                 .map(id -> Xml.element("wsa:RelatesTo", id.text()))
                 .orElse(Xml.NONE);

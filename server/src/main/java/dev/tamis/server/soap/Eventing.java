@@ -32,7 +32,7 @@ final class Eventing {
         this.older = protocol == Protocol.EVENTING_2004;
     }
 
-    CompletableFuture<Message> answer(Request request) {
+    CompletableFuture<SoapMessage> answer(SoapRequest request) {
         return switch (request.operation().localName()) {
             case "Subscribe" -> subscribe(request.withNewId());
             case "Renew" -> renew(request);
@@ -40,17 +40,17 @@ final class Eventing {
                 managing(request, sinks.expiry(request.caller(), request.subscriber(), request.id()))
                         .thenApply(expiry -> protocol.message(
                                 "GetStatusResponse",
-                                granted(expiry.map(until -> new Lease(until, false)), sinks.now())));
+                                granted(expiry.map(until -> new Expiration(until, false)), sinks.now())));
             case "Unsubscribe" ->
                 managing(request, sinks.close(request.caller(), request.subscriber(), request.id()))
                         .thenApply(closed -> older
-                                ? new Message(protocol.action("UnsubscribeResponse"), Xml.NONE)
+                                ? new SoapMessage(protocol.action("UnsubscribeResponse"), Xml.NONE)
                                 : protocol.message("UnsubscribeResponse"));
             default -> throw request.envelope().unsupported();
         };
     }
 
-    private CompletableFuture<Message> subscribe(Request request) {
+    private CompletableFuture<SoapMessage> subscribe(SoapRequest request) {
         XmlElement subscribe = request.operation();
         Instant now = sinks.now();
         Function<String, Fault> unusable = reason -> fault(older ? "InvalidMessage" : "UnusableEPR", reason);
@@ -67,10 +67,13 @@ final class Eventing {
                 to.parameters(),
                 endTo.map(Reference::parameters).orElse(Xml.NONE));
         Definition condition = condition(request);
-        Optional<Lease> lease = lease(subscribe, now);
-        return Request.faulting(
+        Optional<Expiration> lease = lease(subscribe, now);
+        return SoapRequest.faulting(
                         sinks.open(
-                                request.caller(), request.sink(style, to, endTo), condition, lease.map(Lease::until)),
+                                request.caller(),
+                                request.sink(style, to, endTo),
+                                condition,
+                                lease.map(Expiration::until)),
                         Map.of(
                                 Kind.UNPROCESSABLE,
                                 unusable,
@@ -84,20 +87,20 @@ final class Eventing {
                         granted(lease, now)));
     }
 
-    private CompletableFuture<Message> renew(Request request) {
+    private CompletableFuture<SoapMessage> renew(SoapRequest request) {
         Instant now = sinks.now();
-        Optional<Lease> lease = lease(request.operation(), now);
+        Optional<Expiration> lease = lease(request.operation(), now);
         CompletableFuture<Void> renewed =
-                sinks.renew(request.caller(), request.subscriber(), request.id(), lease.map(Lease::until));
+                sinks.renew(request.caller(), request.subscriber(), request.id(), lease.map(Expiration::until));
         Function<String, Fault> unable = reason -> fault(Fault.Code.RECEIVER, "UnableToRenew", reason);
         return (older
-                        ? Request.faulting(renewed, Map.of(Kind.NOT_FOUND, unable, Kind.CONFLICT, unable))
+                        ? SoapRequest.faulting(renewed, Map.of(Kind.NOT_FOUND, unable, Kind.CONFLICT, unable))
                         : managing(request, renewed))
                 .thenApply(done -> protocol.message("RenewResponse", granted(lease, now)));
     }
 
-    private <T> CompletableFuture<T> managing(Request request, CompletableFuture<T> result) {
-        return Request.faulting(
+    private <T> CompletableFuture<T> managing(SoapRequest request, CompletableFuture<T> result) {
+        return SoapRequest.faulting(
                 result,
                 Map.of(
                         Kind.NOT_FOUND,
@@ -138,7 +141,7 @@ final class Eventing {
     }
 
     /** A filter of another specification, such as WS-Management's, is refused: ignoring it would deliver everything. */
-    private Definition condition(Request request) {
+    private Definition condition(SoapRequest request) {
         List<XmlElement> filters = request.operation().children().stream()
                 .filter(child -> child.localName().equals("Filter"))
                 .toList();
@@ -162,27 +165,27 @@ final class Eventing {
     }
 
     /** Returns nothing for a subscription that never expires. */
-    private Optional<Lease> lease(XmlElement operation, Instant now) {
+    private Optional<Expiration> lease(XmlElement operation, Instant now) {
         Optional<XmlElement> expires = operation.child("Expires");
         if (expires.isEmpty()) {
-            return older ? Optional.of(new Lease(now.plus(UNASKED), true)) : Optional.empty();
+            return older ? Optional.of(new Expiration(now.plus(UNASKED), true)) : Optional.empty();
         }
         Supplier<Fault> invalid = () -> fault(
                 older ? "InvalidExpirationTime" : "UnsupportedExpirationValue",
                 "Expires must be a duration or a time, and end between now and the year 9999");
-        Lease asked = Lease.parse(expires.get().text(), now).orElseThrow(invalid);
+        Expiration asked = Expiration.parse(expires.get().text(), now).orElseThrow(invalid);
         if (asked.isPossible(now)) {
             return Optional.of(asked);
         } else if (!older && asked.relative() && asked.until().equals(now)) {
             return Optional.empty();
         } else if (!older && expires.get().flag("", "BestEffort")) {
-            return Optional.of(
-                    new Lease(asked.until().isAfter(now) ? Lease.LATEST : now.plusSeconds(1), asked.relative()));
+            return Optional.of(new Expiration(
+                    asked.until().isAfter(now) ? Expiration.LATEST : now.plusSeconds(1), asked.relative()));
         }
         throw invalid.get();
     }
 
-    private Xml granted(Optional<Lease> lease, Instant now) {
+    private Xml granted(Optional<Expiration> lease, Instant now) {
         Optional<String> text = lease.map(given -> given.text(now));
         return older
                 ? text.map(expires -> Xml.element("wse:Expires", expires)).orElse(Xml.NONE)

@@ -55,9 +55,10 @@ final class Fault extends RuntimeException {
         return soap == SoapVersion.V1_2 && code == Code.SENDER ? 400 : 500;
     }
 
-    Message message(SoapVersion soap, Addressing addressing) {
+    SoapMessage message(SoapVersion soap, Addressing addressing) {
         String general = addressing.namespace + (addressing == Addressing.V2005 ? "/soap/fault" : "/fault");
-        return new Message(Objects.requireNonNullElse(action, general), soap == SoapVersion.V1_1 ? older() : newer());
+        return new SoapMessage(
+                Objects.requireNonNullElse(action, general), soap == SoapVersion.V1_1 ? older() : newer());
     }
 
     /** SOAP 1.1 has no subcodes, and the specifications put theirs in the code's place. */

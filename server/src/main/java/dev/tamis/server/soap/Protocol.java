@@ -55,7 +55,7 @@ enum Protocol {
                 + (message.endsWith("Response") ? message : message + "Request");
     }
 
-    Message message(String localName, Xml... content) {
-        return new Message(action(localName), Xml.element(tag(localName), content));
+    SoapMessage message(String localName, Xml... content) {
+        return new SoapMessage(action(localName), Xml.element(tag(localName), content));
     }
 }

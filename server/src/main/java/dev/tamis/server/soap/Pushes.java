@@ -23,7 +23,7 @@ final class Pushes implements Sink.Composer {
         Style style = Style.parse(sink.style());
         Payload payload = notification.message().payload();
         Event event = Event.of(payload);
-        Message message = new Message(actionOf(payload, event.root()), event.markup());
+        SoapMessage message = new SoapMessage(actionOf(payload, event.root()), event.markup());
         if (style.wrapped()) {
             message = style.protocol() == Protocol.NOTIFICATION ? notify(sink, style, payload, message) : wrap(message);
         }
@@ -36,7 +36,7 @@ final class Pushes implements Sink.Composer {
         Style style = Style.parse(sink.style());
         Protocol protocol = style.protocol();
         boolean failed = ending == Ending.UNDELIVERABLE;
-        Message message = protocol.message(
+        SoapMessage message = protocol.message(
                 "SubscriptionEnd",
                 protocol == Protocol.EVENTING_2004
                         ? Xml.element("wse:SubscriptionManager", style.managerReference(sink.id()))
@@ -61,14 +61,14 @@ final class Pushes implements Sink.Composer {
                 .orElse("urn:tamis:notification");
     }
 
-    private static Message wrap(Message event) {
+    private static SoapMessage wrap(SoapMessage event) {
         Protocol protocol = Protocol.EVENTING_2011;
-        return new Message(
+        return new SoapMessage(
                 protocol.action("WrappedSinkPortType/NotifyEvent"),
                 Xml.element(protocol.tag("Notify") + Xml.attribute("actionURI", event.action()), event.body()));
     }
 
-    private static Message notify(Sink sink, Style style, Payload payload, Message event) {
+    private static SoapMessage notify(Sink sink, Style style, Payload payload, SoapMessage event) {
         Xml topic = Stream.concat(Stream.of(style.topic()), payload.topics().stream())
                 .flatMap(name -> Topics.write(name).stream())
                 .findFirst()

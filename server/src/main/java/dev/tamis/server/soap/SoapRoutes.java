@@ -13,7 +13,7 @@ import dev.tamis.engine.read.XmlElement;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Problems;
-import dev.tamis.server.http.Traffic;
+import dev.tamis.server.http.RequestTracker;
 import dev.tamis.server.routes.PublishRequest;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import io.vertx.core.Future;
@@ -36,12 +36,12 @@ public final class SoapRoutes {
             Kind.UNAUTHENTICATED, Kind.FORBIDDEN, Kind.TOO_LARGE, Kind.UNSUPPORTED, Kind.TOO_MANY, Kind.UNAVAILABLE);
 
     private final Broker broker;
-    private final Traffic traffic;
+    private final RequestTracker traffic;
     private final int notifyBytes;
     private final @Nullable String publicUrl;
 
     /** Without a public URL, the broker is where each request's {@code Host} says. */
-    public SoapRoutes(Broker broker, Traffic traffic, int messageBytes, @Nullable String publicUrl) {
+    public SoapRoutes(Broker broker, RequestTracker traffic, int messageBytes, @Nullable String publicUrl) {
         this.broker = broker;
         this.traffic = traffic;
         this.notifyBytes = (int) Math.min(Integer.MAX_VALUE, (long) messageBytes + REQUEST_BYTES);
@@ -144,7 +144,7 @@ public final class SoapRoutes {
             }
             String own =
                     caller instanceof Caller.Subscriber holder ? holder.name() : SubscriptionEntry.DEFAULT_SUBSCRIBER;
-            Request request = new Request(
+            SoapRequest request = new SoapRequest(
                     caller,
                     envelope,
                     operation,

@@ -73,8 +73,8 @@ class ConnectionsTest {
         assertThat(handled.get()).isEqualTo(100);
     }
 
-    private Connections start(int limit, Duration patience) {
-        Connections connections = new Connections(limit, patience);
+    private Connections start(int limit, Duration timeout) {
+        Connections connections = new Connections(limit, timeout);
         vertx.setPeriodic(20, tick -> connections.dropLate());
         port = vertx.createHttpServer(new HttpServerOptions().setHttp2ClearTextEnabled(false))
                 .connectionHandler(connections::open)

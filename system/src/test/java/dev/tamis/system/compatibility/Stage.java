@@ -51,8 +51,8 @@ final class Stage implements AutoCloseable {
 
     private final Clock clock;
     private final HttpFront front;
-    /** Where the ids leapt to as this broker started, and from where. */
-    private final Map.Entry<Long, Long> leap;
+    /** Where the ids jumped to as this broker started, and from where. */
+    private final Map.Entry<Long, Long> jump;
 
     /** The route is as in "GET /healthz". */
     record Request(String token, String route, String body, Map<String, String> headers) {
@@ -72,7 +72,7 @@ final class Stage implements AutoCloseable {
         clock = Clock.fixed(time, ZoneOffset.UTC);
         broker = Broker.open(
                 new Broker.Options(database, ADMIN, Settings.DEFAULT.withClock(clock), SEGMENTS, Retention.DEFAULT, 1));
-        leap = Jdbi.create(database.source())
+        jump = Jdbi.create(database.source())
                 .withHandle(sql -> sql.select("SELECT landed, entry_before FROM leaps ORDER BY landed DESC LIMIT 1")
                         .map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))
                         .findOne()
@@ -99,14 +99,14 @@ final class Stage implements AutoCloseable {
         }
     }
 
-    /** Sends a request whose answer is kept or compared. Ids are shown as they would be without the start's leap. */
+    /** Sends a request whose answer is kept or compared. Ids are shown as they would be without the start's jump. */
     Answer ask(Request request) throws IOException {
         Answer answer = send(request);
         String body = Pattern.compile("\"(\\d{16})\"")
                 .matcher(answer.body().toString())
                 .replaceAll(found -> {
                     long id = Long.parseLong(found.group(1));
-                    return "\"" + (id >= leap.getKey() ? id - leap.getKey() + leap.getValue() : id) + "\"";
+                    return "\"" + (id >= jump.getKey() ? id - jump.getKey() + jump.getValue() : id) + "\"";
                 });
         return new Answer(answer.status(), JSON.readTree(body));
     }

@@ -91,7 +91,7 @@ class CrashTest {
         } finally {
             server.start();
         }
-        // On a slow machine the doubt about a commit can outlast the broker's patience, and then it halts.
+        // On a slow machine the doubt about a commit can outlast the broker's timeout, and then it halts.
         long before = clients.accepted.get();
         Children.await(
                 () -> clients.accepted.get() > before + 20 || !broker.process().isAlive(), broker::log);

@@ -33,7 +33,7 @@ class PressureTest {
     private static final int STREAMS = Integer.getInteger("tamis.streams", 200);
     private static final int FLOOD_SECONDS = Integer.getInteger("tamis.flood", 2);
     private static final int MEGABYTE = 1_000_000;
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** However slow the machine, these are several times the bodies that the broker may hold. */
     private static final int FEWEST_BATCHES = 800;
@@ -149,7 +149,7 @@ class PressureTest {
     private static String accepted(Victim broker, byte[] body) throws IOException {
         long start = System.nanoTime();
         HttpResponse<String> answer = broker.send("POST /v1/messages", body, BodyHandlers.ofString());
-        while (answer.statusCode() == 503 && System.nanoTime() - start < PATIENCE.toNanos()) {
+        while (answer.statusCode() == 503 && System.nanoTime() - start < TIMEOUT.toNanos()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
             answer = broker.send("POST /v1/messages", body, BodyHandlers.ofString());
         }

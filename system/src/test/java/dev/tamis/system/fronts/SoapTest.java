@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Notification;
 import dev.tamis.broker.inbox.Inboxes;
-import dev.tamis.broker.log.Allotment;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.system.fronts.Soap.Answer;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.net.URI;
@@ -109,7 +109,7 @@ class SoapTest extends SiteTest {
                         Long.MAX_VALUE,
                         9,
                         1 << 20,
-                        Allotment.uncounted())
+                        Reservation.uncounted())
                 .join()
                 .notifications();
         assertThat(notifications).hasSameSizeAs(messages).allSatisfy(notification -> {

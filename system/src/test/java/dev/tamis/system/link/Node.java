@@ -14,7 +14,7 @@ import dev.tamis.client.Publication;
 import dev.tamis.client.Subscription;
 import dev.tamis.connectors.link.HttpLinks;
 import dev.tamis.connectors.outbound.Gate;
-import dev.tamis.connectors.outbound.Resolver;
+import dev.tamis.connectors.outbound.HostResolver;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
@@ -43,7 +43,7 @@ import java.util.stream.Stream;
 /** One broker of an overlay, used over HTTP alone. Every link to it goes through a line of its own. */
 final class Node implements AutoCloseable {
     private static final String TOKEN = "the-administrator";
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -68,7 +68,7 @@ final class Node implements AutoCloseable {
 
     static void eventually(String what, BooleanSupplier condition) {
         for (long start = System.nanoTime(); !condition.getAsBoolean(); LockSupport.parkNanos(30_000_000)) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).as(what).isLessThan(PATIENCE);
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).as(what).isLessThan(TIMEOUT);
         }
     }
 
@@ -94,7 +94,7 @@ final class Node implements AutoCloseable {
     /** Starts it in this process. */
     Node start() {
         Broker broker = Broker.open(new Broker.Options(database, TOKEN, settings).withRetention(retention));
-        Gate gate = new Gate(new Targets(List.of("127.0.0.1/32")), Resolver.SYSTEM);
+        Gate gate = new Gate(new Targets(List.of("127.0.0.1/32")), HostResolver.SYSTEM);
         broker.links().attach(new HttpLinks(gate, review, Clock.systemUTC()));
         HttpFront front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20));
         return started(front.port(), () -> {

@@ -43,13 +43,13 @@ public final class Decoding {
     }
 
     /** Returns the text without a byte-order mark. */
-    public static String text(byte[] bytes, @Nullable Charset served, Set<Damage> damage) {
+    public static String text(byte[] bytes, @Nullable Charset served, Set<Defect> damage) {
         Charset wide = wide(bytes);
         String text = wide != null ? new String(bytes, wide) : narrow(bytes, served, damage);
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 
-    private static String narrow(byte[] bytes, @Nullable Charset served, Set<Damage> damage) {
+    private static String narrow(byte[] bytes, @Nullable Charset served, Set<Defect> damage) {
         Matcher declaration = DECLARED.matcher(new String(bytes, 0, Math.min(bytes.length, HEAD_BYTES), ISO_8859_1));
         Stream<Charset> declared = declaration.find() ? named(declaration.group(1)).stream() : Stream.empty();
         List<Charset> labels = Stream.concat(declared, Stream.ofNullable(served))
@@ -58,7 +58,7 @@ public final class Decoding {
                 .map(Decoding::superset)
                 .toList();
         if (isDamagedUtf8(bytes)) {
-            damage.add(Damage.ENCODING);
+            damage.add(Defect.ENCODING);
             return mixed(bytes);
         }
         // Escape-based encodings such as ISO-2022-JP use only the bytes of ASCII.
@@ -68,13 +68,13 @@ public final class Decoding {
             String text = strictly(bytes, charset);
             if (text != null) {
                 if (!labels.isEmpty() && !labels.contains(charset)) {
-                    damage.add(Damage.ENCODING);
+                    damage.add(Defect.ENCODING);
                 }
                 return text;
             }
         }
         if (!ascii) {
-            damage.add(Damage.ENCODING);
+            damage.add(Defect.ENCODING);
         }
         Charset label = labels.stream()
                 .filter(other -> !other.equals(UTF_8))

@@ -12,10 +12,10 @@ final class Escapes {
 
     private final StringBuilder out;
     private final Set<String> entities;
-    private final Set<Damage> damage;
+    private final Set<Defect> damage;
 
     /** Takes the names of the entities that the document declares. */
-    Escapes(StringBuilder out, Set<String> entities, Set<Damage> damage) {
+    Escapes(StringBuilder out, Set<String> entities, Set<Defect> damage) {
         this.out = out;
         this.entities = entities;
         this.damage = damage;
@@ -29,7 +29,7 @@ final class Escapes {
             if (c == '&' && reference.region(i, text.length()).lookingAt() && reference(reference)) {
                 i = reference.end() - 1;
             } else if (c == '&') {
-                damage.add(Damage.AMPERSAND);
+                damage.add(Defect.AMPERSAND);
                 out.append("&amp;");
             } else if (c == '<' || c == '>' || c == '"') {
                 out.append("&#").append((int) c).append(';');
@@ -61,7 +61,7 @@ final class Escapes {
             return false;
         } else if (Character.isBmpCodePoint(point) && Character.isSurrogate((char) point)) {
             // Some writers give an emoji as its two halves. Written raw, they join; one alone cannot be encoded.
-            damage.add(Damage.CHARACTER);
+            damage.add(Defect.CHARACTER);
             out.append((char) point);
         } else {
             out.append("&#")
@@ -75,7 +75,7 @@ final class Escapes {
         if ((c >= ' ' && c < 0xFFFE) || c == '\n' || c == '\r' || c == '\t') {
             return c;
         }
-        damage.add(Damage.CHARACTER);
+        damage.add(Defect.CHARACTER);
         return ' ';
     }
 }

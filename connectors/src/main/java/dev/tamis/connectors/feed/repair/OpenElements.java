@@ -64,10 +64,10 @@ final class OpenElements {
 
     private final StringBuilder out;
     private final Escapes escapes;
-    private final Set<Damage> damage;
+    private final Set<Defect> damage;
     private final Deque<Open> open = new ArrayDeque<>();
 
-    OpenElements(StringBuilder out, Escapes escapes, Set<Damage> damage) {
+    OpenElements(StringBuilder out, Escapes escapes, Set<Defect> damage) {
         this.out = out;
         this.escapes = escapes;
         this.damage = damage;
@@ -96,11 +96,11 @@ final class OpenElements {
 
     void start(String name, Map<String, String> attributes, boolean empty) {
         if (!open.isEmpty() && open.peek().isItem() && open.peek().name.equals(name)) {
-            damage.add(Damage.MARKUP);
+            damage.add(Defect.MARKUP);
             endInnermost();
         }
         if (open.size() == DEEPEST) {
-            damage.add(Damage.MARKUP);
+            damage.add(Defect.MARKUP);
             out.append(' ');
             return;
         }
@@ -133,7 +133,7 @@ final class OpenElements {
     /** Ends the innermost element of that name, and all within it. If there is none, the tag is dropped. */
     void end(String name) {
         if (!open.element().name.equals(name)) {
-            damage.add(Damage.MARKUP);
+            damage.add(Defect.MARKUP);
         }
         open.stream()
                 .filter(element -> element.name.equalsIgnoreCase(name))
@@ -173,7 +173,7 @@ final class OpenElements {
         String prefix = name.substring(0, Math.max(0, name.indexOf(':')));
         if (!Set.of("", "xml", "xmlns").contains(prefix)
                 && open.stream().noneMatch(outer -> outer.prefixes.contains(prefix))) {
-            damage.add(Damage.PREFIX);
+            damage.add(Defect.PREFIX);
             element.prefixes.add(prefix);
             attributes.put(XMLNS + prefix, CUSTOMARY.getOrDefault(prefix, "urn:undeclared:" + prefix));
         }

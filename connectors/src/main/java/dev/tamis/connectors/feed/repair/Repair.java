@@ -36,7 +36,7 @@ public final class Repair {
 
     private final String text;
     private final CharSequence rationed;
-    private final Set<Damage> damage;
+    private final Set<Defect> damage;
     private final StringBuilder out = new StringBuilder();
     private final Set<String> entities = new HashSet<>();
     private final Escapes escapes;
@@ -44,7 +44,7 @@ public final class Repair {
     private final Matcher matcher;
     private int at;
 
-    private Repair(String text, Set<Damage> damage) {
+    private Repair(String text, Set<Defect> damage) {
         this.text = text;
         this.rationed = new Rationed(text);
         this.damage = damage;
@@ -58,7 +58,7 @@ public final class Repair {
      *
      * @throws MalformedInput if that is too much work
      */
-    public static Optional<String> of(String text, Set<Damage> damage) {
+    public static Optional<String> of(String text, Set<Defect> damage) {
         return new Repair(text, damage).document();
     }
 
@@ -77,10 +77,10 @@ public final class Repair {
             step();
         }
         if (!elements.isEmpty()) {
-            damage.add(Damage.CUT_OFF);
+            damage.add(Defect.CUT_OFF);
             elements.endAll();
         } else if (hasText(at, text.length())) {
-            damage.add(Damage.TEXT_AFTER);
+            damage.add(Defect.TEXT_AFTER);
         }
         return Optional.of(out.toString());
     }
@@ -88,7 +88,7 @@ public final class Repair {
     /** Keeps the plain entities of a DOCTYPE, and nothing else. */
     private void prolog() {
         if (hasText(0, at) || text.lastIndexOf("<?xml ", at) > text.indexOf('<')) {
-            damage.add(Damage.TEXT_BEFORE);
+            damage.add(Defect.TEXT_BEFORE);
         }
         StringBuilder declarations = new StringBuilder();
         for (Matcher entity = ENTITY.matcher(rationed).region(0, at); entity.find(); ) {
@@ -117,7 +117,7 @@ public final class Repair {
         } else if (!declaration() && !startTag()) {
             // A tag that was cut off is no further damage.
             if (find(">") < text.length()) {
-                damage.add(Damage.MARKUP);
+                damage.add(Defect.MARKUP);
             }
             escapes.text("<");
             at++;
@@ -130,7 +130,7 @@ public final class Repair {
         String section = text.substring(at, end);
         int fieldEnd = elements.endOfFieldIn(section);
         if (fieldEnd >= 0 && (end == text.length() || section.indexOf("<![CDATA[", fieldEnd) >= 0)) {
-            damage.add(Damage.MARKUP);
+            damage.add(Defect.MARKUP);
             escapes.section(section.substring(0, fieldEnd) + "]]>");
             at += fieldEnd;
         } else if (end < text.length()) {
@@ -175,7 +175,7 @@ public final class Repair {
         if (plain != null && !plain.contains(matcher.group("quote"))) {
             return plain;
         }
-        damage.add(Damage.MARKUP);
+        damage.add(Defect.MARKUP);
         for (String form : new String[] {"plain", "marked", "loose", "bare"}) {
             if (matcher.group(form) != null) {
                 return matcher.group(form);

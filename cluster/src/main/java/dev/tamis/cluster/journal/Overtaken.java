@@ -1,8 +1,0 @@
-package dev.tamis.cluster.journal;
-
-/** The journal has moved on under another dispatcher, or another epoch, so the work in hand is of no use. */
-public final class Overtaken extends RuntimeException {
-    public Overtaken(String how) {
-        super(how);
-    }
-}
