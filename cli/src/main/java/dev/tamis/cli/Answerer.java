@@ -3,7 +3,6 @@ package dev.tamis.cli;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.condition.Result;
-import dev.tamis.engine.read.MalformedInput;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -20,22 +19,8 @@ record Answerer(Engine<Name> engine, Map<String, String> headers, Set<String> to
         NOTHING
     }
 
-    void answer(Task task, Answers answers) {
-        if (task instanceof Task.Match match) {
-            try {
-                answer(match, engine.match(match.piece().payload(headers, topics)), answers);
-            } catch (MalformedInput refusal) {
-                answer(Task.Complaint.of(match.source(), match.piece().placeInSource(refusal)), answers);
-            }
-        } else if (task instanceof Task.Complaint complaint) {
-            answers.tally().unreadable++;
-            answers.tell(complaint.line());
-        } else if (task instanceof Task.Warning warning) {
-            answers.tell(warning.line());
-        }
-    }
-
-    private void answer(Task.Match match, Outcome<Name> outcome, Answers answers) {
+    void answer(Task.Match match, Answers answers) {
+        Outcome<Name> outcome = engine.match(match.piece().payload(headers, topics));
         Tally tally = answers.tally();
         tally.messages++;
         tally.matched += Math.min(outcome.size(), 1);

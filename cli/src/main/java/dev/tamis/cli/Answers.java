@@ -1,10 +1,12 @@
 package dev.tamis.cli;
 
 import dev.tamis.cli.shell.Screen;
+import dev.tamis.engine.read.MalformedInput;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** The answers to a run of tasks, held until it is their turn to be shown. One thread uses it at a time. */
 final class Answers {
@@ -23,6 +25,22 @@ final class Answers {
     /** Returns roughly how many bytes are held. */
     long size() {
         return length + remarkCharacters;
+    }
+
+    /** Answers a task. The answerer throws {@link MalformedInput} for a message that it cannot take. */
+    void answer(Task task, BiConsumer<Task.Match, Answers> answerer) {
+        if (task instanceof Task.Match match) {
+            try {
+                answerer.accept(match, this);
+            } catch (MalformedInput refusal) {
+                answer(Task.Complaint.of(match.source(), match.piece().placeInSource(refusal)), answerer);
+            }
+        } else if (task instanceof Task.Complaint complaint) {
+            tally.unreadable++;
+            tell(complaint.line());
+        } else if (task instanceof Task.Warning warning) {
+            tell(warning.line());
+        }
     }
 
     Answers print(byte[] bytes) {

@@ -8,7 +8,6 @@ import dev.tamis.engine.explain.ExplanationJson;
 import dev.tamis.engine.explain.ExplanationText;
 import dev.tamis.engine.explain.FullExplanation;
 import dev.tamis.engine.language.Definition;
-import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.variables.Context;
 import java.io.IOException;
@@ -31,23 +30,7 @@ record Explanations(
     /** A subscription, with its subscriber's scope and context. */
     record Subject(Definition definition, @Nullable Definition scope, Context context) {}
 
-    void answer(Task task, Answers answers) {
-        if (task instanceof Task.Match match) {
-            try {
-                explain(match, answers);
-                answers.tally().messages++;
-            } catch (MalformedInput refusal) {
-                answer(Task.Complaint.of(match.source(), match.piece().placeInSource(refusal)), answers);
-            }
-        } else if (task instanceof Task.Complaint complaint) {
-            answers.tally().unreadable++;
-            answers.tell(complaint.line());
-        } else if (task instanceof Task.Warning warning) {
-            answers.tell(warning.line());
-        }
-    }
-
-    private void explain(Task.Match match, Answers answers) {
+    void answer(Task.Match match, Answers answers) {
         Payload message = match.piece().payload(headers, topics);
         Instant now = Instant.now();
         String source = match.source().name().equals(Source.STANDARD_INPUT)
@@ -66,6 +49,7 @@ record Explanations(
                                     : ExplanationText.of(explanation, heading, source + ", message " + match.n()))
                     .print('\n');
         });
+        answers.tally().messages++;
     }
 
     private static String json(Task.Match match, String name, FullExplanation explanation) {

@@ -10,7 +10,6 @@ import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -51,20 +50,9 @@ final class PartitionPlan {
                 .toList();
     }
 
-    void answer(Task task, Answers answers) {
-        if (task instanceof Task.Match match) {
-            try {
-                send(match.piece().payload(options.headers(), options.topics()));
-                answers.tally().messages++;
-            } catch (MalformedInput refusal) {
-                answer(Task.Complaint.of(match.source(), match.piece().placeInSource(refusal)), answers);
-            }
-        } else if (task instanceof Task.Complaint complaint) {
-            answers.tally().unreadable++;
-            answers.tell(complaint.line());
-        } else if (task instanceof Task.Warning warning) {
-            answers.tell(warning.line());
-        }
+    void answer(Task.Match match, Answers answers) {
+        send(match.piece().payload(options.headers(), options.topics()));
+        answers.tally().messages++;
     }
 
     String json() {

@@ -32,7 +32,7 @@ final class Pipeline implements SourceFeeder.Receiver, AutoCloseable {
 
     private record Part(Answers answers, int end) {}
 
-    private final BiConsumer<Task, Answers> answerer;
+    private final BiConsumer<Task.Match, Answers> answerer;
     private final Screen screen;
     private final @Nullable ExecutorService workers;
     private final int maxPending;
@@ -46,7 +46,7 @@ final class Pipeline implements SourceFeeder.Receiver, AutoCloseable {
     private @Nullable Name sourceName;
 
     /** With one thread, that is the caller's. */
-    Pipeline(BiConsumer<Task, Answers> answerer, Screen screen, int threads) {
+    Pipeline(BiConsumer<Task.Match, Answers> answerer, Screen screen, int threads) {
         this.answerer = answerer;
         this.screen = screen;
         workers = threads > 1 ? Executors.newFixedThreadPool(threads) : null;
@@ -123,7 +123,7 @@ final class Pipeline implements SourceFeeder.Receiver, AutoCloseable {
         Answers answers = new Answers();
         int next = from;
         while (next < tasks.size() && answers.size() < MAX_ANSWER_BYTES) {
-            answerer.accept(tasks.get(next++), answers);
+            answers.answer(tasks.get(next++), answerer);
         }
         return new Part(answers, next);
     }

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.deser.std.FromStringDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.tamis.broker.Notification;
+import dev.tamis.broker.Origin;
 import dev.tamis.broker.StoredMessage;
 import java.io.IOException;
 import java.time.Instant;
@@ -34,6 +35,7 @@ public final class Binding {
             .addModule(new SimpleModule()
                     .addDeserializer(Instant.class, new TimeReader())
                     .addSerializer(Instant.class, writing((json, time) -> json.writeString(MessageJson.time(time))))
+                    .addSerializer(Origin.class, writing(MessageJson::writeOrigin))
                     .addSerializer(StoredMessage.class, Binding.<StoredMessage>writing(MessageJson::write))
                     .addSerializer(Notification.class, Binding.<Notification>writing(MessageJson::write)))
             .build();

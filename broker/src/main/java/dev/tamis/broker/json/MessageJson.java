@@ -68,8 +68,8 @@ public final class MessageJson {
         }
     }
 
-    public static void writeOrigin(JsonGenerator json, String key, Origin origin) throws IOException {
-        json.writeObjectFieldStart(key);
+    static void writeOrigin(JsonGenerator json, Origin origin) throws IOException {
+        json.writeStartObject();
         json.writeStringField("broker", origin.broker());
         json.writeStringField("id", origin.id());
         json.writeStringField("publishedAt", time(origin.publishedAt()));
@@ -87,7 +87,8 @@ public final class MessageJson {
         json.writeFieldName("headers");
         Json.writeStrings(json, message.payload().headers());
         if (message.origin() != null) {
-            writeOrigin(json, "origin", message.origin());
+            json.writeFieldName("origin");
+            writeOrigin(json, message.origin());
         }
     }
 

@@ -1,9 +1,12 @@
 package dev.tamis.broker.registry;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Json;
-import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.quota.MeteredMatcher;
 import dev.tamis.broker.quota.Suspensions;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
@@ -29,19 +32,17 @@ public final class Failures {
     private static final String MIRROR = "failures";
     private static final int REMEMBERED = 50_000;
 
+    @JsonInclude(NON_NULL)
+    private record Status(
+            boolean suspended,
+            @Nullable Instant suspendedUntil,
+            long failures,
+            String lastCause,
+            Instant lastFailedAt) {}
+
     private record Tally(long count, String cause, Instant time) {
         String json(boolean suspended, @Nullable Instant until) {
-            return Json.text(json -> {
-                json.writeStartObject();
-                json.writeBooleanField("suspended", suspended);
-                if (until != null) {
-                    json.writeStringField("suspendedUntil", MessageJson.time(until));
-                }
-                json.writeNumberField("failures", count);
-                json.writeStringField("lastCause", cause);
-                json.writeStringField("lastFailedAt", MessageJson.time(time));
-                json.writeEndObject();
-            });
+            return Json.text(Binding.of(new Status(suspended, until, count, cause, time)));
         }
     }
 

@@ -11,11 +11,13 @@ import dev.tamis.workloads.Scale;
 import dev.tamis.workloads.Workload;
 import dev.tamis.workloads.Workloads;
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -135,13 +137,14 @@ public final class LoadCommand extends RemoteCommand {
     }
 
     private byte[] subscription(Workload generated, int number) {
-        return Json.bytes(json -> {
-            json.writeStartObject();
-            json.writeStringField("subscriber", "load-" + number / SUBSCRIPTIONS_EACH);
-            json.writeStringField("id", workload + "-" + number);
-            json.writeStringField(generated.syntax().name().toLowerCase(Locale.ROOT), generated.condition(number));
-            json.writeEndObject();
-        });
+        return Json.text(Map.of(
+                        "subscriber",
+                        "load-" + number / SUBSCRIPTIONS_EACH,
+                        "id",
+                        workload + "-" + number,
+                        generated.syntax().name().toLowerCase(Locale.ROOT),
+                        generated.condition(number)))
+                .getBytes(StandardCharsets.UTF_8);
     }
 
     static final class Names implements Iterable<String> {

@@ -1,16 +1,32 @@
 package dev.tamis.cli.remote;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tamis.broker.json.Binding;
+import dev.tamis.broker.json.Json;
 import dev.tamis.cli.shell.Screen;
 import dev.tamis.client.ClientException;
 import dev.tamis.client.Receipt;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** What a load achieves: a line for each second on standard error, and the whole as JSON at the end. Thread-safe. */
 final class Readings {
+    @JsonInclude(NON_NULL)
+    private record Report(
+            long messages,
+            long failed,
+            @Nullable Long matches,
+            BigDecimal seconds,
+            BigDecimal rate,
+            Map<String, BigDecimal> latencyMs) {}
+
     private static final long SECOND = 1_000_000_000;
     private static final int DIGITS = 3;
 
@@ -86,21 +102,14 @@ final class Readings {
             screen.tell(RemoteCommand.counted(failed, "message", "messages") + " failed. The first cause: "
                     + firstFailure.getMessage());
         }
-        RemoteCommand.printJson(screen, json -> {
-            json.writeNumberField("messages", messages);
-            json.writeNumberField("failed", failed);
-            if (matchesAreKnown) {
-                json.writeNumberField("matches", matches);
-            }
-            json.writeNumberField("seconds", rounded(seconds));
-            json.writeNumberField("rate", rounded(rate));
-            json.writeObjectFieldStart("latencyMs");
-            for (int percentile : new int[] {50, 90, 99}) {
-                json.writeNumberField("p" + percentile, rounded(whole.getValueAtPercentile(percentile) / 1e6));
-            }
-            json.writeNumberField("max", rounded(whole.getMaxValue() / 1e6));
-            json.writeEndObject();
-        });
+        Map<String, BigDecimal> latency = new LinkedHashMap<>();
+        for (int percentile : new int[] {50, 90, 99}) {
+            latency.put("p" + percentile, rounded(whole.getValueAtPercentile(percentile) / 1e6));
+        }
+        latency.put("max", rounded(whole.getMaxValue() / 1e6));
+        Report report = new Report(
+                messages, failed, matchesAreKnown ? matches : null, rounded(seconds), rounded(rate), latency);
+        RemoteCommand.printLine(screen, Json.text(Binding.of(report)));
     }
 
     private static BigDecimal rounded(double value) {

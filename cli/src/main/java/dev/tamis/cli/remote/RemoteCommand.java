@@ -1,6 +1,5 @@
 package dev.tamis.cli.remote;
 
-import dev.tamis.broker.json.Json;
 import dev.tamis.cli.shell.Exit;
 import dev.tamis.cli.shell.Screen;
 import dev.tamis.cli.shell.Shell;
@@ -102,14 +101,6 @@ abstract class RemoteCommand implements Callable<Integer> {
     static void printLine(Screen screen, String text) {
         byte[] line = (text + "\n").getBytes(StandardCharsets.UTF_8);
         screen.print(line, 0, line.length);
-    }
-
-    static void printJson(Screen screen, Json.Content members) {
-        printLine(screen, Json.text(json -> {
-            json.writeStartObject();
-            members.write(json);
-            json.writeEndObject();
-        }));
     }
 
     static String counted(long number, String one, String many) {

@@ -1,5 +1,6 @@
 package dev.tamis.cli.remote;
 
+import dev.tamis.broker.json.Json;
 import dev.tamis.cli.shell.Screen;
 import dev.tamis.cli.shell.Source;
 import dev.tamis.cli.shell.SourceFeeder;
@@ -127,11 +128,14 @@ final class Sender implements SourceFeeder.Receiver {
         for (int i = 0; !quiet && i < messages.size(); i++) {
             Waiting message = messages.get(i);
             String id = receipt.ids().get(i);
-            RemoteCommand.printJson(screen, json -> {
+            // Not bound to a record, since loading databind would take longer than publishing a file.
+            RemoteCommand.printLine(screen, Json.text(json -> {
+                json.writeStartObject();
                 json.writeStringField("source", message.source().name());
                 json.writeNumberField("n", message.n());
                 json.writeStringField("id", id);
-            });
+                json.writeEndObject();
+            }));
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.tamis.engine.read;
 import com.ctc.wstx.api.ReaderConfig;
 import com.ctc.wstx.stax.WstxInputFactory;
 import java.io.Reader;
-import java.util.function.Function;
 import org.codehaus.stax2.XMLStreamReader2;
 
 /**
@@ -48,11 +47,6 @@ public final class XmlInput {
     XmlInput withEndlessText() {
         factory.getConfig().setMaxTextLength(Integer.MAX_VALUE);
         return this;
-    }
-
-    /** Returns what turns a cause into a refusal at the current event of a reader that {@link #open} gave. */
-    public static Function<String, MalformedInput> faultsAt(XMLStreamReader2 reader) {
-        return ((XmlParser) reader).position()::malformed;
     }
 
     XmlParser open(ByteWindow input, Opening opening) {

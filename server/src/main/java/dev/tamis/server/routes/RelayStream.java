@@ -1,12 +1,15 @@
 package dev.tamis.server.routes;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
+import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.broker.link.Relays.Page;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Outflow;
@@ -21,8 +24,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An inbox for another broker, as JSON Lines. The whole stream is one gzip member that is flushed after each page, so
@@ -37,6 +42,10 @@ final class RelayStream {
     interface Source {
         Future<Page> read(OptionalLong after, Duration patience);
     }
+
+    /** The last line of a page. */
+    private record Ending(
+            String cursor, @JsonUnwrapped @Nullable Volume totals) {}
 
     private final Exchange exchange;
     private final Source source;
@@ -73,12 +82,7 @@ final class RelayStream {
             exchange.response().putHeader(HttpHeaders.CONTENT_ENCODING, "gzip");
             io(() -> packer = new GZIPOutputStream(packed, /* syncFlush= */ true));
         }
-        io(() -> packer.write(Json.bytes(json -> {
-            json.writeStartObject();
-            json.writeStringField("broker", first.broker());
-            json.writeEndObject();
-            json.writeRaw('\n');
-        })));
+        io(() -> packer.write(Json.bytes(json -> writeLine(json, Map.of("broker", first.broker())))));
         return first;
     }
 
@@ -138,22 +142,17 @@ final class RelayStream {
     private static void write(JsonGenerator json, Page page) throws IOException {
         json.setRootValueSeparator(null);
         for (Origin gap : page.gaps()) {
-            json.writeStartObject();
-            MessageJson.writeOrigin(json, "gap", gap);
-            json.writeEndObject();
-            json.writeRaw('\n');
+            writeLine(json, Map.of("gap", gap));
         }
         for (StoredMessage message : page.messages()) {
             MessageJson.write(json, message);
             json.writeRaw('\n');
         }
-        json.writeStartObject();
-        json.writeStringField("cursor", Long.toString(page.position()));
-        if (page.totals() != null) {
-            json.writeNumberField("messages", page.totals().messages());
-            json.writeNumberField("bytes", page.totals().bytes());
-        }
-        json.writeEndObject();
+        writeLine(json, new Ending(Long.toString(page.position()), page.totals()));
+    }
+
+    private static void writeLine(JsonGenerator json, Object line) throws IOException {
+        Binding.of(line).write(json);
         json.writeRaw('\n');
     }
 
