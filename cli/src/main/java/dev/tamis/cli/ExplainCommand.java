@@ -67,21 +67,21 @@ final class ExplainCommand implements Callable<Integer> {
         if (settings == null) {
             return Exit.WRONG_CALL;
         }
-        Map<String, Explanations.Subject> chosen = new LinkedHashMap<>();
+        Map<String, ExplanationPrinter.Subject> chosen = new LinkedHashMap<>();
         Engine<Name> engine = new Engine<>(settings);
         SubscriptionLoader loader = new SubscriptionLoader(engine, screen, (name, subscriber, definition, scope) -> {
             if (ids.isEmpty() || ids.contains(name)) {
-                chosen.put(name, new Explanations.Subject(definition, scope, engine.context(subscriber)));
+                chosen.put(name, new ExplanationPrinter.Subject(definition, scope, engine.context(subscriber)));
             }
         });
         if (!options.load(loader, standardInput)) {
             return Exit.WRONG_CALL;
         }
         ids.forEach(id -> options.refuseIf(!chosen.containsKey(id), "there is no subscription '" + id + "'"));
-        Explanations explanations =
-                new Explanations(new Explainer(settings), chosen, options.headers(), options.topics(), json);
-        Pipeline pipeline =
-                new Pipeline(SchemaGuard.around(explanations::answer, settings, options), screen, options.threads());
+        ExplanationPrinter explanations =
+                new ExplanationPrinter(new Explainer(settings), chosen, options.headers(), options.topics(), json);
+        OrderedExecutor pipeline = new OrderedExecutor(
+                SchemaGuard.around(explanations::answer, settings, options), screen, options.threads());
         try (pipeline) {
             options.feed(pipeline, screen, limits.settings().messages(), standardInput);
         } catch (Screen.OutputFailed e) {

@@ -73,7 +73,7 @@ final class MatchCommand implements Callable<Integer> {
             return Exit.WRONG_CALL;
         }
         long loaded = System.nanoTime();
-        Pipeline pipeline = new Pipeline(
+        OrderedExecutor pipeline = new OrderedExecutor(
                 SchemaGuard.around(
                         new Answerer(engine, options.headers(), options.topics(), style(), all)::answer,
                         settings,

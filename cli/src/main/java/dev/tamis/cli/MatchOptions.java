@@ -99,7 +99,7 @@ final class MatchOptions {
         return good;
     }
 
-    void feed(Pipeline pipeline, Screen screen, ReadLimits limits, InputStream standardInput) {
+    void feed(OrderedExecutor pipeline, Screen screen, ReadLimits limits, InputStream standardInput) {
         new SourceFeeder(spec.qualifiedName(), pipeline, screen, each, limits)
                 .feed("Matching", Source.named(inputs(), standardInput));
     }

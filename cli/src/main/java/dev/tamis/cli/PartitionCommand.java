@@ -72,8 +72,8 @@ final class PartitionCommand implements Callable<Integer> {
             return Exit.WRONG_CALL;
         }
         PartitionPlan plan = new PartitionPlan(engine, definitions, nodes, settings, options);
-        Pipeline pipeline =
-                new Pipeline(SchemaGuard.around(plan::answer, settings, options), screen, options.threads());
+        OrderedExecutor pipeline =
+                new OrderedExecutor(SchemaGuard.around(plan::answer, settings, options), screen, options.threads());
         try (pipeline) {
             options.feed(pipeline, screen, limits.settings().messages(), standardInput);
             if (pipeline.tally().messages == 0) {

@@ -2,8 +2,8 @@ package dev.tamis.cli;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.ObjectIntHashMap;
-import dev.tamis.cluster.partition.Rehearsal;
-import dev.tamis.cluster.partition.Rehearsal.Report;
+import dev.tamis.cluster.partition.DryRun;
+import dev.tamis.cluster.partition.DryRun.Report;
 import dev.tamis.cluster.partition.Strategy;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
@@ -30,7 +30,7 @@ final class PartitionPlan {
     private final MatchOptions options;
     private final int nodes;
     private final ObjectIntHashMap<Name> numbers = new ObjectIntHashMap<>();
-    private final List<Rehearsal> rehearsals;
+    private final List<DryRun> rehearsals;
 
     /** Takes the engine that holds the definitions. */
     PartitionPlan(
@@ -46,7 +46,7 @@ final class PartitionPlan {
         List<Condition> conditions = conditions(engine, definitions.values());
         Stream<Strategy> strategies = Stream.of(Strategy.values());
         rehearsals = (options.threads() > 1 ? strategies.parallel() : strategies)
-                .map(strategy -> new Rehearsal(strategy, nodes, conditions, settings))
+                .map(strategy -> new DryRun(strategy, nodes, conditions, settings))
                 .toList();
     }
 
@@ -98,7 +98,7 @@ final class PartitionPlan {
         IntArrayList matched = new IntArrayList();
         engine.match(message).forEach(name -> matched.add(numbers.get(name)));
         int[] subscriptions = matched.toArray();
-        for (Rehearsal rehearsal : rehearsals) {
+        for (DryRun rehearsal : rehearsals) {
             synchronized (rehearsal) {
                 rehearsal.send(message, subscriptions);
             }
@@ -106,7 +106,7 @@ final class PartitionPlan {
     }
 
     private List<Report> reports() {
-        return rehearsals.stream().map(Rehearsal::report).toList();
+        return rehearsals.stream().map(DryRun::report).toList();
     }
 
     /** A filter's tree is many times the size of its text and quick to make again, so it is not kept. */

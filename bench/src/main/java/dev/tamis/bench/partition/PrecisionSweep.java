@@ -6,7 +6,7 @@ import dev.tamis.bench.report.Plot;
 import dev.tamis.bench.report.Row;
 import dev.tamis.cluster.partition.Precision;
 import dev.tamis.cluster.partition.PrecisionController;
-import dev.tamis.cluster.partition.Rehearsal;
+import dev.tamis.cluster.partition.DryRun;
 import dev.tamis.cluster.partition.Strategy;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
@@ -79,7 +79,7 @@ public final class PrecisionSweep implements Simulation {
         for (Strategy strategy : List.of(Strategy.OFFLINE_R_TREE, Strategy.RANDOM)) {
             List<Condition> conditions = rectangles.conditions(scale);
             long start = Simulation.cpuNanos();
-            Rehearsal cluster = new Rehearsal(strategy, NODES, conditions, Settings.DEFAULT);
+            DryRun cluster = new DryRun(strategy, NODES, conditions, Settings.DEFAULT);
             cluster.send(messages.get(0));
             rows.add(Row.of(
                     "compiling, placing and summarising a rectangle, " + strategy.key(),
@@ -135,7 +135,7 @@ public final class PrecisionSweep implements Simulation {
         return sum / (PERIODS - SETTLING_PERIODS);
     }
 
-    private record Stage(Rehearsal cluster, List<Payload> messages, double matchSeconds) {
+    private record Stage(DryRun cluster, List<Payload> messages, double matchSeconds) {
         /** Returns the seconds that it took. */
         double change(Precision precision) {
             long start = Simulation.cpuNanos();

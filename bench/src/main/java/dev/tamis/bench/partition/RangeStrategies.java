@@ -3,7 +3,7 @@ package dev.tamis.bench.partition;
 import dev.tamis.bench.measure.Figure;
 import dev.tamis.bench.report.Plot;
 import dev.tamis.bench.report.Row;
-import dev.tamis.cluster.partition.Rehearsal;
+import dev.tamis.cluster.partition.DryRun;
 import dev.tamis.cluster.partition.Strategy;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
@@ -41,9 +41,9 @@ public final class RangeStrategies implements Simulation {
             Plot plot = new Plot("Traffic on " + kind + " rectangles", "");
             for (Strategy strategy :
                     List.of(Strategy.OFFLINE_R_TREE, Strategy.ONLINE_R_TREE, Strategy.K_MEANS, Strategy.RANDOM)) {
-                Rehearsal cluster = new Rehearsal(strategy, NODES, conditions, Settings.DEFAULT);
+                DryRun cluster = new DryRun(strategy, NODES, conditions, Settings.DEFAULT);
                 IntStream.range(0, MESSAGES).forEach(i -> cluster.send(messages.get(i), matches.get(i)));
-                Rehearsal.Report report = cluster.report();
+                DryRun.Report report = cluster.report();
                 plot.bar(strategy.key(), report.traffic());
                 rows.add(Row.of("traffic, " + kind + ", " + strategy.key(), Figure.once(report.traffic(), ""))
                         .noting(String.format(

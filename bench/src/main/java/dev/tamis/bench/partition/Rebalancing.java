@@ -7,7 +7,7 @@ import dev.tamis.bench.report.Must;
 import dev.tamis.bench.report.Plot;
 import dev.tamis.bench.report.Row;
 import dev.tamis.cluster.partition.Partitioner;
-import dev.tamis.cluster.partition.Rehearsal;
+import dev.tamis.cluster.partition.DryRun;
 import dev.tamis.cluster.partition.Strategy;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Condition;
@@ -72,7 +72,7 @@ public final class Rebalancing implements Simulation {
         }
 
         Findings findings() {
-            Rehearsal cluster = new Rehearsal(Strategy.CLUSTER, NODES, alarms.subList(0, count), Settings.DEFAULT);
+            DryRun cluster = new DryRun(Strategy.CLUSTER, NODES, alarms.subList(0, count), Settings.DEFAULT);
             sample(cluster);
             double messageImbalance = cluster.report().messageImbalance();
             int shuffles = 0;
@@ -129,7 +129,7 @@ public final class Rebalancing implements Simulation {
             return Figure.of(Arrays.copyOfRange(samples, samples.length / 2, samples.length), " µs");
         }
 
-        private void growAndLook(Rehearsal cluster) {
+        private void growAndLook(DryRun cluster) {
             for (int i = 0; i < ticker.size() / 2 / SAMPLES_PER_SHUFFLE / LOOKS_PER_SAMPLE; i++) {
                 cluster.subscribe(alarms.get(count++));
             }
@@ -141,7 +141,7 @@ public final class Rebalancing implements Simulation {
             }
         }
 
-        private void sample(Rehearsal cluster) {
+        private void sample(DryRun cluster) {
             cluster.forgetMessages();
             IntStream.range(0, MESSAGES).forEach(number -> cluster.send(trade(number)));
             traffic.accept(cluster.report().traffic());

@@ -52,10 +52,10 @@ public final class Contexts implements AutoCloseable {
         return update(() -> {
             Account owner = access.require(caller, subscriber, Right.MANAGE);
             if (caller instanceof Caller.Administrator) {
-                return store.apply(List.of(new Update(owner.id(), Patch.read(body)::applyTo)), sync);
+                return store.apply(List.of(new Update(owner.id(), ContextPatch.read(body)::applyTo)), sync);
             }
             return meters.update(owner, () -> {
-                Patch patch = Patch.read(body);
+                ContextPatch patch = ContextPatch.read(body);
                 refuseIfHopeless(owner, patch);
                 return store.apply(
                         List.of(new Update(owner.id(), context -> withinQuota(owner, context, patch))), sync);
@@ -68,7 +68,7 @@ public final class Contexts implements AutoCloseable {
         return update(() -> {
             caller.requireAdministrator("update contexts in bulk");
             List<Update> updates = new ArrayList<>();
-            Patch.readAll(
+            ContextPatch.readAll(
                     lines,
                     (subscriber, patch) -> updates.add(new Update(
                             access.require(caller, subscriber, Right.MANAGE).id(), patch::applyTo)));
@@ -92,7 +92,7 @@ public final class Contexts implements AutoCloseable {
     }
 
     /** The store merges while all other updates wait, and on a cluster all writes, so it is spared a huge patch. */
-    private void refuseIfHopeless(Account owner, Patch patch) {
+    private void refuseIfHopeless(Account owner, ContextPatch patch) {
         int amount = tenancy.amount(Quota.CONTEXT, owner.profile());
         long least = patch.leastCharacters();
         if (least > amount && least > charactersOf(owner.id())) {
@@ -101,7 +101,7 @@ public final class Contexts implements AutoCloseable {
     }
 
     /** A context that is over its quota already, as the administrator may have left it, can still change and shrink. */
-    private Context withinQuota(Account owner, Context before, Patch patch) {
+    private Context withinQuota(Account owner, Context before, ContextPatch patch) {
         Context after = patch.applyTo(before);
         int amount = tenancy.amount(Quota.CONTEXT, owner.profile());
         int characters = characters(after);

@@ -64,7 +64,7 @@ record Load(
 
     private static void send(List<byte[]> part, long due, Function<byte[], Receipt> publisher, Readings readings) {
         try {
-            readings.answered(publisher.apply(Bodies.of(part)), System.nanoTime() - due);
+            readings.answered(publisher.apply(RequestBodies.of(part)), System.nanoTime() - due);
         } catch (ClientException | IllegalArgumentException e) {
             readings.failed(part.size(), e);
         }

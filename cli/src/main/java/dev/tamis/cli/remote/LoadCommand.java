@@ -100,7 +100,7 @@ public final class LoadCommand extends RemoteCommand {
                 : IntStream.range(0, generated.messageCount())
                         .mapToObj(generated::message)
                         .toList();
-        refuseIf(batch > 1 && !messages.stream().allMatch(Bodies::mayShare), "only JSON can be sent in batches");
+        refuseIf(batch > 1 && !messages.stream().allMatch(RequestBodies::mayShare), "only JSON can be sent in batches");
         Client client = connect(screen);
         if (generated != null) {
             subscribe(client, generated, screen);
@@ -118,7 +118,7 @@ public final class LoadCommand extends RemoteCommand {
 
     private List<byte[]> read(Screen screen) {
         Reel reel = new Reel(screen);
-        new SourceFeeder(name(), reel, screen, options.each(), Bodies.LIMITS)
+        new SourceFeeder(name(), reel, screen, options.each(), RequestBodies.LIMITS)
                 .feed("Reading", Source.named(files, standardInput()));
         return reel.messages();
     }

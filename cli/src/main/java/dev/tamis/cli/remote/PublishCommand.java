@@ -68,7 +68,7 @@ public final class PublishCommand extends RemoteCommand {
                 files.isEmpty() && texts.isEmpty() ? List.of(Source.STANDARD_INPUT) : files, standardInput()));
         Sender sender = new Sender(connect(screen), messages, screen, quiet);
         try {
-            new SourceFeeder(name(), sender, screen, messages.each(), Bodies.LIMITS).feed("Publishing", sources);
+            new SourceFeeder(name(), sender, screen, messages.each(), RequestBodies.LIMITS).feed("Publishing", sources);
         } catch (Screen.OutputFailed e) {
             // Unlike a reader's, a publisher's work is not done when nobody wants its output.
             throw new Trouble("stopped, because the output cannot be written: " + e.getMessage());

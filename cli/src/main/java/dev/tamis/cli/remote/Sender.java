@@ -45,7 +45,7 @@ final class Sender implements SourceFeeder.Receiver {
 
     @Override
     public void message(Source source, long n, Piece piece) {
-        boolean alone = !Bodies.mayShare(piece.bytes());
+        boolean alone = !RequestBodies.mayShare(piece.bytes());
         if (alone) {
             drain();
         }
@@ -90,7 +90,7 @@ final class Sender implements SourceFeeder.Receiver {
     }
 
     private void send(List<Waiting> messages) {
-        byte[] body = Bodies.of(
+        byte[] body = RequestBodies.of(
                 messages.stream().map(message -> message.piece().bytes()).toList());
         try {
             record(messages, client.publish(options.publication(body)));

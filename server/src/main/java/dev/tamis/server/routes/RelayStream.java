@@ -40,7 +40,7 @@ final class RelayStream {
     private static final long REST_MILLIS = 50;
 
     interface Source {
-        Future<Page> read(OptionalLong after, Duration patience);
+        Future<Page> read(OptionalLong after, Duration timeout);
     }
 
     /** The last line of a page. */

@@ -22,7 +22,7 @@ final class Pushes implements Sink.Composer {
     public Post notification(Sink sink, UUID messageId, Notification notification, boolean gap) {
         Style style = Style.parse(sink.style());
         Payload payload = notification.message().payload();
-        Event event = Event.of(payload);
+        SoapEvent event = SoapEvent.of(payload);
         SoapMessage message = new SoapMessage(actionOf(payload, event.root()), event.markup());
         if (style.wrapped()) {
             message = style.protocol() == Protocol.NOTIFICATION ? notify(sink, style, payload, message) : wrap(message);

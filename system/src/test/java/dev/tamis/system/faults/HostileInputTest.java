@@ -109,7 +109,12 @@ class HostileInputTest {
                 feed("gzip as a feed", string, "larger than"),
                 row("gzip as a file", () -> assertThat(match(string)).contains("give Java more")),
                 request("a body of half the heap", PUBLISH, new byte[60 << 20], 413, "-Xmx"),
-                request("millions of values", PUBLISH, "{\"a\":[" + "0,".repeat(2_000_000) + "5]}", 201, "\"matches\":1"));
+                request(
+                        "millions of values",
+                        PUBLISH,
+                        "{\"a\":[" + "0,".repeat(2_000_000) + "5]}",
+                        201,
+                        "\"matches\":1"));
     }
 
     private static List<DynamicTest> nesting() {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Memory is bounded on both sides. Only so many batches, and so many bytes of messages, are under way. A batch stops
  * when its answers grow large; the caller does the rest in turn, and later batches are smaller.
  */
-final class Pipeline implements SourceFeeder.Receiver, AutoCloseable {
+final class OrderedExecutor implements SourceFeeder.Receiver, AutoCloseable {
     private static final int MAX_BATCH_TASKS = 1024;
     private static final int MAX_BATCH_BYTES = 128 << 10;
     private static final int MAX_ANSWER_BYTES = 1 << 20;
@@ -46,7 +46,7 @@ final class Pipeline implements SourceFeeder.Receiver, AutoCloseable {
     private @Nullable Name sourceName;
 
     /** With one thread, that is the caller's. */
-    Pipeline(BiConsumer<Task.Match, Answers> answerer, Screen screen, int threads) {
+    OrderedExecutor(BiConsumer<Task.Match, Answers> answerer, Screen screen, int threads) {
         this.answerer = answerer;
         this.screen = screen;
         workers = threads > 1 ? Executors.newFixedThreadPool(threads) : null;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A cluster on paper: it places, assigns and routes as a real one does, and counts instead of sending. */
-public final class Rehearsal {
+public final class DryRun {
     private final Strategy strategy;
     private final Partitioner partitioner;
     private final IntArrayList buckets = new IntArrayList();
@@ -35,7 +35,7 @@ public final class Rehearsal {
             double matchImbalance) {}
 
     /** Imports the subscriptions, which are known from then on by their place in the list. */
-    public Rehearsal(Strategy strategy, int nodes, List<Condition> conditions, Settings settings) {
+    public DryRun(Strategy strategy, int nodes, List<Condition> conditions, Settings settings) {
         this.strategy = strategy;
         partitioner = new Partitioner(nodes * Partitioner.BUCKETS_PER_NODE, settings, strategy);
         records = new long[nodes];

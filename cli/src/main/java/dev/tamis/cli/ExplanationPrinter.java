@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a message to each subscription, and words the answers. Thread-safe. */
-record Explanations(
+record ExplanationPrinter(
         Explainer explainer,
         Map<String, Subject> subscriptions,
         Map<String, String> headers,

@@ -19,7 +19,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON merge patch that has been read from a request. */
-record Patch(Map<String, @Nullable Object> members) {
+record ContextPatch(Map<String, @Nullable Object> members) {
     private static final int MOST_IN_A_BATCH = 100_000;
     private static final long MOST_VALUES = Runtime.getRuntime().maxMemory() / 512;
 
@@ -31,17 +31,17 @@ record Patch(Map<String, @Nullable Object> members) {
             new ReadLimits(Contexts.REQUEST_BYTES, ReadLimits.DEFAULT.depth(), 0, ReadLimits.DEFAULT.numberLength());
     private static final MessageCheck SYNTAX = new MessageCheck(LIMITS);
 
-    static Patch read(byte[] body) {
+    static ContextPatch read(byte[] body) {
         requireRoom(body);
         try {
-            return new Patch(object(new Piece(body, null, 1, 1), true));
+            return new ContextPatch(object(new Piece(body, null, 1, 1), true));
         } catch (MalformedInput fault) {
             throw Refusal.of(fault);
         }
     }
 
     /** Gives each patch of a batch with its subscriber's name. Every refusal, the receiver's too, tells the place. */
-    static void readAll(byte[] body, BiConsumer<String, Patch> receiver) {
+    static void readAll(byte[] body, BiConsumer<String, ContextPatch> receiver) {
         requireRoom(body);
         try {
             MessageSplitter lines = MessageSplitter.of(body, null, LIMITS);
@@ -100,7 +100,7 @@ record Patch(Map<String, @Nullable Object> members) {
     }
 
     @SuppressWarnings("unchecked") // ContextJson makes no other maps.
-    private static void readLine(Piece line, BiConsumer<String, Patch> receiver) {
+    private static void readLine(Piece line, BiConsumer<String, ContextPatch> receiver) {
         try {
             Map<String, @Nullable Object> members = object(line, false);
             if (members.size() != 2
@@ -108,7 +108,7 @@ record Patch(Map<String, @Nullable Object> members) {
                     || !(members.get("context") instanceof Map<?, ?> patch)) {
                 throw Kind.MALFORMED.because(LINE);
             }
-            receiver.accept(subscriber, new Patch((Map<String, @Nullable Object>) patch));
+            receiver.accept(subscriber, new ContextPatch((Map<String, @Nullable Object>) patch));
         } catch (MalformedInput fault) {
             throw line.placeInSource(fault);
         } catch (Refusal e) {
@@ -131,7 +131,7 @@ record Patch(Map<String, @Nullable Object> members) {
             // Only an escape can spell half of a surrogate pair. As one value, the members need no table of names.
             Storable.require(
                     "a context",
-                    new Patch(Map.of("", members)).applyTo(Context.EMPTY).json());
+                    new ContextPatch(Map.of("", members)).applyTo(Context.EMPTY).json());
         }
         return members;
     }

@@ -16,9 +16,9 @@ import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamReader2;
 
 /** A stored message as an envelope carries it. Its markup is in pieces, so a large one is never copied whole. */
-record Event(QName root, Xml markup) {
+record SoapEvent(QName root, Xml markup) {
     /** Takes a message that has passed the broker's limits. */
-    static Event of(Payload message) {
+    static SoapEvent of(Payload message) {
         int any = Integer.MAX_VALUE;
         try {
             return read(new XmlInput(new ReadLimits(any, any, any, any)).open(message));
@@ -28,7 +28,7 @@ record Event(QName root, Xml markup) {
     }
 
     /** Leaves out processing instructions, which SOAP forbids. */
-    private static Event read(XMLStreamReader2 reader) throws XMLStreamException {
+    private static SoapEvent read(XMLStreamReader2 reader) throws XMLStreamException {
         int event = reader.next();
         while (event != START_ELEMENT) {
             event = reader.next();
@@ -46,6 +46,6 @@ record Event(QName root, Xml markup) {
         }
         copy.add(reader);
         pieces.add(Xml.copied(copy.drain()));
-        return new Event(root, Xml.all(pieces));
+        return new SoapEvent(root, Xml.all(pieces));
     }
 }

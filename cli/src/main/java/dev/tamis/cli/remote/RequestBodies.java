@@ -5,7 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 
 /** Puts messages into the bodies of requests. */
-final class Bodies {
+final class RequestBodies {
     /** The broker has its own limits, which may be raised; these only keep an endless message out of memory. */
     static final ReadLimits LIMITS = new ReadLimits(
             1 << 30,
@@ -13,7 +13,7 @@ final class Bodies {
             ReadLimits.DEFAULT.entityCharacters(),
             ReadLimits.DEFAULT.numberLength());
 
-    private Bodies() {}
+    private RequestBodies() {}
 
     /** Only JSON goes in batches. A source's JSON is cut into UTF-8 that starts at the brace, and XML never does. */
     static boolean mayShare(byte[] message) {
