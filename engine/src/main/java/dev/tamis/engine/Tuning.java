@@ -68,8 +68,4 @@ public record Tuning(
     public Tuning withTapeBytes(long bytes) {
         return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, bytes, coverBytes);
     }
-
-    public Tuning withCoverBytes(long bytes) {
-        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, tapeBytes, bytes);
-    }
 }
