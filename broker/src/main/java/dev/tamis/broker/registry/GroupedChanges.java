@@ -111,7 +111,7 @@ final class GroupedChanges {
                     : group.stream()
                             .flatMap(request -> commit(List.of(request)).stream())
                             .toList();
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             return failures(group, e);
         }
     }

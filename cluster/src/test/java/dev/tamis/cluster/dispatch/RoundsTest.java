@@ -42,6 +42,11 @@ class RoundsTest {
 
     private final SteppedCluster cluster = new SteppedCluster(2);
 
+    private final Map<String, Map<String, IntPredicate>> conditions = new HashMap<>();
+    private final Map<String, Integer> scopes = new HashMap<>();
+    private final Map<String, Integer> contexts = new HashMap<>();
+    private final Map<String, List<String>> inboxes = new HashMap<>();
+
     @AfterEach
     void close() {
         cluster.close();
@@ -51,10 +56,7 @@ class RoundsTest {
     @Test
     void notifiesAsAPlainModelDoesWhereverEpochsEnd() {
         Random random = new Random(16);
-        Map<String, Map<String, IntPredicate>> conditions = new HashMap<>();
-        Map<String, Integer> scopes = new HashMap<>();
-        Map<String, Integer> contexts = new HashMap<>();
-        Map<String, List<String>> inboxes = new HashMap<>();
+
         for (String name : SUBSCRIBERS) {
             cluster.broker(0)
                     .subscribers()
@@ -105,17 +107,7 @@ class RoundsTest {
                             random.ints(SteppedCluster.BUCKETS, 0, 2).boxed().toList());
                 case 7, 8, 9 -> cluster.dispatch();
                 case 10, 11, 12, 13, 14 -> cluster.deliver(node, 1 + 2 * value);
-                default -> {
-                    long message = cluster.publish(node, "{\"n\":" + value + "}");
-                    conditions.forEach((owner, own) -> {
-                        List<String> ids = own.keySet().stream()
-                                .filter(each -> own.get(each).test(value))
-                                .toList();
-                        if (!ids.isEmpty() && scopes.getOrDefault(owner, -1) != value) {
-                            inboxes.get(owner).add(message + " " + ids);
-                        }
-                    });
-                }
+                default -> publish(node, value);
             }
         }
         cluster.beginEpoch(SPLIT);
@@ -230,6 +222,18 @@ class RoundsTest {
         cluster.settle();
 
         assertThat(bytes()).isEqualTo(2 * alone);
+    }
+
+    private void publish(int node, int value) {
+        long message = cluster.publish(node, "{\"n\":" + value + "}");
+        conditions.forEach((owner, own) -> {
+            List<String> ids = own.keySet().stream()
+                    .filter(each -> own.get(each).test(value))
+                    .toList();
+            if (!ids.isEmpty() && scopes.getOrDefault(owner, -1) != value) {
+                inboxes.get(owner).add(message + " " + ids);
+            }
+        });
     }
 
     private long bytes() {
