@@ -58,10 +58,7 @@ class RoundsTest {
         Random random = new Random(16);
 
         for (String name : SUBSCRIBERS) {
-            cluster.broker(0)
-                    .subscribers()
-                    .put(ADMINISTRATOR, name, profile -> profile)
-                    .join();
+            put(0, name, null);
             conditions.put(name, new TreeMap<>());
             inboxes.put(name, new ArrayList<>());
         }
@@ -82,24 +79,15 @@ class RoundsTest {
                 }
                 case 3 -> {
                     if (conditions.get(name).remove(id) != null) {
-                        cluster.broker(node)
-                                .subscriptions()
-                                .delete(ADMINISTRATOR, name, id)
-                                .join();
+                        unsubscribe(node, name, id);
                     }
                 }
                 case 4 -> {
-                    cluster.broker(node)
-                            .subscribers()
-                            .put(ADMINISTRATOR, name, profile -> profile.withScope("n <> " + value))
-                            .join();
+                    put(node, name, "n <> " + value);
                     scopes.put(name, value);
                 }
                 case 5 -> {
-                    cluster.broker(node)
-                            .contexts()
-                            .patch(ADMINISTRATOR, name, ("{\"floor\":" + value + "}").getBytes(UTF_8), true)
-                            .join();
+                    setFloor(node, name, value);
                     contexts.put(name, value);
                 }
                 case 6 ->
@@ -257,5 +245,23 @@ class RoundsTest {
                 change -> order.add("change " + change.number()),
                 head -> order.add("message " + head.message().id()));
         return order;
+    }
+
+    private void put(int node, String name, String scope) {
+        cluster.broker(node)
+                .subscribers()
+                .put(ADMINISTRATOR, name, profile -> profile.withScope(scope))
+                .join();
+    }
+
+    private void setFloor(int node, String name, int floor) {
+        cluster.broker(node)
+                .contexts()
+                .patch(ADMINISTRATOR, name, ("{\"floor\":" + floor + "}").getBytes(UTF_8), true)
+                .join();
+    }
+
+    private void unsubscribe(int node, String name, String id) {
+        cluster.broker(node).subscriptions().delete(ADMINISTRATOR, name, id).join();
     }
 }
