@@ -1,11 +1,13 @@
 package dev.tamis.cli;
 
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.client.Client;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
+import dev.tamis.server.Secrets;
 import java.net.URI;
 import java.nio.file.Path;
 
@@ -21,9 +23,12 @@ final class Hosted implements AutoCloseable {
     }
 
     Hosted(Path folder, Retention retention) {
-        broker = Broker.open(new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), TOKEN, Settings.DEFAULT)
-                .withRetention(retention));
-        front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20));
+        broker = Broker.open(
+                new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), TOKEN, Settings.DEFAULT)
+                        .withRetention(retention),
+                Tenancy.DEFAULT);
+        front = HttpFront.start(
+                broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20), new Secrets(null, Secrets.GIVEN_TOKEN));
     }
 
     int port() {

@@ -142,7 +142,7 @@ class RemoteCommandsTest {
     void aSubscriberWhoForgetsItsNameIsToldWhereItGoes() {
         String token = hosted.broker
                 .subscribers()
-                .put(ADMINISTRATOR, "own", UnaryOperator.identity())
+                .put(ADMINISTRATOR, "own", UnaryOperator.identity(), UnaryOperator.identity())
                 .join()
                 .token();
 

@@ -4,6 +4,7 @@ import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.delivery.Addresses;
 import dev.tamis.broker.delivery.Deliveries.Status;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
@@ -135,10 +136,12 @@ public final class Rig implements AutoCloseable {
     }
 
     private void open() {
-        broker = Broker.open(new Broker.Options(
-                Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
-                "token",
-                Settings.DEFAULT.withClock(clock)));
+        broker = Broker.open(
+                new Broker.Options(
+                        Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
+                        "token",
+                        Settings.DEFAULT.withClock(clock)),
+                Tenancy.DEFAULT);
     }
 
     private static byte[] bytes(String text) {

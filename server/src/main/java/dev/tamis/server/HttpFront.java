@@ -134,11 +134,6 @@ public final class HttpFront implements AutoCloseable {
                 .register(meters);
     }
 
-    /** Serves plain HTTP, under an administrator's token that cannot be replaced. */
-    public static HttpFront start(Broker broker, Options options) {
-        return start(broker, options, new Secrets(null, Secrets.GIVEN_TOKEN));
-    }
-
     /** Returns once the port is open. */
     public static HttpFront start(Broker broker, Options options, Secrets secrets) {
 

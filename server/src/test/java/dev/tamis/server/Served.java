@@ -111,7 +111,9 @@ final class Served implements AutoCloseable {
                         .withRetention(retention),
                 tenancy);
         front = HttpFront.start(
-                broker, new HttpFront.Options("127.0.0.1", 0, folder, 64 << 20, BODY_MEMORY, corsOrigins, null));
+                broker,
+                new HttpFront.Options("127.0.0.1", 0, folder, 64 << 20, BODY_MEMORY, corsOrigins, null),
+                new Secrets(null, Secrets.GIVEN_TOKEN));
     }
 
     Broker broker() {

@@ -195,7 +195,7 @@ public final class Deliveries implements AutoCloseable {
     /** Gives up on everything up to the cursor. */
     public CompletableFuture<Void> skip(Caller caller, Inbox inbox, long cursor) {
         return looking(() -> require(caller, inbox)).thenCompose(outlet -> {
-            requireIssued(cursor);
+            log.requireIssued(cursor);
             return change(outlet, transaction -> cursors.skip(transaction, outlet, cursor));
         });
     }
@@ -203,7 +203,7 @@ public final class Deliveries implements AutoCloseable {
     /** Delivers again whatever is retained after the cursor. */
     public CompletableFuture<Void> rewind(Caller caller, Inbox inbox, long cursor) {
         return looking(() -> require(caller, inbox)).thenCompose(outlet -> {
-            requireIssued(cursor);
+            log.requireIssued(cursor);
             return change(outlet, transaction -> cursors.rewind(transaction, outlet, cursor));
         });
     }
@@ -300,12 +300,6 @@ public final class Deliveries implements AutoCloseable {
                 .filter(outlet -> outlet.opens(link, key))
                 .orElseThrow(
                         () -> Kind.NOT_FOUND.because("this link is incomplete, or its address is no longer in use"));
-    }
-
-    private void requireIssued(long cursor) {
-        if (cursor > log.lastId()) {
-            throw Kind.MALFORMED.because("this broker has not issued the cursor '" + cursor + "'");
-        }
     }
 
     private static Recipient recipient(Outlet outlet) {

@@ -126,7 +126,7 @@ public final class Inboxes {
     public CompletableFuture<Void> acknowledge(Caller caller, Inbox inbox, long cursor) {
         try {
             Account account = access.require(caller, inbox.subscriber(), Right.RECEIVE);
-            return positions.advance(account, inbox.delivery(), issued(cursor));
+            return positions.advance(account, inbox.delivery(), log.requireIssued(cursor));
         } catch (Refusal e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -196,14 +196,6 @@ public final class Inboxes {
                         .sum();
     }
 
-    /** A cursor from the future would skip notifications silently. It comes from another broker, or older data. */
-    private long issued(long cursor) {
-        if (cursor > log.lastId()) {
-            throw Kind.MALFORMED.because("this broker has not issued the cursor '" + cursor + "'");
-        }
-        return cursor;
-    }
-
     /** One request: a look, and if that finds nothing, a wait and a second look. */
     @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in `result`.
     private final class Read {
@@ -228,7 +220,7 @@ public final class Inboxes {
         void begin() {
             Account account = access.require(caller, inbox.subscriber(), Right.READ);
             long after = query.after().isPresent()
-                    ? issued(query.after().getAsLong())
+                    ? log.requireIssued(query.after().getAsLong())
                     : positions.get(account, inbox.delivery());
             CompletableFuture<Void> settled = isSinglePull() ? log.settledOrLate() : SETTLED;
             boolean complete = settled.isDone();

@@ -238,10 +238,6 @@ public final class Broker implements AutoCloseable {
     }
 
     /** Throws {@link dev.tamis.broker.StartFailure} for what an operator can mend. */
-    public static Broker open(Options options) {
-        return open(options, Tenancy.DEFAULT);
-    }
-
     public static Broker open(Options options, Tenancy tenancy) {
         return open(options, tenancy, Deployment.LONE);
     }

@@ -110,6 +110,14 @@ public final class Log implements AutoCloseable {
         return Math.max(head(), backlog.last());
     }
 
+    /** A cursor from the future would skip notifications silently. It comes from another broker, or older data. */
+    public long requireIssued(long cursor) {
+        if (cursor > lastId()) {
+            throw Kind.MALFORMED.because("this broker has not issued the cursor '" + cursor + "'");
+        }
+        return cursor;
+    }
+
     /** Returns how many entries were ever made after one id and through another. */
     public long entriesBetween(long after, long through) {
         return jumps.entriesBetween(after, through);

@@ -22,15 +22,6 @@ import java.util.function.IntToLongFunction;
 public final class Tenants {
     public record Use(long used, int quota) {}
 
-    /** A stream or a waiting request that is counted. */
-    public interface Reader {
-        /** Returns how long a stream that has caught up should rest between pages. */
-        Duration pause();
-
-        /** Must be called once, when the reading has ended. */
-        void leave();
-    }
-
     /** For each other reader. Waking a stream costs more than a notification, so many streams get fewer, larger pages. */
     private static final long PAUSE_MILLIS = 3;
 
@@ -111,23 +102,24 @@ public final class Tenants {
                     "the limit of " + ALL_READERS + " open streams and waiting requests is reached");
         }
         readers.merge(id, 1, Integer::sum);
-        return new Place(id);
+        return new Reader(id);
     }
 
-    private final class Place implements Reader {
+    /** A stream or a waiting request that is counted. */
+    public final class Reader {
         private final int id;
 
-        Place(int id) {
+        private Reader(int id) {
             this.id = id;
         }
 
-        @Override
+        /** Returns how long a stream that has caught up should rest between pages. */
         public Duration pause() {
             int others = id == ADMINISTRATOR ? 0 : readers.getOrDefault(id, 1) - 1;
             return Duration.ofMillis(Math.min(LONGEST_PAUSE_MILLIS, others * PAUSE_MILLIS));
         }
 
-        @Override
+        /** Must be called once, when the reading has ended. */
         public void leave() {
             places.release();
             readers.computeIfPresent(id, (same, open) -> open == 1 ? null : open - 1);

@@ -40,11 +40,6 @@ public final class Subscribers {
             Addresses addresses,
             @Nullable String webhookSecret) {}
 
-    /** Applies the change to the subscriber's profile, or makes the subscriber from the default one. */
-    public CompletableFuture<Saved> put(Caller caller, String name, UnaryOperator<Profile> change) {
-        return put(caller, name, change, UnaryOperator.identity());
-    }
-
     private final Registrar registrar;
     private final Accounts accounts;
     private final Access access;
@@ -71,7 +66,10 @@ public final class Subscribers {
         this.deleted = deleted;
     }
 
-    /** Changes its addresses too, in the same step. That change may be applied more than once. */
+    /**
+     * Changes the subscriber's profile and addresses in one step, or makes the subscriber from the default profile. The
+     * change of addresses may be applied more than once.
+     */
     public CompletableFuture<Saved> put(
             Caller caller, String name, UnaryOperator<Profile> change, UnaryOperator<Addresses> readdress) {
         return CompletableFuture.supplyAsync(() -> find(caller, name), Runnable::run)

@@ -3,6 +3,7 @@ package dev.tamis.broker.inlet;
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.inlet.Inlets.Incoming;
 import dev.tamis.broker.inlet.Inlets.Inlet;
 import dev.tamis.broker.inlet.Inlets.Position;
@@ -26,7 +27,7 @@ class RefusedRecordsTest {
     @Test
     void onlyTheLatestAreKeptByNumberAndBySize(@TempDir Path folder) {
         Dialect database = Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql);
-        try (Broker broker = Broker.open(new Broker.Options(database, "token", Settings.DEFAULT))) {
+        try (Broker broker = Broker.open(new Broker.Options(database, "token", Settings.DEFAULT), Tenancy.DEFAULT)) {
             Inlets inlets = broker.inlets();
             inlets.open(Map.of(INLET, 0L)).join();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Query;
@@ -36,6 +37,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
@@ -93,7 +95,11 @@ class BrokerTest {
             } else if (dice == 14 && thresholds.containsKey(name)) {
                 scopes.put(name, n / 2);
                 broker.subscribers()
-                        .put(ADMINISTRATOR, name, profile -> profile.withScope("n > " + n / 2))
+                        .put(
+                                ADMINISTRATOR,
+                                name,
+                                profile -> profile.withScope("n > " + n / 2),
+                                UnaryOperator.identity())
                         .join();
             } else {
                 long message = publish("{\"n\":" + n + "}", null).join().firstId();
@@ -198,7 +204,8 @@ class BrokerTest {
             broker.close();
         }
         broker = Broker.open(
-                new Broker.Options(database, "secret", settings, new SegmentSize(32, 50), Retention.DEFAULT, 0));
+                new Broker.Options(database, "secret", settings, new SegmentSize(32, 50), Retention.DEFAULT, 0),
+                Tenancy.DEFAULT);
     }
 
     private CompletableFuture<Subscriptions.Saved> subscribe(String subscriber, String id, String filter) {

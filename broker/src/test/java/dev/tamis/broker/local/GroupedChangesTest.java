@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,7 +88,9 @@ class GroupedChangesTest {
         hold();
         delete("ann", "s");
         assertThat(release()).containsExactly("NOT_FOUND");
-        broker.subscribers().put(ADMINISTRATOR, "ann", profile -> profile).join();
+        broker.subscribers()
+                .put(ADMINISTRATOR, "ann", profile -> profile, UnaryOperator.identity())
+                .join();
 
         hold();
         put(ADMINISTRATOR, "ann", "s", "a = 1");
@@ -142,7 +145,8 @@ class GroupedChangesTest {
     void aScopeThatArrivesWhileASubscriptionWaitsConfinesIt() {
         Caller ann = tenant(Profile.DEFAULT);
         hold();
-        var scoped = broker.subscribers().put(ADMINISTRATOR, "ann", profile -> profile.withScope("b = 1"));
+        var scoped = broker.subscribers()
+                .put(ADMINISTRATOR, "ann", profile -> profile.withScope("b = 1"), UnaryOperator.identity());
         put(ann, "ann", "s", "a = 1");
         assertThat(release()).containsExactly("created");
         assertThat(scoped).isCompleted();
@@ -165,7 +169,7 @@ class GroupedChangesTest {
 
     private Caller tenant(Profile profile) {
         return broker.authenticate(broker.subscribers()
-                        .put(ADMINISTRATOR, "ann", none -> profile)
+                        .put(ADMINISTRATOR, "ann", none -> profile, UnaryOperator.identity())
                         .join()
                         .token())
                 .join();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.quota.Tenants;
 import dev.tamis.broker.store.Committer;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -72,7 +74,9 @@ class LoadLimitsTest {
     @Test
     void soManyReadersMayWait() {
         try (Broker broker = open()) {
-            broker.subscribers().put(ADMINISTRATOR, "ann", profile -> profile).join();
+            broker.subscribers()
+                    .put(ADMINISTRATOR, "ann", profile -> profile, UnaryOperator.identity())
+                    .join();
             var waiting = times(50_001, () -> read(broker, Duration.ofMinutes(1)));
             refused(
                     CompletableFuture.anyOf(waiting.toArray(CompletableFuture[]::new)),
@@ -101,7 +105,9 @@ class LoadLimitsTest {
     }
 
     private Broker open() {
-        return Broker.open(new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), "token", Settings.DEFAULT));
+        return Broker.open(
+                new Broker.Options(Dialect.sqlite(folder.resolve("tamis.db")), "token", Settings.DEFAULT),
+                Tenancy.DEFAULT);
     }
 
     private boolean block() {

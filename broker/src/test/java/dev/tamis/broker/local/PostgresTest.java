@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.publish.Messages.Publication;
@@ -238,7 +239,8 @@ class PostgresTest {
     }
 
     private Broker open(String database) {
-        Broker broker = Broker.open(new Broker.Options(Dialect.postgresql(database), "secret", Settings.DEFAULT));
+        Broker broker = Broker.open(
+                new Broker.Options(Dialect.postgresql(database), "secret", Settings.DEFAULT), Tenancy.DEFAULT);
         brokers.add(broker);
         return broker;
     }

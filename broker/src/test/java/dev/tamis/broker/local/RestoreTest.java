@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tamis.broker.Notification;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Page;
 import dev.tamis.broker.inbox.Inboxes.Query;
@@ -118,7 +119,9 @@ class RestoreTest {
     }
 
     private static Broker open(Path data) {
-        return Broker.open(new Broker.Options(Dialect.sqlite(data.resolve("tamis.db")), "secret", Settings.DEFAULT));
+        return Broker.open(
+                new Broker.Options(Dialect.sqlite(data.resolve("tamis.db")), "secret", Settings.DEFAULT),
+                Tenancy.DEFAULT);
     }
 
     private static void subscribe(Broker broker) {

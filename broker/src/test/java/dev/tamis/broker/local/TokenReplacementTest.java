@@ -4,6 +4,7 @@ import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.testing.Storage;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,10 +28,10 @@ class TokenReplacementTest {
                 Settings.DEFAULT);
         List<String> old;
         List<String> fresh;
-        try (Broker broker = Broker.open(options)) {
+        try (Broker broker = Broker.open(options, Tenancy.DEFAULT)) {
             old = List.of(
                     broker.subscribers()
-                            .put(ADMINISTRATOR, "ann", same -> same)
+                            .put(ADMINISTRATOR, "ann", same -> same, UnaryOperator.identity())
                             .join()
                             .token(),
                     broker.publishers()
@@ -39,7 +41,11 @@ class TokenReplacementTest {
             fresh = List.of(
                     during(
                             pause -> broker.subscribers()
-                                    .put(ADMINISTRATOR, "ann", profile -> profile.withManaged(pause.get())),
+                                    .put(
+                                            ADMINISTRATOR,
+                                            "ann",
+                                            profile -> profile.withManaged(pause.get()),
+                                            UnaryOperator.identity()),
                             () -> broker.subscribers().issueToken(ADMINISTRATOR, "ann")),
                     during(
                             pause -> broker.publishers()
@@ -47,7 +53,7 @@ class TokenReplacementTest {
                             () -> broker.publishers().issueToken(ADMINISTRATOR, "shop")));
             check(broker, old, fresh);
         }
-        try (Broker broker = Broker.open(options)) {
+        try (Broker broker = Broker.open(options, Tenancy.DEFAULT)) {
             check(broker, old, fresh);
             assertThat(broker.subscribers().get(ADMINISTRATOR, "ann").join().managed())
                     .isTrue();

@@ -51,10 +51,6 @@ final class Loads {
         return Math.max(total, announced);
     }
 
-    long total() {
-        return total;
-    }
-
     int buckets() {
         return byBucket.length;
     }

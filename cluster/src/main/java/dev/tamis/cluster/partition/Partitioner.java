@@ -42,7 +42,6 @@ public final class Partitioner {
     private final OnlineRTree tree;
     private final SplittableRandom random = new SplittableRandom(1);
     private final long[] removed;
-    private final long[] routed;
 
     /** Takes the settings of the engines that match, so that it reads messages as they do. */
     public Partitioner(int buckets, Settings settings) {
@@ -59,7 +58,6 @@ public final class Partitioner {
         eventSpace = new EventSpace(loads);
         tree = new OnlineRTree(space, loads);
         removed = new long[buckets];
-        routed = new long[buckets];
     }
 
     /** Adds a subscription, and returns its bucket. */
@@ -139,11 +137,7 @@ public final class Partitioner {
 
     /** Returns every bucket that holds a subscription which the message matches, and perhaps others. */
     public BitSet route(Payload message) {
-        BitSet buckets = router.route(message);
-        for (int bucket = buckets.nextSetBit(0); bucket >= 0; bucket = buckets.nextSetBit(bucket + 1)) {
-            routed[bucket]++;
-        }
-        return buckets;
+        return router.route(message);
     }
 
     /** Says which node holds each bucket, so that alike subscriptions can share a node. It changes no route. */
@@ -166,11 +160,6 @@ public final class Partitioner {
     /** Returns how many subscriptions each bucket holds. */
     public long[] subscriptions() {
         return loads.copy();
-    }
-
-    /** Returns how many messages have been routed to each bucket. */
-    public long[] messages() {
-        return routed.clone();
     }
 
     /** Returns the memory of the Bloom filters. */

@@ -25,6 +25,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -250,7 +251,7 @@ class RoundsTest {
     private void put(int node, String name, String scope) {
         cluster.broker(node)
                 .subscribers()
-                .put(ADMINISTRATOR, name, profile -> profile.withScope(scope))
+                .put(ADMINISTRATOR, name, profile -> profile.withScope(scope), UnaryOperator.identity())
                 .join();
     }
 

@@ -50,10 +50,6 @@ public final class Gate implements AutoCloseable {
             .maximumSize(UNRESOLVED_REMEMBERED)
             .build();
 
-    public Gate(Targets targets, HostResolver resolver) {
-        this(targets, resolver, Proxies.NONE);
-    }
-
     public Gate(Targets targets, HostResolver resolver, Proxies proxies) {
         this.proxies = proxies;
         this.targets = targets;

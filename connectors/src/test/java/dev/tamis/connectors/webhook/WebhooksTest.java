@@ -13,6 +13,7 @@ import dev.tamis.broker.delivery.Deliveries.Status;
 import dev.tamis.broker.delivery.WebhookFormat;
 import dev.tamis.connectors.Rig;
 import dev.tamis.connectors.outbound.Gate;
+import dev.tamis.connectors.outbound.Proxies;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.connectors.webhook.Receiver.Request;
 import dev.tamis.toolkit.subscription.Delivery;
@@ -332,12 +333,15 @@ class WebhooksTest {
     }
 
     private void attach(Duration timeout) {
-        Gate gate = new Gate(new Targets(List.of("hook.test", "secure.test", "::1")), host -> {
-            if (!names.contains(host)) {
-                throw new UnknownHostException(host);
-            }
-            return List.of(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
-        });
+        Gate gate = new Gate(
+                new Targets(List.of("hook.test", "secure.test", "::1")),
+                host -> {
+                    if (!names.contains(host)) {
+                        throw new UnknownHostException(host);
+                    }
+                    return List.of(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+                },
+                Proxies.NONE);
         rig.broker.deliveries().attach(new Webhooks(gate, timeout, rig.clock));
     }
 

@@ -20,6 +20,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -132,6 +133,12 @@ public final class Exchange {
 
     public HttpServerResponse response() {
         return routing.response();
+    }
+
+    /** Answers with a new token, which no cache may keep. */
+    public Future<Void> token(CompletableFuture<String> issued) {
+        response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+        return await(issued).compose(token -> json(200, Map.of("token", token)));
     }
 
     /** Answers with a record or a map. */

@@ -4,7 +4,6 @@ import dev.tamis.broker.local.Administration;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Exchange;
 import io.vertx.core.Future;
-import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,8 +23,6 @@ public final class AdministratorRoutes {
     }
 
     private Future<Void> replaceToken(Exchange exchange) {
-        exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-        return exchange.await(administration.replaceToken(exchange.caller(), keeper))
-                .compose(token -> exchange.json(200, Map.of("token", token)));
+        return exchange.token(administration.replaceToken(exchange.caller(), keeper));
     }
 }

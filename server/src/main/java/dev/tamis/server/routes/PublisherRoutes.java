@@ -77,9 +77,7 @@ public final class PublisherRoutes {
     }
 
     private Future<Void> issueToken(Exchange exchange) {
-        exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-        return exchange.await(publishers.issueToken(exchange.caller(), exchange.path("name")))
-                .compose(token -> exchange.json(200, Map.of("token", token)));
+        return exchange.token(publishers.issueToken(exchange.caller(), exchange.path("name")));
     }
 
     private Future<Void> putPattern(Exchange exchange) {

@@ -52,9 +52,7 @@ public final class SubscriberRoutes {
     }
 
     private Future<Void> issueToken(Exchange exchange) {
-        exchange.response().putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-        return exchange.await(subscribers.issueToken(exchange.caller(), exchange.path("name")))
-                .compose(token -> exchange.json(200, Map.of("token", token)));
+        return exchange.token(subscribers.issueToken(exchange.caller(), exchange.path("name")));
     }
 
     private static Future<Void> send(Exchange exchange, Saved saved) {

@@ -6,6 +6,7 @@ import dev.tamis.broker.store.Dialect;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.node.ClusterNode;
 import dev.tamis.connectors.outbound.Gate;
+import dev.tamis.connectors.outbound.Proxies;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.connectors.webhook.Webhooks;
 import dev.tamis.engine.Settings;
@@ -32,7 +33,9 @@ final class Embedded implements AutoCloseable {
         broker.deliveries()
                 .attach(new Webhooks(
                         new Gate(
-                                new Targets(List.of("127.0.0.1")), host -> List.of(InetAddress.getByName("127.0.0.1"))),
+                                new Targets(List.of("127.0.0.1")),
+                                host -> List.of(InetAddress.getByName("127.0.0.1")),
+                                Proxies.NONE),
                         Webhooks.TIMEOUT,
                         Clock.systemUTC()));
         front = HttpFront.start(
@@ -47,7 +50,7 @@ final class Embedded implements AutoCloseable {
     }
 
     static Embedded lone(Dialect database, Path scratch) {
-        return new Embedded(Broker.open(options(database)), scratch);
+        return new Embedded(Broker.open(options(database), Tenancy.DEFAULT), scratch);
     }
 
     static Embedded node(Broker.Options options, KafkaSettings kafka, Path scratch) {

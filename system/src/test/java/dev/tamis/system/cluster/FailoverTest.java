@@ -3,6 +3,7 @@ package dev.tamis.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
@@ -243,7 +244,7 @@ class FailoverTest {
     }
 
     private Embedded lone(String database) {
-        return keep(new Embedded(Broker.open(options(database)), folder));
+        return keep(new Embedded(Broker.open(options(database), Tenancy.DEFAULT), folder));
     }
 
     private static Broker.Options options(String database) {

@@ -7,15 +7,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpServer;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.connectors.feed.HttpFeedPoller;
 import dev.tamis.connectors.outbound.Gate;
+import dev.tamis.connectors.outbound.Proxies;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
+import dev.tamis.server.Secrets;
 import dev.tamis.testing.Children;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,13 +74,17 @@ final class Stage implements AutoCloseable {
     Stage(Dialect database, Path scratch, Instant time) {
         clock = Clock.fixed(time, ZoneOffset.UTC);
         broker = Broker.open(
-                new Broker.Options(database, ADMIN, Settings.DEFAULT.withClock(clock), SEGMENTS, Retention.DEFAULT, 1));
+                new Broker.Options(database, ADMIN, Settings.DEFAULT.withClock(clock), SEGMENTS, Retention.DEFAULT, 1),
+                Tenancy.DEFAULT);
         jump = Jdbi.create(database.source())
                 .withHandle(sql -> sql.select("SELECT landed, entry_before FROM leaps ORDER BY landed DESC LIMIT 1")
                         .map((row, context) -> Map.entry(row.getLong(1), row.getLong(2)))
                         .findOne()
                         .orElse(Map.entry(0L, 0L)));
-        front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, scratch, 1 << 20));
+        front = HttpFront.start(
+                broker,
+                new HttpFront.Options("127.0.0.1", 0, scratch, 1 << 20),
+                new Secrets(null, Secrets.GIVEN_TOKEN));
     }
 
     /** An empty token is not sent. */
@@ -143,7 +150,8 @@ final class Stage implements AutoCloseable {
         });
         server.start();
         try {
-            Gate gate = new Gate(new Targets(List.of(host)), name -> List.of(InetAddress.getByName("127.0.0.1")));
+            Gate gate = new Gate(
+                    new Targets(List.of(host)), name -> List.of(InetAddress.getByName("127.0.0.1")), Proxies.NONE);
             broker.feeds().attach(new HttpFeedPoller(gate, HttpFeedPoller.TIMEOUT, clock));
             String url = "http://" + host + ":" + server.getAddress().getPort() + "/news.xml";
             call("PUT /v1/feeds/harbour", "{`url`:`" + url + "`,`backfill`:true,`topics`:[`News`]}");

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
+import dev.tamis.server.Secrets;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -176,7 +178,10 @@ class DamageTest {
 
     private static Outcome serve(Path data) throws IOException, InterruptedException {
         try (Broker broker = open(data);
-                HttpFront front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, data, 1 << 20))) {
+                HttpFront front = HttpFront.start(
+                        broker,
+                        new HttpFront.Options("127.0.0.1", 0, data, 1 << 20),
+                        new Secrets(null, Secrets.GIVEN_TOKEN))) {
             for (int i = 0; i < READS.size(); i++) {
                 HttpRequest request = HttpRequest.newBuilder(
                                 URI.create("http://127.0.0.1:" + front.port() + READS.get(i)))
@@ -199,7 +204,9 @@ class DamageTest {
 
     /** In this process, since a new one for each copy would take minutes. */
     private static Broker open(Path data) {
-        return Broker.open(new Broker.Options(Dialect.sqlite(data.resolve(DATABASE)), Victim.TOKEN, Settings.DEFAULT));
+        return Broker.open(
+                new Broker.Options(Dialect.sqlite(data.resolve(DATABASE)), Victim.TOKEN, Settings.DEFAULT),
+                Tenancy.DEFAULT);
     }
 
     private static Path copy(Path data) throws IOException {

@@ -8,14 +8,17 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.connectors.feed.HttpFeedPoller;
 import dev.tamis.connectors.outbound.Gate;
+import dev.tamis.connectors.outbound.Proxies;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.connectors.webhook.Webhooks;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
+import dev.tamis.server.Secrets;
 import dev.tamis.testing.Storage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -229,7 +232,8 @@ final class Site implements AutoCloseable {
     }
 
     private static Gate gate() {
-        return new Gate(new Targets(List.of("sink.test")), host -> List.of(InetAddress.getByName("127.0.0.1")));
+        return new Gate(
+                new Targets(List.of("sink.test")), host -> List.of(InetAddress.getByName("127.0.0.1")), Proxies.NONE);
     }
 
     private HttpRequest request(String token, String route, byte[] body, String... headers) {
@@ -244,14 +248,19 @@ final class Site implements AutoCloseable {
     }
 
     private void open() {
-        broker = Broker.open(new Broker.Options(
-                Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
-                ADMIN,
-                Settings.DEFAULT.withClock(clock)));
+        broker = Broker.open(
+                new Broker.Options(
+                        Storage.at(folder.resolve("tamis.db"), Dialect::sqlite, Dialect::postgresql),
+                        ADMIN,
+                        Settings.DEFAULT.withClock(clock)),
+                Tenancy.DEFAULT);
         if (sending) {
             broker.deliveries().attach(new Webhooks(gate(), Webhooks.TIMEOUT, clock));
             broker.feeds().attach(new HttpFeedPoller(gate(), HttpFeedPoller.TIMEOUT, clock));
         }
-        front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, folder, 64 << 20));
+        front = HttpFront.start(
+                broker,
+                new HttpFront.Options("127.0.0.1", 0, folder, 64 << 20),
+                new Secrets(null, Secrets.GIVEN_TOKEN));
     }
 }

@@ -2,6 +2,7 @@ package dev.tamis.system.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Dialect;
@@ -15,9 +16,11 @@ import dev.tamis.client.Subscription;
 import dev.tamis.connectors.link.HttpLinks;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.HostResolver;
+import dev.tamis.connectors.outbound.Proxies;
 import dev.tamis.connectors.outbound.Targets;
 import dev.tamis.engine.Settings;
 import dev.tamis.server.HttpFront;
+import dev.tamis.server.Secrets;
 import dev.tamis.testing.Line;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -93,10 +96,12 @@ final class Node implements AutoCloseable {
 
     /** Starts it in this process. */
     Node start() {
-        Broker broker = Broker.open(new Broker.Options(database, TOKEN, settings).withRetention(retention));
-        Gate gate = new Gate(new Targets(List.of("127.0.0.1/32")), HostResolver.SYSTEM);
+        Broker broker =
+                Broker.open(new Broker.Options(database, TOKEN, settings).withRetention(retention), Tenancy.DEFAULT);
+        Gate gate = new Gate(new Targets(List.of("127.0.0.1/32")), HostResolver.SYSTEM, Proxies.NONE);
         broker.links().attach(new HttpLinks(gate, review, Clock.systemUTC()));
-        HttpFront front = HttpFront.start(broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20));
+        HttpFront front = HttpFront.start(
+                broker, new HttpFront.Options("127.0.0.1", 0, folder, 1 << 20), new Secrets(null, Secrets.GIVEN_TOKEN));
         return started(front.port(), () -> {
             front.close();
             broker.close();
