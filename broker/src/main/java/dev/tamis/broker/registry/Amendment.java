@@ -10,6 +10,7 @@ import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Memory;
 import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
 import dev.tamis.broker.registry.SubscriptionTable.Row;
+import dev.tamis.broker.store.Storable;
 import dev.tamis.broker.store.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,8 +71,9 @@ final class Amendment {
         recharged.clear();
         Map<Map.Entry<Integer, String>, Name> wanted = new HashMap<>();
         for (Name name : names) {
+            // A database would refuse or alter an id that it cannot hold, and so fail the other steps too.
             accounts.named(name.subscriber())
-                    .filter(owner -> owner.lastSubscription() > 0)
+                    .filter(owner -> owner.lastSubscription() > 0 && Storable.isStorable(name.id()))
                     .ifPresent(owner -> wanted.put(Map.entry(owner.id(), name.id()), name));
         }
         for (Row row : table.find(wanted.keySet())) {

@@ -11,14 +11,22 @@ public final class Storable {
         return text.replaceFirst("(?s)(.{500}).+", "$1...").replaceAll("\\p{Cntrl}", " ");
     }
 
+    public static boolean isStorable(String text) {
+        return text.codePoints().noneMatch(Storable::isAltered);
+    }
+
     public static String require(String what, String text) {
         for (int i = 0; i < text.length(); ) {
             int point = text.codePointAt(i);
-            if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+            if (isAltered(point)) {
                 throw Kind.MALFORMED.because("%s cannot hold the character U+%04X".formatted(what, point));
             }
             i += Character.charCount(point);
         }
         return text;
+    }
+
+    private static boolean isAltered(int point) {
+        return point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE);
     }
 }

@@ -105,6 +105,20 @@ class GroupedChangesTest {
     }
 
     @Test
+    void anIdThatNoDatabaseHoldsIsMissingAndSparesItsGroup() {
+        hold();
+        put(ADMINISTRATOR, "ann", "?", "a = 1"); // What a driver makes of half a surrogate pair.
+        assertThat(release()).containsExactly("created");
+
+        hold();
+        put(ADMINISTRATOR, "bob", "s", "a = 1");
+        delete("ann", "a\0b");
+        delete("ann", String.valueOf(Character.MIN_SURROGATE));
+        assertThat(release()).containsExactly("created", "NOT_FOUND", "NOT_FOUND");
+        assertThat(matchesNowAndAfterRestart("{\"a\":1}")).isEqualTo(2);
+    }
+
+    @Test
     void aQuotaHoldsExactlyWithinAGroup() {
         Caller ann = tenant(new Profile(null, false, Quotas.NONE.with(Quota.SUBSCRIPTIONS, 3)));
         hold();
