@@ -2,13 +2,14 @@ package dev.tamis;
 
 import dev.tamis.engine.explain.Cause;
 import dev.tamis.engine.explain.ExplanationText;
+import dev.tamis.engine.explain.FullExplanation;
 import java.util.List;
 
 /** Why one message does or does not match one subscription. It is immutable, and its wording may change. */
 public final class Explanation {
-    private final dev.tamis.engine.explain.FullExplanation report;
+    private final FullExplanation report;
 
-    Explanation(dev.tamis.engine.explain.FullExplanation report) {
+    Explanation(FullExplanation report) {
         this.report = report;
     }
 

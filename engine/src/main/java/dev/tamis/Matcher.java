@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -164,10 +163,7 @@ public final class Matcher<K> {
     }
 
     private Payload checked(Message message) {
-        Optional<String> fault = check.fault(engine.schema(), message.payload());
-        if (fault.isPresent()) {
-            throw new MalformedInput(1, 1, fault.get(), false);
-        }
+        check.require(engine.schema(), message.payload());
         return message.payload();
     }
 

@@ -4,11 +4,10 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.condition.Result;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Matches a message and words its answer. Thread-safe. */
-record Answerer(Engine<Name> engine, Map<String, String> headers, Set<String> topics, Style style, boolean all) {
+record Answerer(Engine<Name> engine, MatchOptions options, Style style, boolean all) {
     /** Output is UTF-8, whatever the message declared. */
     private static final Pattern ENCODING = Pattern.compile("\\A(<\\?xml\\s[^>]*?encoding\\s*=\\s*[\"'])[^\"']*");
 
@@ -20,7 +19,7 @@ record Answerer(Engine<Name> engine, Map<String, String> headers, Set<String> to
     }
 
     void answer(Task.Match match, Answers answers) {
-        Outcome<Name> outcome = engine.match(match.piece().payload(headers, topics));
+        Outcome<Name> outcome = engine.match(options.payload(match));
         Tally tally = answers.tally();
         tally.messages++;
         tally.matched += Math.min(outcome.size(), 1);

@@ -78,18 +78,9 @@ final class ExplainCommand implements Callable<Integer> {
             return Exit.WRONG_CALL;
         }
         ids.forEach(id -> options.refuseIf(!chosen.containsKey(id), "there is no subscription '" + id + "'"));
-        ExplanationPrinter explanations =
-                new ExplanationPrinter(new Explainer(settings), chosen, options.headers(), options.topics(), json);
-        OrderedExecutor pipeline = new OrderedExecutor(
-                SchemaGuard.around(explanations::answer, settings, options), screen, options.threads());
-        try (pipeline) {
-            options.feed(pipeline, screen, limits.settings().messages(), standardInput);
-        } catch (Screen.OutputFailed e) {
-            if (!e.isClosedPipe()) {
-                screen.tell("tamis explain: cannot write the output: " + e.getMessage());
-                return Exit.UNREADABLE;
-            }
-        }
-        return pipeline.tally().unreadable == 0 ? Exit.OK : Exit.UNREADABLE;
+        ExplanationPrinter explanations = new ExplanationPrinter(new Explainer(settings), chosen, options, json);
+        return options.answerAll(explanations::answer, tally -> {}, settings, screen, standardInput)
+                .map(Tally::exitStatus)
+                .orElse(Exit.UNREADABLE);
     }
 }

@@ -1,7 +1,5 @@
 package dev.tamis.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.cli.shell.Source;
 import dev.tamis.engine.explain.Explainer;
 import dev.tamis.engine.explain.ExplanationJson;
@@ -9,29 +7,21 @@ import dev.tamis.engine.explain.ExplanationText;
 import dev.tamis.engine.explain.FullExplanation;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.read.PlainJson;
 import dev.tamis.engine.variables.Context;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a message to each subscription, and words the answers. Thread-safe. */
 record ExplanationPrinter(
-        Explainer explainer,
-        Map<String, Subject> subscriptions,
-        Map<String, String> headers,
-        Set<String> topics,
-        boolean asJson) {
-    private static final JsonFactory JSON = new JsonFactory();
+        Explainer explainer, Map<String, Subject> subscriptions, MatchOptions options, boolean asJson) {
 
     /** A subscription, with its subscriber's scope and context. */
     record Subject(Definition definition, @Nullable Definition scope, Context context) {}
 
     void answer(Task.Match match, Answers answers) {
-        Payload message = match.piece().payload(headers, topics);
+        Payload message = options.payload(match);
         Instant now = Instant.now();
         String source = match.source().name().equals(Source.STANDARD_INPUT)
                 ? "standard input"
@@ -53,17 +43,11 @@ record ExplanationPrinter(
     }
 
     private static String json(Task.Match match, String name, FullExplanation explanation) {
-        StringWriter line = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(line)) {
-            json.writeStartObject();
+        return PlainJson.object(json -> {
             json.writeStringField("source", match.source().name());
             json.writeNumberField("n", match.n());
             json.writeStringField("subscription", name);
             ExplanationJson.writeMembers(json, explanation);
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return line.toString();
+        });
     }
 }

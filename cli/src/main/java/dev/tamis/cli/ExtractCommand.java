@@ -1,7 +1,6 @@
 package dev.tamis.cli;
 
 import dev.tamis.cli.shell.Exit;
-import dev.tamis.cli.shell.Progress;
 import dev.tamis.cli.shell.Screen;
 import dev.tamis.cli.shell.Source;
 import dev.tamis.cli.shell.SourceStream;
@@ -15,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -114,7 +112,12 @@ final class ExtractCommand implements Callable<Integer> {
                 new Extraction(limits.settings().conditions(), limits.settings().messages());
         ElementOrder order = dtd == null
                 ? null
-                : readOrder(DocumentRun.source(dtd, tamis.streams().in()), screen);
+                : SourceStream.load(
+                                DocumentRun.source(dtd, tamis.streams().in()),
+                                screen,
+                                "Reading",
+                                ExtractCommand::readOrder)
+                        .orElse(null);
         if (!addExpressions(extraction, screen) || (dtd != null && order == null)) {
             return Exit.WRONG_CALL;
         }
@@ -163,19 +166,11 @@ final class ExtractCommand implements Callable<Integer> {
         return allGood;
     }
 
-    private static @Nullable ElementOrder readOrder(Source source, Screen screen) {
-        try (Progress progress = new Progress(screen, "Reading", List.of());
-                InputStream stream = SourceStream.open(source, progress, () -> {})) {
-            byte[] bytes = stream.readNBytes(LARGEST_DTD + 1);
-            if (bytes.length <= LARGEST_DTD) {
-                return ElementOrder.of(bytes);
-            }
-            screen.tell(source.name() + ": the DTD is larger than the limit of " + LARGEST_DTD + " bytes");
-        } catch (MalformedInput e) {
-            screen.tell(source.name() + ":" + e.getMessage());
-        } catch (IOException e) {
-            screen.tell(source.complaint(e));
+    private static ElementOrder readOrder(InputStream dtd) throws IOException {
+        byte[] bytes = dtd.readNBytes(LARGEST_DTD + 1);
+        if (bytes.length > LARGEST_DTD) {
+            throw new IOException("the DTD is larger than the limit of " + LARGEST_DTD + " bytes");
         }
-        return null;
+        return ElementOrder.of(bytes);
     }
 }

@@ -5,7 +5,9 @@ import dev.tamis.cli.shell.Screen;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Settings;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -73,29 +75,14 @@ final class MatchCommand implements Callable<Integer> {
             return Exit.WRONG_CALL;
         }
         long loaded = System.nanoTime();
-        OrderedExecutor pipeline = new OrderedExecutor(
-                SchemaGuard.around(
-                        new Answerer(engine, options.headers(), options.topics(), style(), all)::answer,
-                        settings,
-                        options),
-                screen,
-                options.threads());
-        Tally tally = pipeline.tally();
-        try (pipeline) {
-            options.feed(pipeline, screen, limits.settings().messages(), standardInput);
-            if (count) {
-                RunSummary.printCount(tally, screen);
-            }
-        } catch (Screen.OutputFailed e) {
-            if (!e.isClosedPipe()) {
-                screen.tell("tamis match: cannot write the output: " + e.getMessage());
-                return Exit.UNREADABLE;
-            }
+        Answerer answerer = new Answerer(engine, options, style(), all);
+        Consumer<Tally> conclusion = count ? total -> RunSummary.printCount(total, screen) : total -> {};
+        Optional<Tally> tally = options.answerAll(answerer::answer, conclusion, settings, screen, standardInput);
+        if (stats && tally.isPresent()) {
+            screen.tell(
+                    RunSummary.statistics(engine.figures(), loaded - start, tally.get(), System.nanoTime() - loaded));
         }
-        if (stats) {
-            screen.tell(RunSummary.statistics(engine.figures(), loaded - start, tally, System.nanoTime() - loaded));
-        }
-        return tally.unreadable == 0 ? Exit.OK : Exit.UNREADABLE;
+        return tally.map(Tally::exitStatus).orElse(Exit.UNREADABLE);
     }
 
     private Answerer.Style style() {

@@ -4,9 +4,12 @@ import dev.tamis.cli.shell.ItemPathConverter;
 import dev.tamis.cli.shell.Screen;
 import dev.tamis.cli.shell.Source;
 import dev.tamis.cli.shell.SourceFeeder;
+import dev.tamis.cli.shell.SourceStream;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.ItemPath;
-import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.schema.MessageCheck;
+import dev.tamis.engine.schema.Schema;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -75,16 +80,19 @@ final class MatchOptions {
 
     /** Returns the settings with the schema, or nothing after telling why that cannot be read. */
     Optional<Settings> withSchema(Settings settings, Screen screen, InputStream standardInput) {
-        return SchemaLoader.load(Source.named(schemas, standardInput), screen)
-                .map(schema -> settings.withSchema(() -> schema));
+        Optional<Schema> merged = Optional.of(Schema.EMPTY);
+        for (Source file : Source.named(schemas, standardInput)) {
+            merged = merged.flatMap(earlier -> SourceStream.load(
+                    file,
+                    screen,
+                    "Loading",
+                    stream -> earlier.merge(Payload.of(stream.readNBytes(Schema.MAX_BYTES + 1)))));
+        }
+        return merged.map(schema -> settings.withSchema(() -> schema));
     }
 
-    Set<String> topics() {
-        return topics;
-    }
-
-    Map<String, String> headers() {
-        return headers;
+    Payload payload(Task.Match match) {
+        return match.piece().payload(headers, topics);
     }
 
     int threads() {
@@ -99,9 +107,32 @@ final class MatchOptions {
         return good;
     }
 
-    void feed(OrderedExecutor pipeline, Screen screen, ReadLimits limits, InputStream standardInput) {
-        new SourceFeeder(spec.qualifiedName(), pipeline, screen, each, limits)
-                .feed("Matching", Source.named(inputs(), standardInput));
+    /**
+     * Answers each message that fits the schema, and then concludes. Returns the tally, or nothing after telling that the
+     * output cannot be written. A reader that stops reading, as {@code head} does, is no fault.
+     */
+    Optional<Tally> answerAll(
+            BiConsumer<Task.Match, Answers> answerer,
+            Consumer<Tally> conclusion,
+            Settings settings,
+            Screen screen,
+            InputStream standardInput) {
+        MessageCheck check = new MessageCheck(settings.messages());
+        BiConsumer<Task.Match, Answers> guard =
+                (match, answers) -> check.require(settings.schema().get(), payload(match));
+        OrderedExecutor pipeline =
+                new OrderedExecutor(topics.isEmpty() ? answerer : guard.andThen(answerer), screen, threads);
+        try (pipeline) {
+            new SourceFeeder(spec.qualifiedName(), pipeline, screen, each, settings.messages())
+                    .feed("Matching", Source.named(inputs(), standardInput));
+            conclusion.accept(pipeline.tally());
+        } catch (Screen.OutputFailed e) {
+            if (!e.isClosedPipe()) {
+                screen.tell(spec.qualifiedName() + ": cannot write the output: " + e.getMessage());
+                return Optional.empty();
+            }
+        }
+        return Optional.of(pipeline.tally());
     }
 
     void check() {

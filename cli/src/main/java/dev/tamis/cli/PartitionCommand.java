@@ -72,22 +72,18 @@ final class PartitionCommand implements Callable<Integer> {
             return Exit.WRONG_CALL;
         }
         PartitionPlan plan = new PartitionPlan(engine, definitions, nodes, settings, options);
-        OrderedExecutor pipeline =
-                new OrderedExecutor(SchemaGuard.around(plan::answer, settings, options), screen, options.threads());
-        try (pipeline) {
-            options.feed(pipeline, screen, limits.settings().messages(), standardInput);
-            if (pipeline.tally().messages == 0) {
-                screen.tell("tamis partition: there were no messages, so the traffic says nothing");
-            }
-            byte[] report = (json ? plan.json() : plan.table(pipeline.tally().messages)).getBytes(UTF_8);
-            screen.print(report, 0, report.length);
-            screen.flush();
-        } catch (Screen.OutputFailed e) {
-            if (!e.isClosedPipe()) {
-                screen.tell("tamis partition: cannot write the output: " + e.getMessage());
-                return Exit.UNREADABLE;
-            }
+        return options.answerAll(
+                        plan::answer, tally -> report(plan, tally.messages, screen), settings, screen, standardInput)
+                .map(Tally::exitStatus)
+                .orElse(Exit.UNREADABLE);
+    }
+
+    private void report(PartitionPlan plan, long messages, Screen screen) {
+        if (messages == 0) {
+            screen.tell("tamis partition: there were no messages, so the traffic says nothing");
         }
-        return pipeline.tally().unreadable == 0 ? Exit.OK : Exit.UNREADABLE;
+        byte[] report = (json ? plan.json() : plan.table(messages)).getBytes(UTF_8);
+        screen.print(report, 0, report.length);
+        screen.flush();
     }
 }

@@ -51,7 +51,7 @@ final class PartitionPlan {
     }
 
     void answer(Task.Match match, Answers answers) {
-        send(match.piece().payload(options.headers(), options.topics()));
+        send(options.payload(match));
         answers.tally().messages++;
     }
 

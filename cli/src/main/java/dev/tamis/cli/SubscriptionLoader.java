@@ -10,6 +10,7 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.ContextJson;
 import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.toolkit.subscription.InvalidSubscription;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
@@ -50,7 +51,7 @@ final class SubscriptionLoader {
 
     /** Returns whether the file was good. Contexts come first, so that each subscription is filed just once. */
     boolean loadContexts(Source file) {
-        Optional<Map<String, Context>> contexts = ContextLoader.load(file, screen);
+        Optional<Map<String, Context>> contexts = SourceStream.load(file, screen, "Loading", ContextJson::readAll);
         contexts.ifPresent(engine::setContexts);
         return contexts.isPresent();
     }

@@ -1,5 +1,7 @@
 package dev.tamis.cli;
 
+import dev.tamis.cli.shell.Exit;
+
 /** What a run, or a part of one, has met. Only messages that could be read count as messages. */
 final class Tally {
     long messages;
@@ -14,5 +16,9 @@ final class Tally {
         matches += other.matches;
         bytes += other.bytes;
         unreadable += other.unreadable;
+    }
+
+    int exitStatus() {
+        return unreadable == 0 ? Exit.OK : Exit.UNREADABLE;
     }
 }

@@ -1,10 +1,13 @@
 package dev.tamis.cli.shell;
 
+import dev.tamis.engine.read.MalformedInput;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.util.List;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -16,11 +19,28 @@ public final class SourceStream extends FilterInputStream {
     private final Progress progress;
     private final Runnable beforeWaiting;
 
+    public interface Parser<T> {
+        T parse(InputStream stream) throws IOException;
+    }
+
     private SourceStream(Source source, Progress progress, Runnable beforeWaiting) throws IOException {
         super(source.opener().open());
         mayWait = source.mayWait();
         this.progress = progress;
         this.beforeWaiting = beforeWaiting;
+    }
+
+    /** Returns what the parser makes of a whole source, or nothing after telling what is wrong with it. */
+    public static <T> Optional<T> load(Source source, Screen screen, String activity, Parser<T> parser) {
+        try (Progress progress = new Progress(screen, activity, List.of(source));
+                InputStream stream = open(source, progress, () -> {})) {
+            return Optional.of(parser.parse(stream));
+        } catch (IOException e) {
+            screen.tell(source.complaint(e));
+        } catch (MalformedInput e) {
+            screen.tell(source.name() + ":" + e.getMessage());
+        }
+        return Optional.empty();
     }
 
     public static InputStream open(Source source, Progress progress, Runnable beforeWaiting) throws IOException {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Steps from an origin. With no steps it reaches the origin itself. */
 public record Path(PathOrigin origin, List<Step> steps) {
@@ -70,6 +71,13 @@ public record Path(PathOrigin origin, List<Step> steps) {
             step.indexes().forEach(index -> text.append('[').append(index).append(']'));
         }
         return text.isEmpty() ? "this" : text.toString();
+    }
+
+    /** Writes it as the name of a pattern's field. */
+    public String inPattern() {
+        return steps.stream()
+                .map(step -> (step.kind() == NodeKind.ATTRIBUTE ? "@" : "") + step.name())
+                .collect(Collectors.joining("."));
     }
 
     public boolean hasSubscripts() {

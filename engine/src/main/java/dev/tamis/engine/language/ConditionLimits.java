@@ -13,6 +13,14 @@ import java.time.Duration;
 public record ConditionLimits(int length, int nesting, int numberLength, Budget budget) {
     public static final ConditionLimits DEFAULT = new ConditionLimits(1 << 20, 200, 1_000);
 
+    /** Throws {@link InvalidCondition} if the text is too long. */
+    public void checkLength(Language language, String text) {
+        if (text.length() > length) {
+            throw new InvalidCondition(
+                    language, text, length, "it is longer than the limit of " + length + " characters");
+        }
+    }
+
     public ConditionLimits(int length, int nesting, int numberLength) {
         this(length, nesting, numberLength, Budget.DEFAULT);
     }

@@ -1,6 +1,5 @@
 package dev.tamis.engine.read;
 
-import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,18 +33,12 @@ public final class MessageReader {
         return read(input, opening, events);
     }
 
-    /** Reports events as the bytes arrive, and holds none of them, so the limit on size does not apply. */
-    public Format read(InputStream stream, Events events) {
-        ByteWindow input = new ByteWindow(stream);
-        return read(input, Opening.of(input, null, limits.messageBytes()), events);
-    }
-
     /** Reports a text that is any one JSON value within the limits, with no {@code begin}. Returns whether it was. */
     public boolean readIfJson(String text, Events events) {
         return json().readIfJson(text, events);
     }
 
-    private Format read(ByteWindow input, Opening opening, Events events) {
+    Format read(ByteWindow input, Opening opening, Events events) {
         switch (opening.first()) {
             case '{' -> {
                 json().read(input, opening, events);

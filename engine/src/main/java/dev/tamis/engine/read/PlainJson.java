@@ -16,6 +16,23 @@ public final class PlainJson {
 
     private PlainJson() {}
 
+    public interface Members {
+        void writeTo(JsonGenerator json) throws IOException;
+    }
+
+    /** Returns the object of these members, on one line. */
+    public static String object(Members members) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = FACTORY.createGenerator(text)) {
+            json.writeStartObject();
+            members.writeTo(json);
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
     /** Throws {@link IllegalArgumentException}, which names the place, if some value has no form in JSON. */
     public static String write(Object value) {
         StringWriter text = new StringWriter();

@@ -1,6 +1,7 @@
 package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.language.ConditionLimits.Budget;
 import net.sf.saxon.om.StructuredQName;
 import net.sf.saxon.trans.XPathException;
 
@@ -37,5 +38,14 @@ final class Errors {
     static String oneLine(String text) {
         String head = text.length() <= LONGEST ? text : text.substring(0, text.offsetByCodePoints(LONGEST, -1)) + "...";
         return head.replaceAll("\\s+", " ").strip();
+    }
+
+    /** Does the work within the budget. Any error is thrown as an {@link EvaluationFailure}. */
+    static <T> T evaluating(Budget budget, Meter.Work<T> work) {
+        try {
+            return Meter.run(budget, work);
+        } catch (XPathException e) {
+            throw failure(e);
+        }
     }
 }

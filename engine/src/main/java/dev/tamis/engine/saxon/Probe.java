@@ -145,12 +145,12 @@ public final class Probe {
 
     public boolean holds(String expression, Focus focus) {
         Piece piece = piece(expression, focus);
-        return metered(() -> piece.query().truth().eval(context(piece, focus)));
+        return Errors.evaluating(limits.budget(), () -> piece.query().truth().eval(context(piece, focus)));
     }
 
     public Items items(String expression, Focus focus) {
         Piece piece = piece(expression, focus);
-        return metered(() -> {
+        return Errors.evaluating(limits.budget(), () -> {
             SequenceIterator items = piece.items().iterate(context(piece, focus));
             List<Found> first = new ArrayList<>();
             int count = 0;
@@ -211,13 +211,5 @@ public final class Probe {
         context.setCurrentIterator(
                 new ManualIterator(members.size() == 1 ? focus.item().item : new SimpleArrayItem(members)));
         return context;
-    }
-
-    private <T> T metered(Meter.Work<T> work) {
-        try {
-            return Meter.run(limits.budget(), work);
-        } catch (XPathException e) {
-            throw Errors.failure(e);
-        }
     }
 }

@@ -22,11 +22,7 @@ record Query(Executable executable, SlotManager variables, Expression tree, Bool
 
     boolean holds(MessageTree message, Instant now, ConditionLimits.Budget budget) {
         NodeInfo document = message.document();
-        try {
-            return Meter.run(budget, () -> truth.eval(context(message, document, now)));
-        } catch (XPathException e) {
-            throw Errors.failure(e);
-        }
+        return Errors.evaluating(budget, () -> truth.eval(context(message, document, now)));
     }
 
     /** Returns the items of the value, which must be read under a {@link Meter}. */

@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
 import net.sf.saxon.om.GroundedValue;
 import net.sf.saxon.om.NodeInfo;
 import net.sf.saxon.om.SequenceTool;
-import net.sf.saxon.trans.XPathException;
 
 /** The values of XPath expressions, for someone who runs their own on their own document: so no budget binds them. */
 public final class SaxonValues {
@@ -53,19 +52,13 @@ public final class SaxonValues {
         /** Returns the items of an expression's value as texts. Either step may throw {@link EvaluationFailure}. */
         public Iterator<String> evaluate(int number) {
             NodeInfo document = tree.document();
-            GroundedValue value = metered(
+            GroundedValue value = Errors.evaluating(
+                    UNBOUNDED,
                     () -> SequenceTool.toGroundedValue(queries.get(number).items(tree, document, now)));
             return IntStream.range(0, value.getLength())
-                    .mapToObj(i -> metered(() -> new ItemWriter(sandbox, Meter.running()).text(value.itemAt(i))))
+                    .mapToObj(i -> Errors.evaluating(
+                            UNBOUNDED, () -> new ItemWriter(sandbox, Meter.running()).text(value.itemAt(i))))
                     .iterator();
-        }
-    }
-
-    private static <T> T metered(Meter.Work<T> work) {
-        try {
-            return Meter.run(UNBOUNDED, work);
-        } catch (XPathException e) {
-            throw Errors.failure(e);
         }
     }
 }

@@ -40,12 +40,8 @@ record XQuery(
     @Nullable
     Result run(MessageTree message, Instant now, ConditionLimits.Budget budget) {
         NodeInfo document = message.document();
-        try {
-            List<String> texts = Meter.run(budget, () -> texts(context(message, document, now)));
-            return texts.isEmpty() ? null : new Result.Items(texts);
-        } catch (XPathException e) {
-            throw Errors.failure(e);
-        }
+        List<String> texts = Errors.evaluating(budget, () -> texts(context(message, document, now)));
+        return texts.isEmpty() ? null : new Result.Items(texts);
     }
 
     private List<String> texts(XPathContextMajor context) throws XPathException {

@@ -1,7 +1,6 @@
 package dev.tamis.engine.schema;
 
 import dev.tamis.engine.condition.Path;
-import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,11 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Sets the paths of filters against those of attributes. */
 final class AttributePaths {
     private AttributePaths() {}
-
-    /** Returns the path from the top of the message. */
-    static Path from(Path context, Path path) {
-        return path.origin() == PathOrigin.HERE ? context.then(path.steps()) : path;
-    }
 
     /** Returns whether the inner path goes through the outer one. */
     static boolean encloses(Path outer, Path inner) {

@@ -60,7 +60,7 @@ final class FilterCheck {
         } else if (condition instanceof Condition.Not not) {
             check(not.part(), context);
         } else if (condition instanceof Condition.Some some) {
-            somewhere(AttributePaths.from(context, some.path()), path -> {
+            somewhere(some.path().from(context), path -> {
                 requireKnown(path);
                 check(some.then(), path);
             });
@@ -151,20 +151,20 @@ final class FilterCheck {
     /** Returns the reading that the other side must have: the wanted one, or else the attribute's own. */
     private Reading checkOperand(Operand operand, Reading wanted, Path context) {
         if (operand instanceof Operand.Values values) {
-            Path path = AttributePaths.from(context, values.path());
+            Path path = values.path().from(context);
             somewhere(path, place -> checkValues(place, wanted == Reading.VERBATIM ? Reading.INFERRED : wanted));
             Attribute attribute = find(path);
             if (attribute != null && wanted == Reading.INFERRED) {
                 return schema.domainOf(attribute).reading();
             }
         } else if (operand instanceof Operand.Count count) {
-            somewhere(AttributePaths.from(context, count.path()), this::requireKnown);
+            somewhere(count.path().from(context), this::requireKnown);
         } else if (operand instanceof Operand.Call call && call.operation() == Operand.Operation.INSIDE) {
             call.arguments().subList(0, 2).forEach(argument -> checkOperand(argument, Reading.NUMBER, context));
             if (call.arguments().get(2) instanceof Operand.Values area
-                    && find(AttributePaths.from(context, area.path())) == null) {
+                    && find(area.path().from(context)) == null) {
                 // GeoJSON is an object, of which only the parts can be attributes.
-                somewhere(AttributePaths.from(context, area.path()), this::requireKnown);
+                somewhere(area.path().from(context), this::requireKnown);
             } else {
                 checkOperand(call.arguments().get(2), Reading.TEXT, context);
             }

@@ -30,7 +30,7 @@ record Kinds(Schema schema) {
         } else if (condition instanceof Condition.Not not) {
             return Condition.not(resolve(not.part(), context));
         } else if (condition instanceof Condition.Some some) {
-            return Condition.some(some.path(), resolve(some.then(), AttributePaths.from(context, some.path())));
+            return Condition.some(some.path(), resolve(some.then(), some.path().from(context)));
         } else if (condition instanceof Condition.Compared compared) {
             return resolve(compared, context);
         } else if (condition instanceof Condition.Passes passes && context.hasWildcards()) {
@@ -58,7 +58,7 @@ record Kinds(Schema schema) {
                 && compared.subject() instanceof Operand.Values left
                 && comparison.other() instanceof Operand.Values right) {
             List<Hierarchy> trees = Stream.of(left, right)
-                    .map(side -> schema.attributeAt(AttributePaths.from(context, side.path())))
+                    .map(side -> schema.attributeAt(side.path().from(context)))
                     .filter(Objects::nonNull)
                     .map(schema::domainOf)
                     .filter(Hierarchy.class::isInstance)

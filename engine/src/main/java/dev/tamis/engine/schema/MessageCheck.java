@@ -2,6 +2,7 @@ package dev.tamis.engine.schema;
 
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
@@ -30,6 +31,13 @@ public final class MessageCheck {
      */
     public Optional<String> fault(Schema schema, Payload message) {
         return fault(schema, message, true);
+    }
+
+    /** Throws {@link MalformedInput} if the message has a {@link #fault(Schema, Payload) fault}. */
+    public void require(Schema schema, Payload message) {
+        fault(schema, message).ifPresent(fault -> {
+            throw new MalformedInput(1, 1, fault, false);
+        });
     }
 
     /** Does the same for a part of a message, which may lack mandatory attributes. */

@@ -1,7 +1,6 @@
 package dev.tamis.engine.schema;
 
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
@@ -16,7 +15,6 @@ import dev.tamis.engine.read.EventView;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Holds each field of a pattern to what its topics allow the nearest filter. */
 final class PatternCheck {
@@ -31,7 +29,7 @@ final class PatternCheck {
         this.filters = new FilterCheck(schema, pattern.topics(), Standing.NEW);
         for (Path path : filters.attributePaths()) {
             if (path.origin() == PathOrigin.BODY) {
-                attributesByField.put(fieldName(path), path);
+                attributesByField.put(path.inPattern(), path);
             }
         }
     }
@@ -69,11 +67,5 @@ final class PatternCheck {
             return new TextIn(TextReading.TEXT, Set.of(string));
         }
         return value.equals("null") ? ValueTest.Holds.VALUE : new TextIn(TextReading.LOWER, Set.of(value));
-    }
-
-    private static String fieldName(Path path) {
-        return path.steps().stream()
-                .map(step -> (step.kind() == NodeKind.ATTRIBUTE ? "@" : "") + step.name())
-                .collect(Collectors.joining("."));
     }
 }

@@ -173,7 +173,7 @@ public final class Schema {
 
     private static Path contextWithin(Clause clause, Path context) {
         return clause.kind() == Clause.Kind.ANY || clause.kind() == Clause.Kind.ALL
-                ? AttributePaths.from(context, clause.items())
+                ? clause.items().from(context)
                 : context;
     }
 }

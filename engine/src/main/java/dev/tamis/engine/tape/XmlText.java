@@ -29,7 +29,8 @@ public final class XmlText {
         out.append('"');
     }
 
-    private static @Nullable String reference(char c, boolean inAttribute) {
+    /** Returns null if the character stands for itself. */
+    public static @Nullable String reference(char c, boolean inAttribute) {
         return switch (c) {
             case '<' -> "&lt;";
             case '>' -> "&gt;";

@@ -42,7 +42,9 @@ class MessageReaderTest {
                 byte[] bytes = (lead + message).getBytes(Charset.forName(name));
                 assertThat(Transcript.of(bytes)).isEqualTo(expected);
                 Transcript streamed = new Transcript();
-                new MessageReader(ReadLimits.DEFAULT).read(new Trickle(bytes), streamed);
+                ByteWindow input = new ByteWindow(new Trickle(bytes));
+                new MessageReader(ReadLimits.DEFAULT)
+                        .read(input, Opening.of(input, null, ReadLimits.DEFAULT.messageBytes()), streamed);
                 assertThat(streamed).hasToString(expected);
             });
         }

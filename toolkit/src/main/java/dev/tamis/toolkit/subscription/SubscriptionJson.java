@@ -1,6 +1,5 @@
 package dev.tamis.toolkit.subscription;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
@@ -9,11 +8,10 @@ import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.MessageSplitter;
 import dev.tamis.engine.read.Piece;
+import dev.tamis.engine.read.PlainJson;
 import dev.tamis.engine.read.ReadLimits;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes subscriptions as JSON, in any encoding that a message may have. It compiles no condition. */
 public final class SubscriptionJson {
-    private static final JsonFactory OUTPUT = new JsonFactory();
 
     private final MessageReader reader = new MessageReader(ReadLimits.DEFAULT);
     private final JsonTree tree = new JsonTree();
@@ -84,7 +81,7 @@ public final class SubscriptionJson {
     /** Returns one line, the same for equal entries. Keys that hold their default are left out, but the subscriber.
      * The confinement is no part of it. */
     public static String write(SubscriptionEntry entry) {
-        return object(json -> {
+        return PlainJson.object(json -> {
             json.writeStringField("id", entry.id());
             json.writeStringField("subscriber", entry.subscriber());
             writeDefinition(entry.definition(), json);
@@ -99,7 +96,7 @@ public final class SubscriptionJson {
 
     /** Returns the same without names, for a request whose URL has them. */
     public static String write(Definition definition) {
-        return object(json -> writeDefinition(definition, json));
+        return PlainJson.object(json -> writeDefinition(definition, json));
     }
 
     /** Returns a line of {@link #write} with a confinement added. */
@@ -107,8 +104,8 @@ public final class SubscriptionJson {
         if (confinement.equals(Confinement.NONE)) {
             return line;
         }
-        return line.substring(0, line.length() - 1) + ",\"confinement\":" + object(json -> write(confinement, json))
-                + "}";
+        return line.substring(0, line.length() - 1) + ",\"confinement\":"
+                + PlainJson.object(json -> write(confinement, json)) + "}";
     }
 
     private static void write(Confinement confinement, JsonGenerator json) throws IOException {
@@ -130,22 +127,6 @@ public final class SubscriptionJson {
     private static boolean isExported(SubscriptionEntry entry, Piece piece) {
         String line = new String(piece.bytes(), StandardCharsets.UTF_8).strip();
         return line.contains("\",\"subscriber\":\"") && line.equals(confine(write(entry), entry.confinement()));
-    }
-
-    private interface Fields {
-        void writeTo(JsonGenerator json) throws IOException;
-    }
-
-    private static String object(Fields fields) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = OUTPUT.createGenerator(text)) {
-            json.writeStartObject();
-            fields.writeTo(json);
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
     }
 
     private static void writeDefinition(Definition definition, JsonGenerator json) throws IOException {

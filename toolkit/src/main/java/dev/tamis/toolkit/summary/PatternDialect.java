@@ -1,7 +1,6 @@
 package dev.tamis.toolkit.summary;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.TextReading;
@@ -38,7 +37,7 @@ enum PatternDialect implements SummaryDialect {
     public @Nullable Path widen(Path path) {
         boolean named =
                 path.steps().stream().allMatch(step -> step.name() != null && SummaryDialect.isPrintable(step.name()));
-        return named && !path.steps().isEmpty() && !PatternLanguage.isOperator(name(path)) ? path : null;
+        return named && !path.steps().isEmpty() && !PatternLanguage.isOperator(path.inPattern()) ? path : null;
     }
 
     @Override
@@ -61,7 +60,7 @@ enum PatternDialect implements SummaryDialect {
     @Override
     public String write(Box box) {
         return box.atoms().stream()
-                .map(atom -> string(name(atom.field().path())) + ":[" + String.join(",", choices(atom)) + "]")
+                .map(atom -> string(atom.field().path().inPattern()) + ":[" + String.join(",", choices(atom)) + "]")
                 .collect(Collectors.joining(",", "{", "}"));
     }
 
@@ -125,12 +124,6 @@ enum PatternDialect implements SummaryDialect {
             bounds.add("\"<=\"," + SummaryDialect.number(high));
         }
         return bounds.toString();
-    }
-
-    private static String name(Path path) {
-        return path.steps().stream()
-                .map(step -> (step.kind() == NodeKind.ATTRIBUTE ? "@" : "") + step.name())
-                .collect(Collectors.joining("."));
     }
 
     private static String operator(String name, String argument) {

@@ -1,5 +1,7 @@
 package dev.tamis.engine.language.xpath;
 
+import dev.tamis.engine.value.Texts;
+
 /** A position in XPath or XQuery text. Methods that take a token also skip the blanks after it. */
 public final class Cursor {
     /** Up to here, different decimal numbers are different doubles. */
@@ -68,7 +70,7 @@ public final class Cursor {
     }
 
     public void skipBlanks() {
-        while (isBlank(peek())) {
+        while (Texts.isBlank(peek())) {
             offset++;
         }
     }
@@ -150,10 +152,6 @@ public final class Cursor {
             offset++;
         }
         return offset - start;
-    }
-
-    private static boolean isBlank(char c) {
-        return c == ' ' || c == '\n' || c == '\t' || c == '\r';
     }
 
     private static boolean isDigit(char c) {

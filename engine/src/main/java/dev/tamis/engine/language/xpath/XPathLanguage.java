@@ -37,10 +37,7 @@ public final class XPathLanguage {
      * @throws InvalidCondition if the text is no XPath, reaches outside the message, or passes a limit
      */
     public Condition compile(Definition definition) {
-        if (definition.text().length() > limits.length()) {
-            String reason = "it is longer than the limit of " + limits.length() + " characters";
-            throw new InvalidCondition(Language.XPATH, definition.text(), limits.length(), reason);
-        }
+        limits.checkLength(Language.XPATH, definition.text());
         try {
             Translator translator = new Translator(definition);
             Condition usual = translator.translate(Parser.parse(definition, limits));

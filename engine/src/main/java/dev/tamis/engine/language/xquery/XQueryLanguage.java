@@ -57,10 +57,7 @@ public final class XQueryLanguage {
      * @throws InvalidCondition if the text is no XQuery, reaches outside the message, or passes a limit
      */
     public Condition compile(Definition definition) {
-        if (definition.text().length() > limits.length()) {
-            String reason = "it is longer than the limit of " + limits.length() + " characters";
-            throw new InvalidCondition(Language.XQUERY, definition.text(), limits.length(), reason);
-        }
+        limits.checkLength(Language.XQUERY, definition.text());
         // Even a native query hands an unusual message to Saxon.
         Presence.require(definition, "XQuery");
         String text = definition.text().replace("\r\n", "\n").replace('\r', '\n');
