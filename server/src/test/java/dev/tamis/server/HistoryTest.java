@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.account.Quotas;
 import dev.tamis.broker.account.Tenancy;
+import dev.tamis.engine.Engine;
 import dev.tamis.server.Served.Answer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -84,7 +85,10 @@ class HistoryTest extends ClockedTest {
         CompletableFuture<Void> matching = new CompletableFuture<>();
         CompletableFuture<Void> released = new CompletableFuture<>();
         onClockRead = () -> {
-            if (Thread.currentThread().getName().equals("tamis-matching") && matching.complete(null)) {
+            boolean inMatch = StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getClassName().equals(Engine.class.getName())));
+            if (inMatch && matching.complete(null)) {
                 released.join();
             }
         };
