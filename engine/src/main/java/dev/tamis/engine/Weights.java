@@ -3,7 +3,10 @@ package dev.tamis.engine;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.table.Footprint;
+import dev.tamis.engine.terms.TermExtractor;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** What a prefilter will take in the index at most, told without filing it. */
@@ -17,7 +20,13 @@ final class Weights {
     /** A node of the automaton, its edge and a label. */
     private static final int STEP_BYTES = 300;
 
+    /** A term that the subscription has already: a word of its program, and perhaps a row. */
+    private static final int REPEAT_BYTES = 40;
+
+    private record Source(Path path, TermExtractor extractor) {}
+
     private final Set<Path> paths = new HashSet<>();
+    private final Map<Source, Set<String>> texts = new HashMap<>();
 
     private Weights() {}
 
@@ -35,7 +44,9 @@ final class Weights {
         } else if (prefilter instanceof Prefilter.Present present) {
             return test(present.path());
         } else if (prefilter instanceof Prefilter.HasText text) {
-            return test(text.path()) + Footprint.of(text.text());
+            boolean isNew = texts.computeIfAbsent(new Source(text.path(), text.extractor()), first -> new HashSet<>())
+                    .add(text.text());
+            return isNew ? test(text.path()) + Footprint.of(text.text()) : REPEAT_BYTES;
         } else if (prefilter instanceof Prefilter.HasNumber number) {
             return test(number.path());
         } else if (prefilter instanceof Prefilter.Range range) {

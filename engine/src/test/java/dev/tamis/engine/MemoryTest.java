@@ -63,6 +63,14 @@ class MemoryTest {
     }
 
     @Test
+    void aRepeatedWordCountsAsOneTerm() {
+        Compiled phrase = new Engine<>(Settings.DEFAULT)
+                .compile(Definition.of(Language.FILTER, "t CONTAINS '" + "a ".repeat(10_000) + "b'"));
+
+        assertThat(phrase.bytes()).isLessThan(1 << 20);
+    }
+
+    @Test
     void constantsThatSaxonCouldFoldStayUnfolded() {
         Engine<Long> engine = new Engine<>(Settings.DEFAULT);
         IntFunction<Definition> folded = i -> Definition.of(

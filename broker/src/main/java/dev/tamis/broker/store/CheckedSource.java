@@ -11,6 +11,8 @@ import org.jdbi.v3.core.Jdbi;
 
 /** Gives out a new connection only once it has passed the check of {@link Lineage}: it may lead to another server. */
 public record CheckedSource(DataSource source, Lineage lineage) implements DataSource {
+    private static final int CLOSING_SECONDS = 5;
+
     @Override
     public Connection getConnection() throws SQLException {
         Connection connection = source.getConnection();
@@ -38,9 +40,10 @@ public record CheckedSource(DataSource source, Lineage lineage) implements DataS
         source.setLogWriter(writer);
     }
 
+    /** A pool that closes waits this long for a connection that is being made. */
     @Override
-    public int getLoginTimeout() throws SQLException {
-        return source.getLoginTimeout();
+    public int getLoginTimeout() {
+        return CLOSING_SECONDS;
     }
 
     /** Does nothing: the pool's limit would end an attempt at a silent host, before the next host has been tried. */
