@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class CurrentMessage implements WholeMessage {
     private final Now now;
     private final Room room;
+    private final Room ofTape;
     private final IdentityHashMap<Form<?>, Object> forms = new IdentityHashMap<>(2);
     private @Nullable Payload payload;
     private Context context = Context.EMPTY;
 
-    CurrentMessage(Now now, Room room) {
+    CurrentMessage(Now now, Room room, Room ofTape) {
+        this.ofTape = ofTape;
         this.room = room;
         this.now = now;
     }
@@ -65,6 +67,10 @@ final class CurrentMessage implements WholeMessage {
     /** Remembers a failure, so that it is not repeated for each subscription. */
     private Object build(Form<?> form) {
         try {
+            if (forms.isEmpty()) {
+                // The heap cannot hold both rooms full. Half of this one is safe from whatever fills the tape.
+                room.take(Math.max(0, ofTape.used() - room.most() / 2));
+            }
             return form.build(Objects.requireNonNull(payload), room);
         } catch (OutOfMemoryError | Overflow e) {
             return EvaluationFailure.messageTooLarge();

@@ -85,8 +85,8 @@ final class Worker implements PathListener, Selection.Judge {
         tape = new Tape(maxNumberLength, tuning.tapeBytes());
         recorder = new Recorder(dfa, tape, this);
         now = new Now(settings.clock());
-        message = new CurrentMessage(now, new Room(tuning.tapeBytes()));
-        facts = new Facts(structures.vocabulary());
+        message = new CurrentMessage(now, new Room(tuning.tapeBytes()), tape.room());
+        facts = new Facts(structures.vocabulary(), tape.room());
         results = new TransformResults(settings.conditions().budget());
         stopwatch = new Stopwatch(settings.conditions().budget().time());
         ResidualEvaluator evaluator =

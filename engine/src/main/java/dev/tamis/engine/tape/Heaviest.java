@@ -7,6 +7,7 @@ import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.paths.State;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Finds the paths that filled a tape, from a sample of its nodes by weight, and sheds them. */
 final class Heaviest {
@@ -41,6 +42,16 @@ final class Heaviest {
                 add(tape.state(node), weight, isLong(bytes, tape));
                 weight = 0;
             }
+        }
+    }
+
+    /** Blames the values of this state for what the nodes do not account for, which is the index's numbers. */
+    void addNumbers(State state, Tape tape) {
+        tape.closeAll();
+        long bytes = tape.room.used()
+                - IntStream.range(0, tape.size()).mapToLong(tape::bytes).sum();
+        if (isLong(bytes, tape)) {
+            add(state, bytes, true);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MessageReader;
+import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -47,6 +48,9 @@ public final class Recorder implements Events {
     /** The state of a string that is being decoded, and so is not on the tape yet. */
     private @Nullable State reading;
 
+    /** The state of the node in whose facets the room ran out. */
+    private @Nullable State measuring;
+
     private Format format = Format.JSON;
 
     /** Collects a JSON message during its one parse, if there are patterns, and is then recorded after it. */
@@ -79,6 +83,7 @@ public final class Recorder implements Events {
         inTextNode = false;
         embedded.clear();
         reading = null;
+        measuring = null;
         State envelope = dfa.start(PathOrigin.ENVELOPE);
         if (envelope.leadsTo(NodeKind.HEADER) || envelope.leadsTo(NodeKind.TOPIC)) {
             recordEnvelope(envelope, payload);
@@ -117,6 +122,9 @@ public final class Recorder implements Events {
         }
         if (reading != null || !viewing || view.bytes() <= tape.room.used()) {
             heaviest.sample(tape);
+        }
+        if (measuring != null) {
+            heaviest.addNumbers(measuring, tape);
         }
         heaviest.shed(share);
         view.begin(format);
@@ -425,7 +433,12 @@ public final class Recorder implements Events {
     private void complete(State state, int node) {
         tape.close(node);
         if (state.facets().length > 0) {
-            arrivals.completed(node, state.facets());
+            try {
+                arrivals.completed(node, state.facets());
+            } catch (Overflow e) {
+                measuring = state;
+                throw e;
+            }
         }
         if (state.isPassing()) {
             tape.drop(node, openWantingText == 0);

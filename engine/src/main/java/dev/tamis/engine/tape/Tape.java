@@ -100,6 +100,10 @@ public final class Tape {
         clear();
     }
 
+    public Room room() {
+        return room;
+    }
+
     public int size() {
         return size;
     }

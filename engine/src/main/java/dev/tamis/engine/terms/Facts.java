@@ -2,6 +2,7 @@ package dev.tamis.engine.terms;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.read.Room;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.ShortTexts;
@@ -18,6 +19,7 @@ public final class Facts {
     private static final Numbers NO_NUMBERS = new Numbers();
 
     private final Vocabulary vocabulary;
+    private final Room room;
     private final IntArrayList hits = new IntArrayList();
     private final IntArrayList scales = new IntArrayList();
     /** A power of two long, so that a mask keeps the id of a newer term in bounds. */
@@ -34,8 +36,10 @@ public final class Facts {
     private int scaleBits;
     private @Nullable Numbers[] numbers = new Numbers[16];
 
-    public Facts(Vocabulary vocabulary) {
+    /** Long lists of numbers are charged to the room. */
+    public Facts(Vocabulary vocabulary, Room room) {
         this.vocabulary = vocabulary;
+        this.room = room;
     }
 
     /** Starts a message, for a version whose terms lie below the limit. */
@@ -268,7 +272,7 @@ public final class Facts {
             scaleBits |= 1 << facet.id;
             add(facet.marker);
         }
-        all.add(number);
+        all.add(number, room);
     }
 
     private void find(Facet facet, String text, int start, int end) {

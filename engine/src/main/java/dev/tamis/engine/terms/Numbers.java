@@ -1,8 +1,12 @@
 package dev.tamis.engine.terms;
 
+import dev.tamis.engine.read.Room;
 import java.util.Arrays;
 
-/** The numbers that one message has on one scale: in ascending order once the message has been read. */
+/**
+ * The numbers that one message has on one scale: in ascending order once the message has been read. A long list may
+ * lose its repeats, but never comes down to one number.
+ */
 public final class Numbers {
     private static final int RETAINED = 1_024;
 
@@ -36,11 +40,33 @@ public final class Numbers {
         return first < count && values[first] <= high;
     }
 
-    void add(double value) {
+    void add(double value, Room room) {
         if (count == values.length) {
-            values = Arrays.copyOf(values, count * 2);
+            makeSpace(room);
         }
         values[count++] = value + 0.0;
+    }
+
+    private void makeSpace(Room room) {
+        if (count >= RETAINED) {
+            dropRepeats();
+            if (count <= values.length / 2) {
+                return;
+            }
+            room.take(2L * Double.BYTES * values.length);
+        }
+        values = Arrays.copyOf(values, 2 * values.length);
+    }
+
+    private void dropRepeats() {
+        sort();
+        int kept = 1;
+        for (int i = 1; i < count; i++) {
+            if (values[i] != values[kept - 1]) {
+                values[kept++] = values[i];
+            }
+        }
+        count = kept;
     }
 
     void sort() {
@@ -50,7 +76,7 @@ public final class Numbers {
     }
 
     void clear() {
-        values = count > RETAINED ? new double[1] : values;
+        values = values.length > RETAINED ? new double[1] : values;
         count = 0;
     }
 }

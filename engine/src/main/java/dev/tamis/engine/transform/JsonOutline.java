@@ -30,6 +30,7 @@ final class JsonOutline implements Events {
     }
 
     private static final int NODE_BYTES = 56;
+    private static final int LIST_BYTES = 80;
     private static final int CHARACTER_BYTES = 3;
 
     private final Room room;
@@ -98,6 +99,7 @@ final class JsonOutline implements Events {
     }
 
     private void push(char bracket) {
+        room.take(LIST_BYTES);
         Node node = add();
         node.children = new ArrayList<>();
         open.push(node);

@@ -12,9 +12,11 @@ import dev.tamis.engine.language.Language;
 import dev.tamis.engine.oracle.Subscription;
 import dev.tamis.engine.read.Payload;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -178,6 +180,55 @@ class SheddingTest {
 
         assertThat(outcome.failures().get("sum(/r/@k ! number(.)) = 1").kind()).isEqualTo(Failure.Kind.LIMIT);
         assertThat(outcome.iterator()).toIterable().containsExactly("/r[@k = 1]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"450, k = 1, true", "450, v * 2 = 2, false", "0, v * 2 = 2, true"})
+    void aFullTapeLeavesSaxonHalfOfItsRoom(int others, String beside, boolean fits) {
+        String query = "sum(/r/k ! number(.)) = 1";
+
+        Outcome<String> outcome = match(
+                "<r><k>1</k>" + "<v>1</v>".repeat(500) + "<i/>".repeat(others) + "</r>", xpath(query), filter(beside));
+
+        assertThat(outcome.iterator()).toIterable().contains(beside);
+        assertThat(outcome.failures().containsKey(query)).isEqualTo(!fits);
+    }
+
+    @Test
+    void tooManyDifferentNumbersFailOnlyTheirReaders() {
+        String list = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
+
+        Outcome<String> outcome = match(
+                "{\"a\":2,\"v\":[" + list + "],\"k\":1}", filter("v > 49998"), filter("k > 0"), filter("a + k = 3"));
+
+        assertThat(outcome.failures()).containsOnlyKeys("v > 49998");
+        assertThat(outcome.iterator()).toIterable().containsExactlyInAnyOrder("k > 0", "a + k = 3");
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLongListKeepsEachOfItsRepeatedNumbers(long seed) {
+        Random random = new Random(seed);
+        int[] values = random.ints(20_000, 0, 900).map(n -> n * (1 + n % 2)).toArray();
+        Map<String, Boolean> expected = new HashMap<>();
+        for (int low = 0; low < 1_800; low += 1 + random.nextInt(5)) {
+            int wanted = low;
+            expected.put(
+                    "v BETWEEN " + low + " AND " + low + ".5",
+                    IntStream.of(values).anyMatch(n -> n == wanted));
+        }
+
+        Outcome<String> outcome = match(
+                "{\"v\":" + Arrays.toString(values) + "}",
+                expected.keySet().stream().map(SheddingTest::filter).toArray(Definition[]::new));
+
+        expected.values().removeIf(holds -> !holds);
+        assertThat(outcome.failures()).isEmpty();
+        assertThat(outcome.iterator()).toIterable().containsExactlyInAnyOrderElementsOf(expected.keySet());
+    }
+
+    static Stream<Long> seeds() {
+        return Seeds.stream(2);
     }
 
     @Test
