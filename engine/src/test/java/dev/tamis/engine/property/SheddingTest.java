@@ -183,7 +183,7 @@ class SheddingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"450, k = 1, true", "450, v * 2 = 2, false", "0, v * 2 = 2, true"})
+    @CsvSource({"450, k = 1, true", "450, ANY v (this * 2 = 2), false", "0, ANY v (this * 2 = 2), true"})
     void aFullTapeLeavesSaxonHalfOfItsRoom(int others, String beside, boolean fits) {
         String query = "sum(/r/k ! number(.)) = 1";
 
