@@ -1,6 +1,8 @@
 package dev.tamis.engine;
 
 import dev.tamis.engine.context.Accuracy;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * The budgets and switches of the index. None of them changes an answer, though a small tape leaves some open.
@@ -13,6 +15,7 @@ import dev.tamis.engine.context.Accuracy;
  * @param accuracy how the index follows subscribers' contexts
  * @param tapeBytes what may be kept of one message; past that, the subscriptions that read its heaviest paths fail
  * @param coverBytes what the index may spend on the values in subscribers' lists; further ones are not indexed
+ * @param off the mechanisms to do without
  */
 public record Tuning(
         long automatonBytes,
@@ -22,7 +25,8 @@ public record Tuning(
         long xpushBytes,
         Accuracy accuracy,
         long tapeBytes,
-        long coverBytes) {
+        long coverBytes,
+        Set<Mechanism> off) {
 
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     private static final long HEAP_FOR_A_CORE = HEAP / Runtime.getRuntime().availableProcessors();
@@ -35,7 +39,8 @@ public record Tuning(
             Math.min(128 << 20, HEAP_FOR_A_CORE / 16),
             Accuracy.ADAPTIVE,
             HEAP / 3,
-            HEAP / 8);
+            HEAP / 8,
+            Set.of());
 
     /** When the bottom-up machine answers for conditions that test no value. */
     public enum XPush {
@@ -45,27 +50,45 @@ public record Tuning(
         ALWAYS
     }
 
+    /** What can be switched off, to measure it or to test without it. */
+    public enum Mechanism {
+        /** Bitmaps over the lists and negations of subscriptions that have no rare test. */
+        BITMAPS,
+        /** Fetching what a bulk load is about to read. */
+        LOOKAHEAD,
+    }
+
+    public boolean uses(Mechanism mechanism) {
+        return !off.contains(mechanism);
+    }
+
+    public Tuning without(Mechanism mechanism) {
+        Set<Mechanism> more = EnumSet.of(mechanism);
+        more.addAll(off);
+        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes, more);
+    }
+
     public Tuning withAutomatonBytes(long bytes) {
-        return new Tuning(bytes, clusters, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes);
+        return new Tuning(bytes, clusters, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes, off);
     }
 
     public Tuning withClusters(boolean on) {
-        return new Tuning(automatonBytes, on, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes);
+        return new Tuning(automatonBytes, on, sampling, xpush, xpushBytes, accuracy, tapeBytes, coverBytes, off);
     }
 
     public Tuning withSampling(int period) {
-        return new Tuning(automatonBytes, clusters, period, xpush, xpushBytes, accuracy, tapeBytes, coverBytes);
+        return new Tuning(automatonBytes, clusters, period, xpush, xpushBytes, accuracy, tapeBytes, coverBytes, off);
     }
 
     public Tuning withXPush(XPush mode, long bytes) {
-        return new Tuning(automatonBytes, clusters, sampling, mode, bytes, accuracy, tapeBytes, coverBytes);
+        return new Tuning(automatonBytes, clusters, sampling, mode, bytes, accuracy, tapeBytes, coverBytes, off);
     }
 
     public Tuning withAccuracy(Accuracy other) {
-        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, other, tapeBytes, coverBytes);
+        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, other, tapeBytes, coverBytes, off);
     }
 
     public Tuning withTapeBytes(long bytes) {
-        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, bytes, coverBytes);
+        return new Tuning(automatonBytes, clusters, sampling, xpush, xpushBytes, accuracy, bytes, coverBytes, off);
     }
 }
