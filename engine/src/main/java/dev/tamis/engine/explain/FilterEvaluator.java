@@ -17,7 +17,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Evaluates any part of a compiled filter at any node of the {@link Tree}, with the matcher's own tests of values. */
 final class FilterEvaluator {
@@ -89,20 +88,7 @@ final class FilterEvaluator {
         List<TreeNode> reached = new ArrayList<>();
         for (TreeNode parent : parents) {
             effort.spend(1 + parent.members().size());
-            List<TreeNode> children = step.kind() == NodeKind.JSON
-                    ? Stream.ofNullable(tree.jsonIn(parent)).toList()
-                    : parent.members();
-            int rank = 0;
-            for (TreeNode child : children) {
-                if (child.kind != step.kind() || (step.name() != null && !child.name.equals(step.name()))) {
-                    continue;
-                }
-                if (!tree.isXml(child)) {
-                    pick(child, step.indexes(), reached);
-                } else if (step.indexes().isEmpty() || step.indexes().equals(List.of(rank++))) {
-                    reached.add(child);
-                }
-            }
+            tree.step(parent, step, reached);
         }
         return reached;
     }
@@ -181,16 +167,5 @@ final class FilterEvaluator {
         String text = Objects.requireNonNullElse(node.spacedText, node.text).get();
         effort.spend(1 + text.length() / CHARACTERS_FOR_EACH_UNIT);
         return Value.ofXml(text, numberLength);
-    }
-
-    private void pick(TreeNode child, List<Integer> indexes, List<TreeNode> reached) {
-        if (indexes.isEmpty()) {
-            reached.add(child);
-            if (child.isArray()) {
-                child.children.forEach(item -> pick(item, indexes, reached));
-            }
-        } else if (child.isArray() && indexes.get(0) < child.children.size()) {
-            pick(child.children.get(indexes.get(0)), indexes.subList(1, indexes.size()), reached);
-        }
     }
 }

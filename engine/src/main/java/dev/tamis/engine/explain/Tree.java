@@ -1,6 +1,7 @@
 package dev.tamis.engine.explain;
 
 import dev.tamis.engine.condition.NodeKind;
+import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
@@ -23,12 +24,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The whole of a message. The matcher keeps only what paths ask for, but a likely cause lies in the rest. */
 final class Tree implements Events {
     /** Keeps the tree to about 100 MB. */
-    private static final int MAX_NODES = 500_000;
+    static final int MAX_NODES = 500_000;
 
     final TreeNode document = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.TEXT);
     final TreeNode envelope = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.OBJECT);
@@ -96,6 +98,23 @@ final class Tree implements Events {
             reader.readIfJson(holder.text.get(), this);
         }
         return embedded.get(holder);
+    }
+
+    /** Adds the nodes that one step of a filter's path reaches. An array is reached along with its items. */
+    void step(TreeNode parent, Step step, List<TreeNode> reached) {
+        List<TreeNode> children =
+                step.kind() == NodeKind.JSON ? Stream.ofNullable(jsonIn(parent)).toList() : parent.members();
+        int rank = 0;
+        for (TreeNode child : children) {
+            if (child.kind != step.kind() || (step.name() != null && !child.name.equals(step.name()))) {
+                continue;
+            }
+            if (!isXml(child)) {
+                pick(child, step.indexes(), reached);
+            } else if (step.indexes().isEmpty() || step.indexes().equals(List.of(rank++))) {
+                reached.add(child);
+            }
+        }
     }
 
     /** Returns the root element, or the JSON object. */
@@ -222,6 +241,17 @@ final class Tree implements Events {
                     case NULL -> Seen.Type.NULL;
                 });
         node.text = () -> value;
+    }
+
+    private static void pick(TreeNode child, List<Integer> indexes, List<TreeNode> reached) {
+        if (indexes.isEmpty()) {
+            reached.add(child);
+            if (child.isArray()) {
+                child.children.forEach(item -> pick(item, indexes, reached));
+            }
+        } else if (child.isArray() && indexes.get(0) < child.children.size()) {
+            pick(child.children.get(indexes.get(0)), indexes.subList(1, indexes.size()), reached);
+        }
     }
 
     private void beforeTag() {
