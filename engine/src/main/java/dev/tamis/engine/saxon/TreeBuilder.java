@@ -33,6 +33,9 @@ final class TreeBuilder {
 
     private static final int CHARACTER_BYTES = 3;
 
+    /** Saxon copies a text twice on its way into the tree, so a long one goes in pieces, which the tree joins. */
+    private static final int PIECE_CHARACTERS = 64 << 10;
+
     private final MessageTree message;
     private final XMLStreamReader in;
     private final TinyBuilder out;
@@ -82,6 +85,9 @@ final class TreeBuilder {
             if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
                 message.grow((long) CHARACTER_BYTES * in.getTextLength());
                 text.append(in.getTextCharacters(), in.getTextStart(), in.getTextLength());
+                if (text.length() > PIECE_CHARACTERS && !Character.isHighSurrogate(text.charAt(text.length() - 1))) {
+                    flushText();
+                }
             } else {
                 message.grow(NODE_BYTES);
                 flushText();
@@ -145,7 +151,7 @@ final class TreeBuilder {
 
     private void flushText() throws XPathException {
         if (!text.isEmpty()) {
-            out.characters(StringView.tidy(text.toString()), Loc.NONE, ReceiverOption.WHOLE_TEXT_NODE);
+            out.characters(StringView.tidy(text.toString()), Loc.NONE, ReceiverOption.NONE);
             text.setLength(0);
         }
     }

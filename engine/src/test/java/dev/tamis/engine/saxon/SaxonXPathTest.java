@@ -35,6 +35,15 @@ class SaxonXPathTest {
         return SAXON.plan(Definition.of(Language.XPATH, xpath)).evaluator().holds(new OneMessage(xml));
     }
 
+    @Test
+    void aLongTextIsOneNodeWithEachOfItsCharacters() {
+        String xml = "<t>" + "a\uD83C\uDF0Aé".repeat(100_000) + "</t>";
+
+        assertThat(holds(
+                        "count(/t/text()) = 1 and string-length(/t) = 300000 and ends-with(/t, 'a\uD83C\uDF0Aé')", xml))
+                .isTrue();
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
