@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +27,8 @@ public final class Bench {
             "-Djmh.ignoreLock=true",
             "-Dslf4j.internal.verbosity=ERROR");
 
+    private static final Instant CALL = Instant.now();
+
     private Bench() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -45,9 +48,12 @@ public final class Bench {
         var results = new Results(options.results);
         int earlier = options.report ? 0 : results.count();
         var failed = new ArrayList<String>();
-        for (String workload : options.report ? List.<String>of() : options.plannedWorkloads()) {
-            if (!fork(workload, options, arguments)) {
-                failed.add(workload);
+        // The JVMs of one workload are spread over the call, so that a slow spell of the machine meets only one.
+        for (int jvm = 0; !options.report && jvm < (options.jfr == null ? options.jvms : 1); jvm++) {
+            for (String workload : options.plannedWorkloads()) {
+                if (!failed.contains(workload) && !fork(workload, options, arguments)) {
+                    failed.add(workload);
+                }
             }
         }
         results.writeReport();
@@ -70,6 +76,7 @@ public final class Bench {
                 .filter(word -> !word.isEmpty())
                 .forEach(command::add);
         command.add("-Dbench.commit=" + System.getProperty("bench.commit", ""));
+        command.add("-Dbench.call=" + CALL);
         command.add("-Dbench.results=" + options.results);
         command.add("-Dbench.launcher=" + System.getProperty("bench.launcher", "./tamis"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), WorkloadRun.class.getName(), workload));

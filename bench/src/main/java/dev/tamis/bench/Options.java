@@ -81,6 +81,13 @@ final class Options {
             description = "Multiplies every warm-up, check and iteration (default: 1).")
     double length = 1;
 
+    @Option(
+            names = "--jvms",
+            paramLabel = "N",
+            description =
+                    "Runs each workload in so many JVMs, and shows the median of each result (default: ${DEFAULT-VALUE}).")
+    int jvms = 1;
+
     @Option(names = "--jfr", paramLabel = "FILE", description = "Profiles Tamis's timed stretches, on one workload.")
     @Nullable
     Path jfr;
@@ -107,7 +114,10 @@ final class Options {
     static final class WorkloadNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Stream.concat(Workloads.names().stream(), Workloads.roamingNames().stream())
+            return Stream.concat(
+                            Workloads.names().stream(),
+                            Section.all().stream().flatMap(section -> section.workloads().stream()))
+                    .distinct()
                     .iterator();
         }
     }
@@ -125,6 +135,7 @@ final class Options {
     void validate() {
         requireAmong("section", sections, new SectionNames());
         requireAmong("contestant or mechanism", only, new Choices());
+        require(jvms > 0, "--jvms must be above 0");
         require(length > 0, "--length must be above 0");
         require(
                 new Scale(scale).equals(Scale.FULL) || subscriptions == null,

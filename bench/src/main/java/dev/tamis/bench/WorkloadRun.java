@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 
 /** The JVM of one workload: runs its sections in turn, and records each one's rows once all its checks have passed. */
@@ -58,7 +59,12 @@ public final class WorkloadRun {
                 progress(section.name());
                 new Results(options.results)
                         .add(section.run(trial).stream()
-                                .map(row -> new Results.Entry(label(), circumstances(), row))
+                                .map(row -> new Results.Entry(
+                                        section.name(),
+                                        label(),
+                                        System.getProperty("bench.call", ""),
+                                        circumstances(),
+                                        row))
                                 .toList());
             }
         }
@@ -70,14 +76,15 @@ public final class WorkloadRun {
         System.err.println("bench: " + label() + ", " + stage + " (at " + seconds + " s)");
     }
 
-    private Input input(Scale scale) throws IOException {
+    private Supplier<Input> input(Scale scale) throws IOException {
         if (options.messages == null) {
-            return generate(scale);
+            return () -> generate(scale);
         }
         List<byte[]> messages = GivenFiles.messages(options.messages);
-        return options.subscriptions == null
+        Input given = options.subscriptions == null
                 ? Input.generated(workload, new Patterns(options.seed, scale, messages))
                 : Input.given(workload, GivenFiles.subscriptions(options.subscriptions), messages);
+        return () -> given;
     }
 
     private Optional<Input> tenth() {

@@ -45,9 +45,34 @@ public final class Site implements AutoCloseable {
                     .append('\n');
         }
         if (!lines.isEmpty()) {
-            call(Server.ADMINISTRATOR, "POST /v1/subscriptions", lines.toString())
-                    .expect(200);
+            load(lines.toString());
         }
+    }
+
+    public void load(String lines) throws IOException {
+        call(Server.ADMINISTRATOR, "POST /v1/subscriptions", lines).expect(200);
+    }
+
+    /** One connection, which publishes a message at a time. */
+    public final class Publisher implements AutoCloseable {
+        private final Connection connection = new Connection(server);
+
+        private Publisher() throws IOException {}
+
+        /** Returns the number of matches. */
+        public int publish(byte[] message) throws IOException {
+            connection.send(Connection.publication(message));
+            return connection.await().matches();
+        }
+
+        @Override
+        public void close() throws IOException {
+            connection.close();
+        }
+    }
+
+    public Publisher publisher() throws IOException {
+        return new Publisher();
     }
 
     /** Kills the broker, and returns the seconds from launching another until it has answered the message alike. */
@@ -103,9 +128,8 @@ public final class Site implements AutoCloseable {
     }
 
     private int publish(byte[] message) throws IOException {
-        try (var connection = new Connection(server)) {
-            connection.send(Connection.publication(message));
-            return connection.await().matches();
+        try (Publisher publisher = publisher()) {
+            return publisher.publish(message);
         }
     }
 }

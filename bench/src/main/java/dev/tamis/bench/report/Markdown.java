@@ -1,6 +1,8 @@
 package dev.tamis.bench.report;
 
+import dev.tamis.bench.measure.Figure;
 import dev.tamis.bench.report.Results.Entry;
+import dev.tamis.bench.report.Results.Spread;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,35 +16,70 @@ import org.jspecify.annotations.Nullable;
 public final class Markdown {
     private Markdown() {}
 
-    public static String of(List<Entry> entries) {
+    public static String of(List<Spread> results) {
+        var tables = new TreeMap<String, List<Spread>>();
+        results.forEach(result -> tables.computeIfAbsent(title(result.median()), title -> new ArrayList<>())
+                .add(result));
         var out = new StringBuilder();
-        var tables = new TreeMap<String, List<Entry>>(Comparator.comparing((String title) -> !title.equals(Row.TARGETS))
-                .thenComparing(Comparator.naturalOrder()));
-        entries.forEach(entry -> tables.computeIfAbsent(entry.row().table(), title -> new ArrayList<>())
-                .add(entry));
         tables.forEach((title, rows) -> {
-            rows.sort(Comparator.comparing(Entry::workload));
+            rows.sort(
+                    title.contains(Row.WORST_FIRST)
+                            ? Comparator.comparingDouble(
+                                    row -> -row.row().result().value())
+                            : Comparator.comparing(row -> row.median().workload()));
+            List<Entry> medians = rows.stream().map(Spread::median).toList();
             out.append("## ").append(title).append("\n\n");
-            out.append(title.equals(Row.CHART) ? points(rows) : table(rows) + notes(rows))
+            out.append(title.endsWith(Row.CHART) ? points(medians) : table(rows) + notes(medians))
                     .append('\n');
         });
-        entries.stream()
-                .map(Entry::run)
+        results.stream()
+                .map(result ->
+                        result.median().run() + ", in " + result.entries().size() + " JVMs")
                 .distinct()
                 .forEach(run -> out.append("Measured at ").append(run).append(".\n"));
         return out.toString();
     }
 
-    private static String table(List<Entry> entries) {
-        var table = new StringBuilder(line("Workload", "Measure", "Tamis", "Against", "Result", "Must", "Met"));
-        table.append("|---|---|--:|--:|--:|--:|---|\n");
-        for (Entry entry : entries) {
-            Row row = entry.row();
+    private static String title(Entry entry) {
+        return entry.section()
+                + (entry.row().table().equals(Row.OF_SECTION)
+                        ? ""
+                        : ". " + entry.row().table());
+    }
+
+    private static String table(List<Spread> results) {
+        var table =
+                new StringBuilder(line("Workload", "Measure", "Tamis", "Against", "Result", "Range", "Must", "Met"));
+        table.append("|---|---|--:|--:|--:|--:|--:|---|\n");
+        for (Spread result : results) {
+            Row row = result.row();
             String met = row.must() == null ? "" : row.must().isMetBy(row.result()) ? "yes" : "**no**";
-            table.append(
-                    line(entry.workload(), row.measure(), row.tamis(), row.against(), row.result(), row.must(), met));
+            table.append(line(
+                    result.median().workload(),
+                    row.measure(),
+                    plain(row.tamis()),
+                    plain(row.against()),
+                    plain(row.result()),
+                    range(result),
+                    row.must(),
+                    met));
         }
         return table.toString();
+    }
+
+    private static String plain(@Nullable Figure figure) {
+        return figure == null ? "" : Figure.digits(figure.value()) + figure.unit();
+    }
+
+    /** One JVM has only the noise of its own iterations to show. */
+    private static String range(Spread result) {
+        List<Entry> entries = result.entries();
+        Double noise = result.row().result().noise();
+        if (entries.size() == 1) {
+            return noise == null ? "" : "±" + Math.round(100 * noise) + "%";
+        }
+        return Figure.digits(entries.get(0).row().result().value()) + " to "
+                + Figure.digits(entries.get(entries.size() - 1).row().result().value());
     }
 
     private static String notes(List<Entry> entries) {

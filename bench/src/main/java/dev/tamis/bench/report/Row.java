@@ -17,23 +17,27 @@ public record Row(
         @Nullable Figure against,
         @Nullable Must must,
         String note) {
-    public static final String TARGETS = "Ratios and targets";
+    /** The table of the section that measured the row. */
+    static final String OF_SECTION = "";
+
+    /** Begins the title of a table whose largest result comes first. */
+    public static final String WORST_FIRST = "Worst first: ";
 
     /** Rows of this table are drawn: {@code result} is the rate, and {@code against} the number of subscriptions. */
     public static final String CHART = "Throughput against the number of subscriptions";
 
     public static Row of(String measure, Figure result) {
-        return new Row(TARGETS, measure, result, null, null, null, "");
+        return new Row(OF_SECTION, measure, result, null, null, null, "");
     }
 
     /** The result is Tamis's figure over the other. */
     public static Row ratio(String measure, Figure tamis, Figure against) {
-        return new Row(TARGETS, measure, tamis.over(against), tamis, against, null, "");
+        return new Row(OF_SECTION, measure, tamis.over(against), tamis, against, null, "");
     }
 
     /** Both figures are rates, and the result is Tamis's time over the other's. */
     public static Row cost(String measure, Figure tamis, Figure against) {
-        return new Row(TARGETS, measure, against.over(tamis), tamis, against, null, "");
+        return new Row(OF_SECTION, measure, against.over(tamis), tamis, against, null, "");
     }
 
     public Row in(String otherTable) {

@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Trial {
     private static final Duration CHECKING = Duration.ofSeconds(1);
 
-    private final Input input;
+    private final Supplier<Input> making;
     private final Scale scale;
     private final Timer timer;
     private final Set<String> only;
     private final Supplier<Optional<Input>> tenth;
+    private @Nullable Input input;
     private @Nullable Loaded loaded;
 
     /**
@@ -38,15 +39,19 @@ public final class Trial {
      * @param only the rivals and mechanisms to run; all if it is empty
      * @param tenth makes the workload at a tenth of the scale, if it is a generated one
      */
-    public Trial(Input input, Scale scale, Supplier<Optional<Input>> tenth, Timer timer, Set<String> only) {
-        this.input = input;
+    public Trial(Supplier<Input> making, Scale scale, Supplier<Optional<Input>> tenth, Timer timer, Set<String> only) {
+        this.making = making;
         this.scale = scale;
         this.tenth = tenth;
         this.timer = timer;
         this.only = only;
     }
 
+    /** Makes it on first use, since some sections bring their own. */
     Input input() {
+        if (input == null) {
+            input = making.get();
+        }
         return input;
     }
 
@@ -74,6 +79,7 @@ public final class Trial {
     Loaded loaded() throws Exception {
         if (loaded == null) {
             // Classes, parsers' tables and the like are no subscription's memory.
+            Input input = input();
             new Tamis(input.withSize(1)).match(input.messages().get(0), new Sink());
             List<Integer> keys = Tamis.keys(input.size());
             long before = Heap.live();
@@ -91,10 +97,10 @@ public final class Trial {
 
     /** Times the shared matcher anew, so that it is measured close in time to whatever it is compared with. */
     Figure rate() throws Exception {
-        return timer.tamis(tamis(), input.messages());
+        return timer.tamis(tamis(), input().messages());
     }
 
     Agreement check(Contestant reference, Contestant other) throws Exception {
-        return Agreement.check(input, reference, other, timer.lengthened(CHECKING));
+        return Agreement.check(input(), reference, other, timer.lengthened(CHECKING));
     }
 }

@@ -13,26 +13,27 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ResultsTest {
     @Test
-    void theReportShowsTheLatestOfEachRowWithItsOwnTwoSides(@TempDir Path folder) throws IOException {
+    void theReportShowsTheMedianOfTheLatestCallWithItsOwnTwoSides(@TempDir Path folder) throws IOException {
         var results = new Results(folder);
         results.add(List.of(
-                new Entry(
-                        "ticker",
-                        "first",
-                        Row.ratio("loop", rate(1_000), rate(10)).must(Must.atLeast(400))),
-                new Entry(
-                        "ticker",
-                        "first",
-                        Row.cost("floor", rate(1_000), rate(20_000)).must(Must.atMost(12)))));
-        results.add(List.of(new Entry(
-                "ticker", "second", Row.ratio("loop", rate(12_345), rate(20)).must(Must.atLeast(400)))));
+                loop("first", 1_000, 10),
+                entry("first", Row.cost("floor", rate(1_000), rate(20_000)).must(Must.atMost(12)))));
+        results.add(List.of(loop("second", 9_000, 10), loop("second", 12_345, 20), loop("second", 20_000, 100)));
         results.writeReport();
 
         assertThat(Files.readAllLines(folder.resolve("report.md")))
                 .filteredOn(line -> line.startsWith("| ticker"))
                 .containsExactly(
-                        "| ticker | loop | 12,300/s ±10% | 20/s ±10% | 617× ±14% | ≥ 400 | yes |",
-                        "| ticker | floor | 1,000/s ±10% | 20,000/s ±10% | 20× ±14% | ≤ 12 | **no** |");
+                        "| ticker | loop | 12,300/s | 20/s | 617× | 200 to 900 | ≥ 400 | yes |",
+                        "| ticker | floor | 1,000/s | 20,000/s | 20× | ±14% | ≤ 12 | **no** |");
+    }
+
+    private static Entry loop(String call, double tamis, double loop) {
+        return entry(call, Row.ratio("loop", rate(tamis), rate(loop)).must(Must.atLeast(400)));
+    }
+
+    private static Entry entry(String call, Row row) {
+        return new Entry("throughput", "ticker", call, "a machine", row);
     }
 
     private static Figure rate(double value) {
