@@ -33,7 +33,7 @@ final class SubscriptionLoader {
     private final Screen screen;
     private final Listener onRead;
     private final Instant started = Instant.now();
-    private final List<Name> expired = new ArrayList<>();
+    private final List<Name> inactive = new ArrayList<>();
     private final Map<Definition, Compiled> scopes = new HashMap<>();
     private int faults;
     private int withoutContext;
@@ -70,11 +70,12 @@ final class SubscriptionLoader {
                     }
                 }
                 files.forEach(file -> load(file, changes, progress));
-                expired.forEach(changes::remove);
+                inactive.forEach(changes::remove);
             });
         }
-        if (faults == 0 && !expired.isEmpty()) {
-            screen.tell("tamis: subscriptions that have expired, and so match nothing: " + expired.size());
+        if (faults == 0 && !inactive.isEmpty()) {
+            screen.tell(
+                    "tamis: subscriptions that are paused or have expired, and so match nothing: " + inactive.size());
         }
         if (faults == 0 && engine.size() == 0) {
             screen.tell("tamis: there are no subscriptions, so nothing will match");
@@ -96,8 +97,8 @@ final class SubscriptionLoader {
                 @Override
                 public void accept(SubscriptionEntry entry, long line, long column) {
                     String fault = put(changes, entry);
-                    if (fault == null && entry.hasExpired(started)) {
-                        expired.add(new Name(entry.name()));
+                    if (fault == null && (entry.paused() || entry.hasExpired(started))) {
+                        inactive.add(new Name(entry.name()));
                     }
                     if (fault != null) {
                         SubscriptionLoader.this.refuse(file.name() + ":" + line + ":" + column + ": subscription '"

@@ -213,7 +213,7 @@ public final class HttpFront implements AutoCloseable {
         new DescriptionRoutes().mount(api);
         new SchemaRoutes(broker.schemas()).mount(api);
         new PublisherRoutes(broker.publishers()).mount(api);
-        new SubscriberRoutes(broker.subscribers(), broker.deliveries()).mount(api);
+        new SubscriberRoutes(broker.subscribers(), broker.deliveries(), broker.overview()).mount(api);
         new DeliveryRoutes(broker.deliveries()).mount(api);
         new MailLinkRoutes(broker.deliveries()).mount(api);
         new QuotaRoutes(broker.tenants()).mount(api);

@@ -174,6 +174,48 @@ class SubscribingTest extends ServedTest {
         assertThat(served.call("GET /v1/subscriptions").is(200).body()).isEmpty();
     }
 
+    @Test
+    void aPausedSubscriptionMatchesNothingUntilItResumes() {
+        String route = "PUT /v1/subscribers/ann/subscriptions/a";
+        served.call(route, "{`filter`:`n >`,`paused`:true}").is(400);
+        served.call(route, "{`filter`:`n > 0`,`paused`:1}").refuses(400, "'paused' must be true or false");
+        served.publish("{`n`:1}");
+        served.call(route + "?since=2020-01-01", "{`filter`:`n > 0`,`paused`:true}")
+                .is(201);
+        served.publish("{`n`:2}");
+        String export = served.call("GET /v1/subscriptions").body();
+        served.call("POST /v1/subscriptions", export).is(200);
+        served.close();
+        served = new Served(folder);
+        served.publish("{`n`:3}");
+
+        assertThat(export).contains("\"paused\":true");
+        assertThat(served.inbox("ann", "")).isEmpty();
+        assertThat(served.call("POST /v1/explain", "{`subscriber`:`ann`,`subscription`:`a`,`message`:{`n`:1}}")
+                        .body())
+                .contains("\"matches\":false", "is paused");
+
+        served.call(route + "?since=2020-01-01", "{`filter`:`n > 0`}").is(200);
+        assertThat(served.inbox("ann", "")).hasSize(3);
+    }
+
+    @Test
+    void listsSubscribersInPages() {
+        for (String name : List.of("user-2", "other", "user-1", "user-3")) {
+            served.call("PUT /v1/subscribers/" + name, "{`scope`:`n > 0`}").is(201);
+        }
+        JsonNode first =
+                served.call("GET /v1/subscribers?prefix=user-&limit=2").is(200).json();
+        JsonNode last = served.call("GET /v1/subscribers?prefix=user-&after="
+                        + first.get("next").asText())
+                .json();
+
+        assertThat(first.findValuesAsText("name")).containsExactly("user-1", "user-2");
+        assertThat(first.findValuesAsText("scope")).containsOnly("n > 0");
+        assertThat(last.findValuesAsText("name")).containsExactly("user-3");
+        assertThat(last.has("next")).isFalse();
+    }
+
     private String everythingStored() throws IOException {
         return Storage.POSTGRESQL
                 ? Postgres.shared().dump(Storage.schemaFor(folder.resolve("tamis.db")))

@@ -99,7 +99,8 @@ public final class Explanations {
                 .get(caller, holder, ((Asked.Stored) subscription).id())
                 .thenCompose(json -> meters.work(caller, workers, () -> {
                     SubscriptionEntry stored = SubscriptionJson.read(json.getBytes(StandardCharsets.UTF_8), null, null);
-                    return answer(caller, holder, stored.definition(), message);
+                    FullExplanation explanation = answer(caller, holder, stored.definition(), message);
+                    return stored.paused() ? explanation.paused() : explanation;
                 }));
     }
 

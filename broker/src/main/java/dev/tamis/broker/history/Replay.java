@@ -112,7 +112,7 @@ final class Replay {
         return left.hasNext() || run.more();
     }
 
-    /** Returns the keys of the subscriptions that have since been replaced, deleted or left out, or have expired. */
+    /** Returns the keys of the subscriptions that have since been replaced, deleted or left out, or are paused or have expired. */
     private Set<Long> ended() {
         LongSummaryStatistics numbers =
                 subscriptions.keySet().stream().mapToLong(Keys::numberOf).summaryStatistics();
@@ -120,6 +120,7 @@ final class Replay {
         Instant now = parts.engine().clock().instant();
         return subscriptions.entrySet().stream()
                 .filter(held -> !active.contains(Keys.numberOf(held.getKey()))
+                        || held.getValue().paused()
                         || held.getValue().hasExpired(now))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());

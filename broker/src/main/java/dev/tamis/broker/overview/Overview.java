@@ -121,6 +121,19 @@ public final class Overview implements AutoCloseable {
         });
     }
 
+    /** Returns the first so many names of subscribers that have a prefix and come after a name. */
+    public CompletableFuture<List<String>> subscribers(Caller caller, String prefix, String after, int limit) {
+        return searching.supply(() -> {
+            caller.requireAdministrator("list subscribers");
+            return TopK.of(
+                    parts.accounts().all().stream()
+                            .map(Account::name)
+                            .filter(name -> name.startsWith(prefix) && name.compareTo(after) > 0),
+                    limit,
+                    Comparator.naturalOrder());
+        });
+    }
+
     /** Finds publishers by a part of their name, in order. */
     public CompletableFuture<Found> publishers(Caller caller, Search search) {
         return searching.supply(() -> {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profile what an import says of the subscriber
  * @param charge what it counts for in the subscriber's quotas, or null if it is exempt
- * @param precompiled null in an import, which is too large to be held compiled
+ * @param precompiled null in an import, which is too large to be held compiled, and if it is paused
  */
 record Draft(
         String subscriber,

@@ -71,7 +71,9 @@ public final class Drafts {
                 entry,
                 Profile.DEFAULT,
                 charged ? condition : null,
-                compiler.precompile(condition, registrar.tenancy().scopeOf(owner), entry.expires()));
+                entry.paused()
+                        ? null
+                        : compiler.precompile(condition, registrar.tenancy().scopeOf(owner), entry.expires()));
     }
 
     private static Compiled check(SubscriptionCompiler compiler, SubscriptionEntry entry) {

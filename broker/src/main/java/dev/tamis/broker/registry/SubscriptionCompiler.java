@@ -49,7 +49,7 @@ public final class SubscriptionCompiler {
 
     /** Compiles a stored subscription, within the scope of the subscriber that its key names. */
     public Compiled compile(long key, SubscriptionEntry stored, @Nullable String scope) {
-        Compiled condition = condition(stored.definition(), Standing.STORED, "subscription '" + stored.name() + "': ");
+        Compiled condition = condition(stored.inForce(), Standing.STORED, "subscription '" + stored.name() + "': ");
         return ownedBy(Keys.subscriberOf(key), within(scope, condition));
     }
 

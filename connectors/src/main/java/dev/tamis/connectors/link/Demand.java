@@ -37,7 +37,7 @@ record Demand(Interests interests, Schema schema, String broker, String upstream
             Route route = Route.of(subscription.id());
             if (route.mayGo(broker, upstream)) {
                 // A summary from below means what it says, whatever the schema here makes of it.
-                action.accept(route, compile(subscription.definition(), route.hops() == 0 ? schema : Schema.EMPTY));
+                action.accept(route, compile(subscription.inForce(), route.hops() == 0 ? schema : Schema.EMPTY));
             }
         };
     }

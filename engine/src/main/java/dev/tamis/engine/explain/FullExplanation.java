@@ -1,6 +1,7 @@
 package dev.tamis.engine.explain;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Why one message does or does not match one subscription.
@@ -9,4 +10,11 @@ import java.util.List;
  * @param tests a test for each topic and for any select, and then the condition; the message matches if all of them passed
  * @param causes none if the message matches
  */
-public record FullExplanation(boolean matches, List<Finding> tests, List<Cause> causes, Execution execution) {}
+public record FullExplanation(boolean matches, List<Finding> tests, List<Cause> causes, Execution execution) {
+    /** Returns it for a subscription that is paused. The tests still tell what its condition would do. */
+    public FullExplanation paused() {
+        Cause pause = Cause.Kind.PAUSED.because("The subscription is paused, so it matches nothing.");
+        return new FullExplanation(
+                false, tests, Stream.concat(Stream.of(pause), causes.stream()).toList(), execution);
+    }
+}

@@ -1,6 +1,7 @@
 package dev.tamis.toolkit.subscription;
 
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.Standing;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ public record SubscriptionEntry(
         Definition definition,
         Delivery delivery,
         @Nullable Instant expires,
+        boolean paused,
         Confinement confinement,
         Standing standing) {
     public static final String DEFAULT_SUBSCRIBER = "default";
@@ -22,12 +24,18 @@ public record SubscriptionEntry(
 
     public SubscriptionEntry(
             String subscriber, String id, Definition definition, Delivery delivery, @Nullable Instant expires) {
-        this(subscriber, id, definition, delivery, expires, Confinement.NONE, Standing.NEW);
+        this(subscriber, id, definition, delivery, expires, false, Confinement.NONE, Standing.NEW);
     }
 
     /** Returns it as found in an export, which may hold what an earlier release accepted. */
     SubscriptionEntry exported() {
-        return new SubscriptionEntry(subscriber, id, definition, delivery, expires, confinement, Standing.STORED);
+        return new SubscriptionEntry(
+                subscriber, id, definition, delivery, expires, paused, confinement, Standing.STORED);
+    }
+
+    /** Returns what a matcher is to hold for it, which matches nothing while it is paused. */
+    public Definition inForce() {
+        return paused ? Definition.of(Language.FILTER, "FALSE") : definition;
     }
 
     public boolean hasExpired(Instant now) {

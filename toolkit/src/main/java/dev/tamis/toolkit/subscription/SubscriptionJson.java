@@ -91,6 +91,9 @@ public final class SubscriptionJson {
             if (entry.expires() != null) {
                 json.writeStringField("expires", entry.expires().toString());
             }
+            if (entry.paused()) {
+                json.writeBooleanField("paused", true);
+            }
         });
     }
 

@@ -32,7 +32,8 @@ final class SubscriptionKeys {
             "topics",
             "select",
             "delivery",
-            "expires");
+            "expires",
+            "paused");
 
     /** A broker adds this to a subscription that has failed. It is ignored, so that what was read can be put back. */
     private static final String STATUS = "status";
@@ -63,7 +64,8 @@ final class SubscriptionKeys {
                 Objects.requireNonNullElse(agreed("subscriber", givenSubscriber), SubscriptionEntry.DEFAULT_SUBSCRIBER);
         refuseIfAny(Names.faultOfId(id));
         refuseIfAny(Names.faultOfSubscriber(subscriber));
-        return new SubscriptionEntry(subscriber, id, definition(), delivery(), expires(), confinement(), Standing.NEW);
+        return new SubscriptionEntry(
+                subscriber, id, definition(), delivery(), expires(), flag("paused"), confinement(), Standing.NEW);
     }
 
     /** Returns what a refusal can call this subscription, however little of it is right. */

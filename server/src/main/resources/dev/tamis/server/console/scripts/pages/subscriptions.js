@@ -1,6 +1,6 @@
 // Finding, editing and deleting subscriptions: one's own, or for the administrator everybody's.
 
-import { path, request } from "../core/api.js";
+import { get, path, request } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, shortened, time } from "../core/format.js";
 import { address } from "../core/routing.js";
@@ -25,7 +25,15 @@ export default function subscriptionsPage({ signal }) {
       list.reload();
     });
 
-  const actions = ({ subscriber, id }) => [
+  async function setPaused({ subscriber, id }, paused) {
+    // The row may be old, so what goes back is the subscription as it is stored.
+    const route = path`v1/subscribers/${subscriber}/subscriptions/${id}`;
+    await request("PUT", route, { json: { ...(await get(route, { exact: true })), paused } });
+    await list.reload();
+  }
+
+  const actions = ({ subscriber, id, paused, delivery }) => [
+    delivery !== "soap" && button(paused ? "Resume" : "Pause", () => setPaused({ subscriber, id }, !paused), "quiet"),
     button("Why?", () => openWhy({ subscriber, subscription: id }), "quiet"),
     h("a.button.quiet", { href: address("subscribe", { subscriber, id }) }, "Edit"),
     button("Delete", () => remove({ subscriber, id }), "quiet"),
@@ -54,12 +62,13 @@ export default function subscriptionsPage({ signal }) {
 }
 
 function condition(subscription) {
-  const { topics = [], expires, status } = subscription;
+  const { topics = [], expires, paused, status } = subscription;
   const language = languageOf(subscription);
   return [
     h("span.labels",
       topics.map(topic => badge(topic, "topic")),
       language !== "filter" && badge(LANGUAGES[language]),
+      paused && badge("paused", "warn"),
       expires && badge(`until ${time(expires)}`),
       status && badge(status.suspended ? "suspended" : count(status.failures, "failure"), status.suspended ? "bad" : "warn")),
     h("code", shortened(conditionOf(subscription), 400)),

@@ -1,8 +1,8 @@
-// The keys of a subscription that few need: parameters, what to select, namespaces, and an end.
+// The keys of a subscription that few need: parameters, what to select, namespaces, an end and a pause.
 
 import { h } from "../../core/dom.js";
 import { parseExactly } from "../../core/json.js";
-import { field, textInput } from "../../ui/controls.js";
+import { checkbox, field, textInput } from "../../ui/controls.js";
 import { instantOf } from "../../ui/value-input.js";
 
 const lines = area => area.value.split("\n").map(line => line.trim()).filter(Boolean);
@@ -13,6 +13,7 @@ export function optionFields(stored, onChange) {
   const paths = area(stored?.select ?? [], "price");
   const namespaces = area(Object.entries(stored?.namespaces ?? {}).map(pair => pair.join("=")), "atom=http://www.w3.org/2005/Atom");
   const expires = textInput({ type: "datetime-local", step: "any", value: stored?.expires && localTime(stored.expires) });
+  const paused = h("input", { checked: stored?.paused });
   const paramsField = field("Parameters", params, "A JSON object of constants, which the condition reads as $name.");
   const selectField = field("Deliver only these paths", paths, "One to a line. The subscription then matches only JSON.");
   const namespaceField = field("Namespaces", namespaces, "One prefix=URI to a line. An empty prefix sets the default.");
@@ -20,9 +21,9 @@ export function optionFields(stored, onChange) {
 
   return {
     element: h("details",
-      { open: Boolean(stored?.params || stored?.select || stored?.namespaces || stored?.expires) },
+      { open: Boolean(stored?.params || stored?.select || stored?.namespaces || stored?.expires || stored?.paused) },
       h("summary", "More options"),
-      h("div.stack", paramsField, selectField, namespaceField, field("Expires", expires))),
+      h("div.stack", paramsField, selectField, namespaceField, field("Expires", expires), checkbox("Paused: it matches nothing", paused))),
     fit(language) {
       paramsField.hidden = language === "pattern";
       selectField.hidden = isForXml(language);
@@ -35,6 +36,7 @@ export function optionFields(stored, onChange) {
       namespaces: isForXml(language) && lines(namespaces).length ? Object.fromEntries(lines(namespaces).map(binding)) : undefined,
       version: language === "xpath" ? stored?.version : undefined,
       expires: expires.value ? instantOf(expires.value) : undefined,
+      paused: paused.checked || undefined,
     }),
   };
 }
