@@ -3,6 +3,7 @@ package dev.tamis.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.vertx.core.Vertx;
 import io.vertx.core.json.JsonObject;
 import io.vertx.openapi.contract.OpenAPIContract;
@@ -10,6 +11,7 @@ import io.vertx.openapi.mediatype.ContentAnalyserFactory;
 import io.vertx.openapi.mediatype.MediaTypePredicate;
 import io.vertx.openapi.mediatype.MediaTypeRegistry;
 import io.vertx.openapi.mediatype.impl.DefaultMediaTypeRegistration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DescriptionTest extends ServedTest {
@@ -39,6 +41,17 @@ class DescriptionTest extends ServedTest {
         }
     }
 
+    /** The calls under {@code src/test/typescript} try some routes; this holds all of them to what those need. */
+    @Test
+    void hasNothingThatGeneratedClientsMisread() {
+        assertThat(within(Description.FILE))
+                .filteredOn(schema -> schema.path("type").toString().matches("[^{]*\"object\"[^}]*"))
+                .isNotEmpty()
+                .allMatch(schema -> schema.has("properties") || schema.has("additionalProperties"));
+        assertThat(Description.FILE.findValues("properties"))
+                .allMatch(properties -> properties.findValue("default") == null);
+    }
+
     @Test
     void theCheckRefusesWhatTheFileDoesNotSay() {
         String json = "application/json";
@@ -51,6 +64,10 @@ class DescriptionTest extends ServedTest {
         refuses("POST /v1/messages", 400, "text/plain", "no");
         refuses("POST /v1/extra", 201, json, "{}");
         refuses("GET /v1/subscribers/ann/stream", 200, "text/event-stream", "event: notification\ndata: {}\n");
+    }
+
+    private static Stream<JsonNode> within(JsonNode node) {
+        return Stream.concat(Stream.of(node), node.valueStream().flatMap(DescriptionTest::within));
     }
 
     private static void refuses(String route, int status, String mediaType, String body) {

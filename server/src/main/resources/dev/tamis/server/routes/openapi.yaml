@@ -48,10 +48,11 @@ paths:
           With the header `ce-specversion`, the request is a CloudEvent in binary mode.
           An `OPTIONS` with `WebHook-Request-Origin`, CloudEvents' handshake, is granted without a token.
         content:
-          application/cloudevents+json: {schema: {type: object}}
-          application/cloudevents-batch+json: {schema: {type: array}}
-          application/json: {schema: {type: [object, array]}}
-          application/x-ndjson: {schema: {type: object}}
+          application/cloudevents+json: {schema: {$ref: "#/components/schemas/Object"}}
+          application/cloudevents-batch+json: {schema: {type: array, items: {$ref: "#/components/schemas/Object"}}}
+          application/json:
+            schema: {oneOf: [{$ref: "#/components/schemas/Object"}, {type: array, items: {$ref: "#/components/schemas/Object"}}]}
+          application/x-ndjson: {schema: {type: string}}
           application/xml: {schema: {type: string}}
       responses:
         "201":
@@ -324,6 +325,28 @@ paths:
         "204": {description: Deleted}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/subscribers:
+    get:
+      operationId: listSubscribers
+      tags: [subscribers]
+      summary: List the subscribers in the order of their names
+      parameters:
+        - {name: prefix, in: query, description: Only those whose names start so, schema: {type: string}}
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [subscribers]
+                properties:
+                  subscribers: {type: array, items: {$ref: "#/components/schemas/Subscriber"}}
+                  next: {type: string, description: What to pass as `after`. The last page has none.}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/subscribers/{name}:
     parameters:
       - $ref: "#/components/parameters/name"
@@ -378,7 +401,7 @@ paths:
         "200":
           description: The context, which is empty if nothing is set
           content:
-            application/json: {schema: {type: object}}
+            application/json: {schema: {$ref: "#/components/schemas/Object"}}
         default: {$ref: "#/components/responses/Problem"}
     patch:
       operationId: patchContext
@@ -394,7 +417,8 @@ paths:
         required: true
         description: A JSON merge patch. A key that is left out keeps its value, and null unsets it.
         content:
-          application/merge-patch+json: {schema: {type: object}}
+          application/merge-patch+json: {schema: {$ref: "#/components/schemas/Object"}}
+          application/json: {schema: {$ref: "#/components/schemas/Object"}}
       responses:
         "204": {description: It holds}
         default: {$ref: "#/components/responses/Problem"}
@@ -412,6 +436,15 @@ paths:
         description: At most 100,000 lines of `{"subscriber":"ann","context":{"zone":7}}`, or a JSON array of them.
         content:
           application/x-ndjson: {schema: {type: string}}
+          application/json:
+            schema:
+              type: array
+              items:
+                type: object
+                required: [subscriber, context]
+                properties:
+                  subscriber: {type: string}
+                  context: {$ref: "#/components/schemas/Object"}
       responses:
         "204": {description: They hold}
         default: {$ref: "#/components/responses/Problem"}
@@ -917,7 +950,7 @@ paths:
                 subscriber: {type: string}
                 subscription:
                   oneOf: [{type: string, description: The id of a stored one}, {$ref: "#/components/schemas/Subscription"}]
-                message: {type: [object, string]}
+                message: {type: [object, string], additionalProperties: true}
                 messageId: {type: string, description: A retained message in place of `message`}
                 topics: {$ref: "#/components/schemas/Strings"}
                 headers: {$ref: "#/components/schemas/StringMap"}
@@ -1049,7 +1082,7 @@ webhooks:
         required: true
         content:
           application/json: {schema: {$ref: "#/components/schemas/Notification"}}
-          application/cloudevents+json: {schema: {type: object, description: If `webhookFormat` asks for it}}
+          application/cloudevents+json: {schema: {type: object, additionalProperties: true, description: If `webhookFormat` asks for it}}
       responses:
         "2XX": {description: Taken}
         "410": {description: Send no more}
@@ -1152,7 +1185,10 @@ components:
       content:
         application/json: {schema: {$ref: "#/components/schemas/Subscription"}}
 
+  # For the sake of generated clients, an object of any shape says `additionalProperties: true`, and a property tells its
+  # default in words. They would take the first for an empty object, and a property with a `default` for a required one.
   schemas:
+    Object: {type: object, additionalProperties: true}
     Strings: {type: array, items: {type: string}}
     StringMap: {type: object, additionalProperties: {type: string}}
 
@@ -1223,7 +1259,7 @@ components:
         headers: {$ref: "#/components/schemas/StringMap"}
         contentType: {enum: [application/json, application/xml]}
         origin: {$ref: "#/components/schemas/Origin"}
-        body: {type: [object, string], description: JSON as an object and XML as a string}
+        body: {type: [object, string], additionalProperties: true, description: JSON as an object and XML as a string}
 
     Origin:
       type: object
@@ -1272,7 +1308,7 @@ components:
         results:
           type: object
           description: By message, what a previewed `xquery` or `select` made of it
-          additionalProperties: {type: [array, object]}
+          additionalProperties: {type: [array, object], additionalProperties: true}
         errors: {$ref: "#/components/schemas/StringMap", description: "By message, why a previewed subscription failed"}
         next: {type: string, description: What to pass as `after`. Only the last page has none; any page may be empty.}
 
@@ -1297,13 +1333,13 @@ components:
         subscriptions: {$ref: "#/components/schemas/Strings"}
         contentType: {enum: [application/json, application/xml]}
         origin: {$ref: "#/components/schemas/Origin"}
-        body: {type: [object, string], description: Left out when every matching subscription transforms}
+        body: {type: [object, string], additionalProperties: true, description: Left out when every matching subscription transforms}
         gap: {const: true, description: Only in a webhook. Retention dropped notifications before this one.}
         replayed: {const: true, description: Only in one that a replay brought}
         results:
           type: object
           description: By subscription, the items of an `xquery` or the object of a `select`
-          additionalProperties: {type: [array, object]}
+          additionalProperties: {type: [array, object], additionalProperties: true}
 
     Quotas:
       type: [object, "null"]
@@ -1317,11 +1353,16 @@ components:
       properties:
         name: {type: string}
         url: {type: string}
-        interval: {type: integer, minimum: 1, maximum: 604800, default: 900, description: In seconds}
+        interval: {type: integer, minimum: 1, maximum: 604800, description: In seconds; 900 by default}
         topics: {$ref: "#/components/schemas/Strings"}
-        backfill: {type: boolean, default: false, description: Publishes the items of the first poll too}
-        identity: {enum: [guid, link, content], default: guid, description: What tells a new item from an edited one}
-        follow: {type: boolean, default: false, description: Publishes the document behind each item's link instead}
+        backfill: {type: boolean, description: Publishes the items of the first poll too}
+        identity: {enum: [guid, link, content], description: What tells a new item from an edited one; `guid` by default}
+        headers:
+          type: [object, "null"]
+          additionalProperties: {type: string}
+          description: Sent with each request, and never shown again. If it is left out they are kept, unless the host changes.
+        headerNames: {$ref: "#/components/schemas/Strings", description: Ignored in a request}
+        follow: {type: boolean, description: Publishes the document behind each item's link instead}
         status:
           type: object
           description: Ignored in a request
@@ -1362,7 +1403,7 @@ components:
       properties:
         id: {type: string}
         topics: {$ref: "#/components/schemas/Strings"}
-        defaults: {type: object, description: Values for the keys that a JSON message lacks}
+        defaults: {type: object, additionalProperties: true, description: Values for the keys that a JSON message lacks}
         require: {type: [string, "null"], description: A filter that each message must pass}
 
     SubscriberChange:
@@ -1374,7 +1415,7 @@ components:
         email: {type: [string, "null"]}
         digest: {$ref: "#/components/schemas/Digest"}
         webhook: {type: [string, "null"], description: A URL}
-        webhookFormat: {enum: [notification, cloudevents, cloudevents-binary, null], default: notification}
+        webhookFormat: {enum: [notification, cloudevents, cloudevents-binary, null], description: By default `notification`}
 
     Subscriber:
       type: object
@@ -1386,7 +1427,7 @@ components:
         email: {type: [string, "null"]}
         digest: {$ref: "#/components/schemas/Digest"}
         webhook: {type: [string, "null"], description: A URL}
-        webhookFormat: {enum: [notification, cloudevents, cloudevents-binary, null], default: notification}
+        webhookFormat: {enum: [notification, cloudevents, cloudevents-binary, null], description: By default `notification`}
         quotas: {$ref: "#/components/schemas/Quotas"}
         token: {type: string, description: Only when the subscriber has just been made}
         webhookSecret: {type: string, description: Only when a webhook has just been set where there was none}
@@ -1397,8 +1438,8 @@ components:
       properties:
         interval: {type: integer, minimum: 1, maximum: 2678400, description: The most seconds that a notification waits}
         at: {type: string, description: "A time of day, as in 08:00"}
-        zone: {type: string, description: The time zone of `at`, default: UTC}
-        maxItems: {type: integer, minimum: 1, maximum: 1000, default: 100, description: In one email}
+        zone: {type: string, description: The time zone of `at`; UTC by default}
+        maxItems: {type: integer, minimum: 1, maximum: 1000, description: In one email; 100 by default}
 
     Delivery:
       type: object
@@ -1432,14 +1473,15 @@ components:
         filter: {type: string}
         xpath: {type: string}
         xquery: {type: string}
-        pattern: {type: [object, string], description: An EventBridge event pattern. It is given back as an object.}
-        params: {type: object, description: "Constants that `filter`, `xpath` and `xquery` read as `$name`, before the context"}
+        pattern: {type: [object, string], additionalProperties: true, description: An EventBridge event pattern. It is given back as an object.}
+        params: {type: object, additionalProperties: true, description: "Constants that `filter`, `xpath` and `xquery` read as `$name`, before the context"}
         namespaces: {$ref: "#/components/schemas/StringMap"}
         version: {enum: ["1.0", "3.1"], description: Of XPath}
         topics: {$ref: "#/components/schemas/Strings"}
         select: {$ref: "#/components/schemas/Strings"}
-        delivery: {enum: [inbox, webhook, email, soap], default: inbox, description: Only a SOAP Subscribe makes `soap`}
+        delivery: {enum: [inbox, webhook, email, soap], description: By default `inbox`. Only a SOAP Subscribe makes `soap`.}
         expires: {type: string, format: date-time, description: From then on nothing matches it.}
+        paused: {type: boolean, description: While it is true nothing matches it.}
         confinement:
           type: object
           description: Only in exports and imports. What the subscriber is held to.
