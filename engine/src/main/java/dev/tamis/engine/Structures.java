@@ -29,7 +29,7 @@ record Structures(PathNfa nfa, Vocabulary vocabulary, Programs programs, Slots s
     }
 
     ClusterIndex newIndex(Tuning tuning) {
-        return new ClusterIndex(vocabulary, slots, tuning.clusters());
+        return new ClusterIndex(vocabulary, slots, tuning.clusters(), tuning.uses(Tuning.Mechanism.BITMAPS));
     }
 
     /** Returns about how much memory they take, without the contexts and the covers of their lists. */

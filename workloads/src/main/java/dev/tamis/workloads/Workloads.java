@@ -17,6 +17,7 @@ public final class Workloads {
         GENERATORS.put("ticker", Ticker::new);
         GENERATORS.put("alerts", Alerts::new);
         GENERATORS.put("monitors", Monitors::new);
+        GENERATORS.put("targeting", Targeting::new);
         GENERATORS.put("paths", News::paths);
         GENERATORS.put("twigs", News::twigs);
         GENERATORS.put("shapes", News::shapes);

@@ -8,13 +8,19 @@ import dev.tamis.bench.input.Input;
 import dev.tamis.workloads.Alerts;
 import dev.tamis.workloads.Auction;
 import dev.tamis.workloads.Patterns;
+import dev.tamis.workloads.Targeting;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Everything that Tamis is compared with, and which inputs each can take. */
 public enum Rival {
     FLOOR("floor", input -> true, input -> new Floor()),
     LOOP("loop", Rival::isFlat, Loop::of),
+    STATIC(
+            "a static bitmap index",
+            input -> input.generator() instanceof Targeting,
+            input -> new StaticBitmaps((Targeting) Objects.requireNonNull(input.generator()), input.size())),
     ESPER("Esper", Rival::isFlat, Esper::new),
     // It takes milliseconds to add a numeric rule, and ticker and ranges are little else.
     RULER(

@@ -25,6 +25,11 @@ final class Mechanisms implements Section {
                     List.of("monitors", "alerts", "twigs")),
             new Mechanism("clusters", "clusters", Tuning.DEFAULT.withClusters(false), List.of("auction", "ticker")),
             new Mechanism(
+                    "bitmaps",
+                    "bitmaps over lists",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS),
+                    List.of("targeting")),
+            new Mechanism(
                     "xpush",
                     "XPush",
                     Tuning.DEFAULT.withXPush(Tuning.XPush.NEVER, Tuning.DEFAULT.xpushBytes()),

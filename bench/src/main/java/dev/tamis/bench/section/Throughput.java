@@ -42,6 +42,8 @@ final class Throughput implements Section {
             Map.of(Rival.FLOOR, Must.atMost(15)),
             "transform",
             Map.of(Rival.SAXON, Must.atLeast(30)),
+            "targeting",
+            Map.of(Rival.STATIC, Must.atLeast(0.25)),
             "patterns",
             Map.of(Rival.RULER, Must.atLeast(2)));
 

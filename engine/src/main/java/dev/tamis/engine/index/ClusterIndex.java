@@ -41,12 +41,14 @@ public final class ClusterIndex {
     private final Planner planner;
     private final Slots slots;
     private final int maxKeyLength;
+    private final boolean usesBitmaps;
     private final Root root = new Root();
     private final Column<RowCluster> byFirstTerm = new Column<>();
     private final Pool<Layout> layouts = new Pool<>(Layout::hashCode, Layout::equals);
     private int clusters;
 
-    public ClusterIndex(Vocabulary vocabulary, Slots slots, boolean combineTerms) {
+    public ClusterIndex(Vocabulary vocabulary, Slots slots, boolean combineTerms, boolean usesBitmaps) {
+        this.usesBitmaps = usesBitmaps;
         this.vocabulary = vocabulary;
         this.statistics = vocabulary.statistics();
         this.planner = new Planner(statistics);
@@ -56,6 +58,7 @@ public final class ClusterIndex {
 
     public void select(Facts facts, Selection selection) {
         root.selectOwn(facts, selection);
+        RowCluster.selectIfAny(byFirstTerm.find(Vocabulary.ALWAYS), facts, selection);
         int[] anchors = selection.anchors(facts.termCount());
         int count = 0;
         for (int i = 0; i < facts.termCount(); i++) {
@@ -77,7 +80,12 @@ public final class ClusterIndex {
     public void add(int slot, Object key) {
         int[] program = slots.program(slot);
         List<Posting> postings = planner.plan(program);
-        if (postings.size() == 1) {
+        Posting dense = usesBitmaps ? planner.dense(program, postings) : null;
+        if (dense != null) {
+            boolean anchored = postings.stream().allMatch(Posting::isAnchored);
+            slots.setHome(slot, addDense(dense, anchored, program, slot));
+            return;
+        } else if (postings.size() == 1) {
             slots.setHome(slot, add(postings.get(0), program, slot, key));
             return;
         }
@@ -96,18 +104,24 @@ public final class ClusterIndex {
     /** Returns how many times less often the slot would be looked at if it were filed anew. */
     public double gainFromMoving(int slot) {
         int[] program = slots.program(slot);
+        List<Posting> plan = planner.plan(program);
+        if (usesBitmaps && planner.dense(program, plan) != null) {
+            return slots.buckets(slot).stream().allMatch(bucket -> bucket.layout.dense())
+                    ? 1
+                    : Double.POSITIVE_INFINITY;
+        }
         double now = 0;
         for (RowBucket bucket : slots.buckets(slot)) {
             double chance = planner.chanceOfRange(program, bucket.layout.rangeIn(program));
             for (RowCluster cluster = bucket.cluster; cluster.parent != null; cluster = cluster.parent) {
                 boolean marks = bucket.layout.bounds() != Bounds.NONE
                         && cluster.term == vocabulary.markerOf(bucket.layout.scale());
-                chance *= marks ? 1 : statistics.chanceOfTerm(cluster.term);
+                chance *= marks || cluster.term == Vocabulary.ALWAYS ? 1 : statistics.chanceOfTerm(cluster.term);
             }
             now += chance;
         }
         double then = 0;
-        for (Posting posting : planner.plan(program)) {
+        for (Posting posting : plan) {
             int keyLength = keyLength(posting);
             double chance = planner.chanceOfRange(program, indexedRange(posting, keyLength));
             for (int i = 0; i < keyLength; i++) {
@@ -169,7 +183,20 @@ public final class ClusterIndex {
         for (int i = keyLength; i < Math.min(terms.length, keyLength + PostingRows.GUARDS); i++) {
             rows.setGuard(i - keyLength, terms[i]);
         }
-        slots.rowAdded(bucket);
+        slots.rowAdded(bucket, program);
+        return bucket;
+    }
+
+    /** Rows that have anchors, though common ones, are kept apart from the root's, which have none. */
+    private RowBucket addDense(Posting posting, boolean anchored, int[] program, int slot) {
+        int key = posting.terms().length == 0 ? Vocabulary.ALWAYS : posting.terms()[0];
+        int range = posting.range();
+        RowBucket bucket = bucketFor(
+                anchored ? childFor(root, key) : root,
+                Layout.of(program, range, false).withDensity(true));
+        bucket.hasFurtherRanges |= range != Posting.NO_RANGE && hasSeveralRanges(program);
+        bucket.add(slot | PostingRows.VERIFY, program, range, slots.newRows);
+        slots.rowAdded(bucket, program);
         return bucket;
     }
 
@@ -255,14 +282,23 @@ public final class ClusterIndex {
 
     /** Takes out an empty bucket, and the clusters that it leaves empty. */
     static void remove(RowBucket bucket) {
+        ClusterIndex index = of(bucket);
+        bucket.cluster.remove(bucket);
+        index.layouts.release(bucket.layout);
+        index.prune(bucket.cluster);
+    }
+
+    static TermBitmaps bitmapsOver(PostingRows rows, RowBucket bucket) {
+        ClusterIndex index = of(bucket);
+        return TermBitmapsBuilder.of(rows, index.slots, index.vocabulary);
+    }
+
+    private static ClusterIndex of(RowBucket bucket) {
         RowCluster top = bucket.cluster;
         while (top.parent != null) {
             top = top.parent;
         }
-        ClusterIndex index = ((Root) top).index();
-        bucket.cluster.remove(bucket);
-        index.layouts.release(bucket.layout);
-        index.prune(bucket.cluster);
+        return ((Root) top).index();
     }
 
     private void prune(RowCluster cluster) {

@@ -68,16 +68,11 @@ final class Grid {
         return new Grid(axes);
     }
 
-    /** Returns words in which, between the two rows, every row that can match has its bit. */
-    long[] filter(int from, int to, Facts facts, Selection selection) {
-        int first = from >>> 6;
-        int end = ((to - 1) >>> 6) + 1;
-        long[] words = selection.scratch(end);
-        Arrays.fill(words, first, end, -1L);
+    /** Clears the bits of rows that cannot match, between the two. */
+    void filter(long[] words, int from, int to, Facts facts) {
         for (Axis axis : axes) {
-            axis.keepTouching(facts.numbers(axis.scale), words, first, end);
+            axis.keepTouching(facts.numbers(axis.scale), words, from >>> 6, ((to - 1) >>> 6) + 1);
         }
-        return words;
     }
 
     private static void addRow(Axis[] axes, int row, int[] code) {

@@ -7,10 +7,15 @@ import dev.tamis.engine.program.PrefilterCode;
  *
  * @param widthClass keeps ranges of like width together: one wide range would widen the search among all the narrow
  * @param direct whether each row is a whole subscription by itself, and so carries its key
+ * @param dense whether its rows have no rare test, and are narrowed down by {@link TermBitmaps}
  */
-record Layout(Bounds bounds, int scale, int widthClass, boolean direct) {
+record Layout(Bounds bounds, int scale, int widthClass, boolean direct, boolean dense) {
     private static final Layout PLAIN = new Layout(Bounds.NONE, 0, 0, false);
     private static final Layout PLAIN_DIRECT = new Layout(Bounds.NONE, 0, 0, true);
+
+    Layout(Bounds bounds, int scale, int widthClass, boolean direct) {
+        this(bounds, scale, widthClass, direct, false);
+    }
 
     /** Takes whether the row has no flags and no guards. */
     static Layout of(int[] program, int range, boolean whole) {
@@ -26,10 +31,15 @@ record Layout(Bounds bounds, int scale, int widthClass, boolean direct) {
         return new Layout(bounds, scale, Math.getExponent(width) >> 1, false);
     }
 
+    Layout withDensity(boolean other) {
+        return other == dense ? this : new Layout(bounds, scale, widthClass, direct, other);
+    }
+
     /** Returns the program's first range that belongs in such a bucket. */
     int rangeIn(int[] program) {
         for (int at = 0; at < program.length && bounds != Bounds.NONE; at = PrefilterCode.descend(program, at)) {
-            if (PrefilterCode.operation(program, at) == PrefilterCode.RANGE && equals(of(program, at, direct))) {
+            if (PrefilterCode.operation(program, at) == PrefilterCode.RANGE
+                    && equals(of(program, at, direct).withDensity(dense))) {
                 return at;
             }
         }

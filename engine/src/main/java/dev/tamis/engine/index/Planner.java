@@ -16,6 +16,7 @@ import dev.tamis.engine.terms.Statistics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses a program's postings.
@@ -30,6 +31,17 @@ final class Planner {
     /** So few branches cost little memory, and are expanded even beside a rarer term. */
     private static final int FEW_BRANCHES = 4;
 
+    /** A row among bitmaps costs every message about this share of what verifying it costs one. */
+    private static final double DENSE = 1.0 / 512;
+
+    /** Until so many share an anchor, its estimate is poor and its candidates are few. */
+    private static final int CROWD = 32;
+
+    /** A term this rare is still worth a cluster, with bitmaps of its own. */
+    private static final double DENSE_KEY = 1.0 / 32;
+
+    private static final Posting EMPTY = new Posting(IntArrays.EMPTY, Posting.NO_RANGE, true);
+
     private final Statistics statistics;
 
     Planner(Statistics statistics) {
@@ -40,14 +52,60 @@ final class Planner {
         return conjunction(program, 0, program.length);
     }
 
+    /**
+     * Returns one posting to file the program under instead, among {@link TermBitmaps}, if messages would often come by
+     * its plan and fail on terms that the plan leaves out. It has at most one term.
+     */
+    @Nullable
+    Posting dense(int[] program, List<Posting> plan) {
+        double chance = 0;
+        boolean exact = true;
+        boolean crowded = false;
+        for (int i = 0; i < plan.size(); i++) {
+            exact &= plan.get(i).exact();
+        }
+        for (int i = 0; i < plan.size() && !exact; i++) {
+            int[] terms = plan.get(i).terms();
+            chance += chanceOfAll(terms);
+            crowded |= terms.length == 0 || statistics.holders(terms[0]) >= CROWD;
+        }
+        if (!crowded || chance < DENSE) {
+            return null;
+        }
+        TermClauses clauses = TermClauses.of(program);
+        boolean negates = !clauses.forbidden().isEmpty();
+        if (!(negates && chance > 0.25) && clauses.chance(statistics) * 2 > Math.min(1, chance)) {
+            return null;
+        }
+        Posting own = unexpanded(program);
+        // Bitmaps know nothing of the ranges within branches, which may be all that is rare.
+        if (plan.stream().anyMatch(posting -> posting.range() != own.range())) {
+            return null;
+        }
+        boolean keyed = own.terms().length > 0 && statistics.chanceOfTerm(own.terms()[0]) <= DENSE_KEY;
+        return new Posting(Arrays.copyOf(own.terms(), keyed ? 1 : 0), own.range(), false);
+    }
+
     double chanceOfRange(int[] code, int range) {
         return range == Posting.NO_RANGE
                 ? 1
                 : statistics.chanceOfRange(operand(code, range), low(code, range), high(code, range));
     }
 
+    private Posting unexpanded(int[] code) {
+        Posting own = EMPTY;
+        for (int at = 0; at < code.length; at = next(code, at)) {
+            switch (operation(code, at)) {
+                case TERM -> own = withTerm(own, operand(code, at));
+                case RANGE -> own = withRange(own, code, at);
+                default -> {}
+            }
+        }
+        return own;
+    }
+
     private List<Posting> conjunction(int[] code, int from, int to) {
-        Posting own = new Posting(IntArrays.EMPTY, Posting.NO_RANGE, true);
+        Posting own = EMPTY;
         List<Posting> choice = null;
         double choiceChance = Double.POSITIVE_INFINITY;
         int unanchored = 0;
@@ -102,12 +160,17 @@ final class Planner {
         double sum = 0;
         for (Posting posting : postings) {
             double chance = posting.isAnchored() ? chanceOfRange(code, posting.range()) : Double.POSITIVE_INFINITY;
-            for (int term : posting.terms()) {
-                chance *= statistics.chanceOfTerm(term);
-            }
-            sum += chance;
+            sum += chance * chanceOfAll(posting.terms());
         }
         return sum;
+    }
+
+    private double chanceOfAll(int[] terms) {
+        double chance = 1;
+        for (int term : terms) {
+            chance *= statistics.chanceOfTerm(term);
+        }
+        return chance;
     }
 
     private Posting join(Posting outer, Posting branch, int[] code) {

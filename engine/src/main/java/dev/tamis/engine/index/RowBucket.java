@@ -125,8 +125,16 @@ final class RowBucket implements Home {
             older = older.older;
         }
         rows = dead == 0 ? rows : withoutDead(rows, slots);
-        boolean gridded = hasFurtherRanges && rows.size >= Grid.MIN_ROWS;
-        newest = rows.size == 0 ? older : new Run(rows, older, gridded ? Grid.of(rows, layout.scale(), slots) : null);
+        if (rows.size == 0) {
+            newest = older;
+            return;
+        }
+        boolean many = rows.size >= Grid.MIN_ROWS;
+        newest = new Run(
+                rows,
+                older,
+                many && hasFurtherRanges ? Grid.of(rows, layout.scale(), slots) : null,
+                many && layout.dense() ? ClusterIndex.bitmapsOver(rows, this) : null);
     }
 
     private boolean isDueForCompaction() {

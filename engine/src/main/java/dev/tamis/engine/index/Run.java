@@ -3,6 +3,7 @@ package dev.tamis.engine.index;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +20,16 @@ final class Run extends PostingRows {
     private final float maxWidth;
 
     private final @Nullable Grid grid;
+    private final @Nullable TermBitmaps bitmaps;
 
     /** The dead among direct rows, in order. It is copied on write, so an answer keeps the list of its own time. */
     volatile int[] erased = IntArrays.EMPTY;
 
-    Run(PostingRows rows, @Nullable Run older, @Nullable Grid grid) {
+    Run(PostingRows rows, @Nullable Run older, @Nullable Grid grid, @Nullable TermBitmaps bitmaps) {
         super(rows);
         this.older = older;
         this.grid = grid;
+        this.bitmaps = bitmaps;
         double widest = 0;
         for (int row = 0; highs != null && row < size; row++) {
             widest = Math.max(widest, high(row) - low(row));
@@ -95,8 +98,8 @@ final class Run extends PostingRows {
         if (from >= to) {
             return;
         }
-        if (grid != null) {
-            takeFromGrid(grid.filter(from, to, facts, selection), from, to, floor, facts, selection);
+        if (grid != null || bitmaps != null) {
+            takeMarked(filter(from, to, facts, selection), from, to, floor, facts, selection);
         } else {
             int[] out = selection.reserve(to - from);
             int count = selection.size;
@@ -112,7 +115,21 @@ final class Run extends PostingRows {
         }
     }
 
-    private void takeFromGrid(long[] words, int from, int to, double floor, Facts facts, Selection selection) {
+    /** Returns words in which, between the two rows, every row that can match has its bit. */
+    private long[] filter(int from, int to, Facts facts, Selection selection) {
+        int end = ((to - 1) >>> 6) + 1;
+        long[] words = selection.scratch(end);
+        Arrays.fill(words, from >>> 6, end, -1L);
+        if (grid != null) {
+            grid.filter(words, from, to, facts);
+        }
+        if (bitmaps != null) {
+            bitmaps.filter(words, from, to, facts, selection);
+        }
+        return words;
+    }
+
+    private void takeMarked(long[] words, int from, int to, double floor, Facts facts, Selection selection) {
         for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
             for (long bits = words[word]; bits != 0; bits &= bits - 1) {
                 int row = word << 6 | Long.numberOfTrailingZeros(bits);

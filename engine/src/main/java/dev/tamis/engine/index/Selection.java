@@ -1,6 +1,7 @@
 package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.PersistentArray;
 import java.util.Arrays;
@@ -28,6 +29,8 @@ public final class Selection {
     private final int[] candidates = new int[128];
     private int[] anchors = IntArrays.EMPTY;
     private long[] scratch = new long[0];
+    private long[] union = new long[0];
+    private final LongArrayList pairs = new LongArrayList();
     private long version;
     private @Nullable IntArrayList failures;
     private int failureCount;
@@ -125,6 +128,19 @@ public final class Selection {
             scratch = new long[words * 2];
         }
         return scratch;
+    }
+
+    long[] union(int words) {
+        if (words > union.length) {
+            union = new long[words * 2];
+        }
+        return union;
+    }
+
+    /** Returns an empty list to work in. */
+    LongArrayList pairs() {
+        pairs.elementsCount = 0;
+        return pairs;
     }
 
     /**

@@ -30,6 +30,9 @@ public final class Slots {
     /** With a run, and a cluster. */
     private static final int BUCKET_BYTES = 280;
 
+    /** For each word of a program among bitmaps: a term's share of its set. */
+    private static final int DENSE_WORD_BYTES = 12;
+
     final NewRows newRows = new NewRows();
 
     private final PathNfa nfa;
@@ -41,6 +44,7 @@ public final class Slots {
     private final Bits reserved = new Bits();
     private long rows;
     private long buckets;
+    private long denseWords;
 
     @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
     private int touched;
@@ -83,6 +87,7 @@ public final class Slots {
         List<RowBucket> filed = buckets(slot);
         for (RowBucket bucket : filed) {
             bucket.kill(slot, program(slot));
+            denseWords -= bucket.layout.dense() ? program(slot).length : 0;
             unsettle(bucket);
         }
         programs.set(slot, null);
@@ -132,7 +137,10 @@ public final class Slots {
 
     /** Returns about how much memory the slots and their rows take, in all indexes. */
     public long bytes() {
-        return (long) SLOT_BYTES * ids.inUse() + ROW_BYTES * rows + BUCKET_BYTES * buckets;
+        return (long) SLOT_BYTES * ids.inUse()
+                + ROW_BYTES * rows
+                + BUCKET_BYTES * buckets
+                + DENSE_WORD_BYTES * denseWords;
     }
 
     /** Returns a number above every slot. */
@@ -163,7 +171,8 @@ public final class Slots {
         return dead.has(slot);
     }
 
-    void rowAdded(RowBucket bucket) {
+    void rowAdded(RowBucket bucket, int[] program) {
+        denseWords += bucket.layout.dense() ? program.length : 0;
         rows++;
         buckets += bucket.size == 1 ? 1 : 0;
         unsettle(bucket);

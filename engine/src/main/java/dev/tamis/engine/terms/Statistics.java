@@ -70,6 +70,11 @@ public final class Statistics {
         return popularity(terms.get(id));
     }
 
+    /** Returns how many tests of subscriptions name the term. */
+    public int holders(int id) {
+        return terms.get(id).holders;
+    }
+
     int samples() {
         return samples;
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CrowdsTest {
 
     @ParameterizedTest
-    @MethodSource({"numbers", "texts", "twigs"})
+    @MethodSource({"numbers", "texts", "campaigns", "twigs"})
     void agreesWithTheOracles(Script script, Variant variant) {
         script.play(variant);
     }
@@ -40,6 +40,18 @@ class CrowdsTest {
                         TextCrowds.Regexes::new,
                         TextCrowds.Phrases::new,
                         TextCrowds.Lists::new));
+    }
+
+    static Stream<Arguments> campaigns() {
+        return Seeds.stream(1)
+                .flatMap(seed -> Stream.of(5, 45)
+                        .map(fields -> ScriptWriter.write(
+                                "Campaigns on " + fields + " fields",
+                                seed,
+                                dice -> new Campaigns(dice, fields).source(),
+                                1_500,
+                                4)))
+                .flatMap(script -> script.under(Variant.DEFAULT, Variant.NO_BITMAPS, Variant.RESTLESS_ANCHORS));
     }
 
     static Stream<Arguments> twigs() {

@@ -13,6 +13,7 @@ enum Variant {
     TINY_AUTOMATON(Tuning.DEFAULT.withAutomatonBytes(2_000)),
     NO_AUTOMATON(Tuning.DEFAULT.withAutomatonBytes(0)),
     NO_CLUSTERS(Tuning.DEFAULT.withClusters(false).withSampling(2)),
+    NO_BITMAPS(Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS)),
     NO_LEARNING(Tuning.DEFAULT.withSampling(0)),
     RESTLESS_ANCHORS(Tuning.DEFAULT.withSampling(1)),
     XPUSH_NEVER(Tuning.DEFAULT.withXPush(XPush.NEVER, 0)),

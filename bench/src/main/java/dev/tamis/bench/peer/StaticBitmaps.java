@@ -1,0 +1,161 @@
+package dev.tamis.bench.peer;
+
+import static dev.tamis.workloads.Targeting.ATTRIBUTES;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.ObjectIntHashMap;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.tamis.bench.contestant.Contestant;
+import dev.tamis.bench.contestant.Sink;
+import dev.tamis.workloads.Targeting;
+import dev.tamis.workloads.Targeting.Campaign;
+import dev.tamis.workloads.Targeting.Choice;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * What an ad server would write for itself: for each value of each attribute, a bitmap of the campaigns that allow it.
+ * A request ANDs one for each attribute, and checks the survivors' price, segments and block list in flat arrays. No
+ * campaign can be added or removed.
+ */
+final class StaticBitmaps implements Contestant {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    private final ObjectIntHashMap<String> attributes = new ObjectIntHashMap<>();
+    private final ObjectIntHashMap<String> values = new ObjectIntHashMap<>();
+    private final long[][][] allowing = new long[ATTRIBUTES.size()][][];
+    private final int[] cents;
+
+    /** Where each campaign's four lists start in {@link #lists}. Each has its length before it. */
+    private final int[] starts;
+
+    private final int[] lists;
+    private final long[] survivors;
+    private final boolean[] inSegment = new boolean[Targeting.SEGMENTS];
+    private final IntArrayList found = new IntArrayList();
+
+    StaticBitmaps(Targeting workload, int size) {
+        survivors = new long[(size + 63) / 64];
+        cents = new int[size];
+        starts = new int[size];
+        for (int value = 0; value < Targeting.valueLimit(); value++) {
+            values.put(Targeting.text(value), value);
+        }
+        for (int attribute = 0; attribute < allowing.length; attribute++) {
+            attributes.put(ATTRIBUTES.get(attribute).name(), attribute);
+            allowing[attribute] = new long[ATTRIBUTES.get(attribute).values()][survivors.length];
+        }
+        var all = new IntArrayList();
+        for (int number = 0; number < size; number++) {
+            Campaign campaign = workload.campaign(number);
+            allow(number, campaign);
+            cents[number] = campaign.cents();
+            starts[number] = all.size();
+            for (int[] list :
+                    new int[][] {campaign.wanted(), campaign.these(), campaign.those(), campaign.blockedSites()}) {
+                all.add(list.length);
+                all.add(list);
+            }
+        }
+        lists = all.toArray();
+    }
+
+    @Override
+    public void match(byte[] message, Sink sink) throws IOException {
+        int site = 0;
+        int floor = 0;
+        Arrays.fill(survivors, -1L);
+        Arrays.fill(inSegment, false);
+        try (JsonParser parser = JSON.createParser(message)) {
+            parser.nextToken();
+            for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+                parser.nextToken();
+                switch (field) {
+                    case "request" -> {}
+                    case "site" -> site = values.get(parser.getText());
+                    case "floor" -> floor = (int) Math.round(parser.getDoubleValue() * 100);
+                    case "segments" -> {
+                        while (parser.nextToken() != JsonToken.END_ARRAY) {
+                            inSegment[values.get(parser.getText())] = true;
+                        }
+                    }
+                    default -> keep(allowing[attributes.get(field)][values.get(parser.getText())]);
+                }
+            }
+        }
+        check(site, floor, sink);
+    }
+
+    @Override
+    public String description() {
+        return "a static index, written for this workload, that ANDs a bitmap for each attribute";
+    }
+
+    private void allow(int number, Campaign campaign) {
+        for (int attribute = 0; attribute < allowing.length; attribute++) {
+            int wanted = attribute;
+            Choice choice = campaign.choices().stream()
+                    .filter(each -> each.attribute() == wanted)
+                    .findFirst()
+                    .orElse(new Choice(attribute, true, new int[0]));
+            for (int value = 0; choice.excluded() && value < allowing[attribute].length; value++) {
+                allowing[attribute][value][number >>> 6] |= 1L << number;
+            }
+            for (int value : choice.values()) {
+                allowing[attribute][value][number >>> 6] ^= 1L << number;
+            }
+        }
+    }
+
+    private void keep(long[] allowed) {
+        for (int word = 0; word < survivors.length; word++) {
+            survivors[word] &= allowed[word];
+        }
+    }
+
+    /** Prices go first, in a loop of their own, in which the processor overlaps their cache misses. */
+    private void check(int site, int floor, Sink sink) {
+        found.elementsCount = 0;
+        for (int word = 0; word < survivors.length; word++) {
+            for (long bits = survivors[word]; bits != 0; bits &= bits - 1) {
+                found.add(word << 6 | Long.numberOfTrailingZeros(bits));
+            }
+        }
+        int[] numbers = found.buffer;
+        int count = 0;
+        for (int i = 0; i < found.size(); i++) {
+            numbers[count] = numbers[i];
+            count += floor <= cents[numbers[i]] ? 1 : 0;
+        }
+        for (int i = 0; i < count; i++) {
+            int wanted = starts[numbers[i]];
+            int these = after(wanted);
+            int those = after(these);
+            if ((hasSegment(wanted) || (hasSegment(these) && hasSegment(those))) && !has(after(those), site)) {
+                sink.add(numbers[i]);
+            }
+        }
+    }
+
+    private int after(int list) {
+        return list + 1 + lists[list];
+    }
+
+    private boolean hasSegment(int list) {
+        boolean any = false;
+        for (int at = list + 1; at < after(list); at++) {
+            any |= inSegment[lists[at]];
+        }
+        return any;
+    }
+
+    private boolean has(int list, int value) {
+        boolean any = false;
+        for (int at = list + 1; at < after(list); at++) {
+            any |= lists[at] == value;
+        }
+        return any;
+    }
+}
