@@ -15,6 +15,8 @@ public final class Workloads {
         GENERATORS.put("auction-uniform", Auction::uniform);
         GENERATORS.put("ranges", Ranges::new);
         GENERATORS.put("ticker", Ticker::new);
+        GENERATORS.put("computed", Computed::new);
+        GENERATORS.put("items", Items::new);
         GENERATORS.put("alerts", Alerts::new);
         GENERATORS.put("monitors", Monitors::new);
         GENERATORS.put("targeting", Targeting::new);

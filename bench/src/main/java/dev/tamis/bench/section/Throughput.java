@@ -6,6 +6,7 @@ import dev.tamis.bench.contestant.Floor;
 import dev.tamis.bench.contestant.Loop;
 import dev.tamis.bench.contestant.Sink;
 import dev.tamis.bench.contestant.Tamis;
+import dev.tamis.bench.contestant.Twin;
 import dev.tamis.bench.input.Input;
 import dev.tamis.bench.measure.Figure;
 import dev.tamis.bench.measure.Heap;
@@ -13,6 +14,7 @@ import dev.tamis.bench.measure.Timer;
 import dev.tamis.bench.peer.Rival;
 import dev.tamis.bench.report.Must;
 import dev.tamis.bench.report.Row;
+import dev.tamis.workloads.Twinned;
 import dev.tamis.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,6 +57,8 @@ final class Throughput implements Section {
             "paths", Must.atMost(250),
             "twigs", Must.atMost(400));
 
+    private static final Map<String, Must> TWINS = Map.of("computed", Must.atMost(3), "items", Must.atMost(3));
+
     /** Slow to load, and far behind another peer on the same workload. They run when named. */
     private static final Map<String, Set<Rival>> ON_REQUEST = Map.of(
             "auction-uniform", Set.of(Rival.LUCENE, Rival.ARTEMIS),
@@ -74,7 +78,7 @@ final class Throughput implements Section {
     @Override
     public List<String> choices() {
         return Stream.concat(
-                        Stream.of("tamis", "unboxing"),
+                        Stream.of("tamis", "unboxing", "twin"),
                         Arrays.stream(Rival.values()).map(Rival::key))
                 .toList();
     }
@@ -112,6 +116,9 @@ final class Throughput implements Section {
                     "throughput, unboxing each key",
                     trial.timer().tamis(trial.tamis().unboxing(), input.messages())));
         }
+        if (input.generator() instanceof Twinned twinned && trial.wants("twin", true)) {
+            rows.add(againstTwin(trial, tamis, new Twin(input, twinned)).must(TWINS.get(input.name())));
+        }
         for (Rival rival : rivals) {
             System.err.println("bench:   " + rival.title());
             Row row = rival == Rival.FLOOR
@@ -132,6 +139,16 @@ final class Throughput implements Section {
         long before = Heap.allocated();
         messages.forEach(message -> tamis.match(message, sink));
         return Figure.once((double) (Heap.allocated() - before) / messages.size(), " B");
+    }
+
+    private static Row againstTwin(Trial trial, Figure tamis, Twin twin) throws Exception {
+        Agreement agreement = trial.check(trial.tamis(), twin);
+        Figure rate = trial.timer().tamis(twin.tamis(), twin.messages());
+        return Row.cost(
+                        "time, against its twin",
+                        tamis,
+                        new Figure(rate.value() / twin.messagesForOne(), rate.noise(), rate.unit()))
+                .noting(twin.description() + "; " + agreement);
     }
 
     /** One rival is in memory at a time: together they would fill the heap, and slow each other's collections. */

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.tamis.bench.contestant.Agreement;
 import dev.tamis.bench.contestant.Contestant;
 import dev.tamis.bench.contestant.Tamis;
+import dev.tamis.bench.contestant.Twin;
 import dev.tamis.bench.input.Input;
 import dev.tamis.workloads.Scale;
+import dev.tamis.workloads.Twinned;
 import dev.tamis.workloads.Workloads;
 import java.time.Duration;
 import java.util.Arrays;
@@ -15,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RivalTest {
     private static final Duration UNHURRIED = Duration.ofMinutes(5);
@@ -46,6 +49,16 @@ class RivalTest {
                         .isPositive();
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"computed", "items"})
+    void eachTwinAgreesWithItsWorkload(String workload) throws Exception {
+        Input input = tiny(workload);
+        var twin = new Twin(input, (Twinned) input.generator());
+
+        assertThat(Agreement.check(input, new Tamis(input), twin, UNHURRIED).matches())
+                .isPositive();
     }
 
     @Test
