@@ -45,7 +45,12 @@ final class Forms implements Section {
         var rows = new ArrayList<Row>();
         for (Form form : Form.all()) {
             if (trial.wants(form.group(), true)) {
-                rows.addAll(growth(trial, form));
+                List<Row> found = growth(trial, form);
+                System.err.println("bench:   "
+                        + found.stream()
+                                .map(row -> Figure.digits(row.result().value()) + "×")
+                                .toList() + " " + form.title());
+                rows.addAll(found);
             }
         }
         return rows;
