@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.FeedPoller;
 import dev.tamis.broker.link.Interests;
@@ -71,7 +72,7 @@ class ConsoleSourcesTest extends BrowserTest {
         }
 
         @Override
-        public CompletableFuture<Payload> follow(String target) {
+        public CompletableFuture<Payload> follow(Secured feed, String target) {
             return failure();
         }
 

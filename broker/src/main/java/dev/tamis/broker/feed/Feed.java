@@ -1,13 +1,13 @@
 package dev.tamis.broker.feed;
 
-import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.Secured;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
 /** An RSS, Atom or JSON feed, and how it is turned into messages. Making one refuses what is malformed. */
-public record Feed(String url, Options options) {
+public record Feed(Secured source, Options options) {
     public static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(15);
 
     private static final Duration LONGEST_INTERVAL = Duration.ofDays(7);
@@ -34,8 +34,8 @@ public record Feed(String url, Options options) {
         }
     }
 
-    public Feed {
-        HttpUrl.check("'url'", url);
+    public String url() {
+        return source.url();
     }
 
     /**

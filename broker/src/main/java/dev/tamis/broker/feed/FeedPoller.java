@@ -1,6 +1,7 @@
 package dev.tamis.broker.feed;
 
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.Secured;
 import dev.tamis.engine.read.Payload;
 import java.time.Duration;
 import java.util.List;
@@ -93,8 +94,8 @@ public interface FeedPoller extends AutoCloseable {
     /** Gives nothing if the feed is as the validators describe it. */
     CompletableFuture<Optional<Edition>> poll(Feed feed, Validators validators);
 
-    /** Gives the document at an item's target, as it is. */
-    CompletableFuture<Payload> follow(String target);
+    /** Gives the document at an item's target, as it is. The feed's headers go only to its own server. */
+    CompletableFuture<Payload> follow(Secured feed, String target);
 
     /** Fails with a {@link Refusal} if the bytes are no OPML. */
     CompletableFuture<Outline> outline(byte[] opml);

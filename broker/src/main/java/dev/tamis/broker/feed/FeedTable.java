@@ -1,5 +1,6 @@
 package dev.tamis.broker.feed;
 
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.FeedHealth.State;
 import dev.tamis.broker.feed.FeedPoller.Edition;
 import dev.tamis.broker.feed.FeedPoller.Validators;
@@ -96,18 +97,20 @@ final class FeedTable {
     static void put(Handle sql, String name, Feed feed, Instant now) {
         sql.execute(
                 """
-                INSERT INTO feeds (name, stamp, url, interval_seconds, topics, backfill, identity, follow, state, due_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'NEW', ?)
+                INSERT INTO feeds (name, stamp, url, headers, interval_seconds, topics, backfill, identity, follow, state, due_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'NEW', ?)
                 ON CONFLICT (name) DO UPDATE SET
                     primed = feeds.primed AND feeds.url = excluded.url,
                     items = CASE WHEN feeds.url = excluded.url THEN feeds.items ELSE 0 END,
                     stamp = excluded.stamp, url = excluded.url, interval_seconds = excluded.interval_seconds,
                     topics = excluded.topics, backfill = excluded.backfill, identity = excluded.identity,
+                    headers = excluded.headers,
                     follow = excluded.follow, state = excluded.state, due_at = excluded.due_at,
                     failures = 0, error = NULL, etag = NULL, last_modified = NULL""",
                 name,
                 newStamp(),
                 feed.url(),
+                Json.text(feed.source().headers()),
                 feed.options().interval().toSeconds(),
                 Json.text(feed.options().topics()),
                 feed.options().backfill(),
@@ -192,7 +195,7 @@ final class FeedTable {
         return new Entry(
                 row.getString("name"),
                 new Feed(
-                        row.getString("url"),
+                        new Secured(row.getString("url"), Json.readStringsByKey(row.getString("headers"))),
                         new Feed.Options(
                                 Duration.ofSeconds(row.getLong("interval_seconds")),
                                 Json.readStrings(row.getString("topics")),

@@ -3,6 +3,7 @@ package dev.tamis.broker.feed;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.account.NewNames;
 import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.store.Database;
@@ -67,18 +68,26 @@ public final class Feeds implements AutoCloseable {
         schedule = new Schedule(new Polling(attached, database, messages, clock, counts), database.peers());
     }
 
-    /** Makes or replaces a feed, which is then due at once. What it has published stays known. */
-    public CompletableFuture<Saved> put(Caller caller, String name, Feed feed) {
-        return allowed(caller, () -> {
+    /**
+     * Makes or replaces a feed, which is then due at once. What it has published stays known.
+     *
+     * @param change gives the feed, from the source that it has had, if any
+     */
+    public CompletableFuture<Saved> put(Caller caller, String name, Function<@Nullable Secured, Feed> change) {
+        return read(caller, sql -> {
                     String fault = Names.faultOfFeed(name);
                     if (fault != null) {
                         throw Kind.MALFORMED.because(fault);
                     }
-                    return reading.supply(() ->
-                            database.read(sql -> FeedTable.find(sql, name)).isEmpty() ? NewNames.require(name) : name);
+                    Optional<Secured> before = FeedTable.find(sql, name)
+                            .map(row -> row.entry().feed().source());
+                    if (before.isEmpty()) {
+                        NewNames.require(name);
+                    }
+                    return change.apply(before.orElse(null));
                 })
-                .thenCompose(named -> poller().vet(feed.url()))
-                .thenCompose(vetted -> write(sql -> {
+                .thenCompose(feed -> poller().vet(feed.url()).thenApply(vetted -> feed))
+                .thenCompose(feed -> write(sql -> {
                     boolean created = FeedTable.find(sql, name).isEmpty();
                     if (created && FeedTable.count(sql) >= MOST) {
                         return Optional.<Saved>empty();

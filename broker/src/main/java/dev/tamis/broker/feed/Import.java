@@ -2,6 +2,7 @@ package dev.tamis.broker.feed;
 
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.FeedPoller.Outline;
 import dev.tamis.broker.feed.Feeds.Imported;
 import java.time.Instant;
@@ -28,12 +29,12 @@ final class Import {
         repairs = outline.repairs();
         outline.titles().forEach((url, title) -> {
             try {
-                Feed feed = new Feed(url, options);
+                Feed feed = new Feed(Secured.of("'url'", url, null, null), options);
                 String stem = slug(title);
                 listed.add(new Listed(
-                        stem.isEmpty() ? slug(HttpUrl.parse("'url'", url).host()) : stem, feed));
+                        stem.isEmpty() ? slug(HttpUrl.parse("'url'", feed.url()).host()) : stem, feed));
             } catch (Refusal refusal) {
-                skipped.put(url, refusal.detail());
+                skipped.put(Secured.shown(url), refusal.detail());
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.tamis.broker.feed;
 
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.FeedPoller.Failure;
 import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
 import dev.tamis.broker.feed.FeedPoller.Item;
@@ -22,11 +23,13 @@ final class LinkFollower {
     private final Polling shared;
     private final PollStore ledger;
     private final String name;
+    private final Secured source;
     private final Marks marks;
     private final List<Item> missing = new ArrayList<>();
     private @Nullable Failure latest;
 
-    LinkFollower(Polling shared, PollStore ledger, String name, Marks marks) {
+    LinkFollower(Polling shared, PollStore ledger, String name, Secured source, Marks marks) {
+        this.source = source;
         this.shared = shared;
         this.ledger = ledger;
         this.name = name;
@@ -70,7 +73,7 @@ final class LinkFollower {
 
     private void follow(Item item) throws InterruptedException {
         try {
-            Payload document = PollStore.await(shared.poller().follow(item.target()));
+            Payload document = PollStore.await(shared.poller().follow(source, item.target()));
             Optional<String> refusal = ledger.publishInstead(document, item, marks);
             refusal.ifPresent(cause -> postpone(item, cause, Duration.ZERO));
         } catch (Failure failure) {

@@ -111,7 +111,7 @@ final class Poll {
         doubted.forEach(marks::notice);
         ledger.write(marks, sql -> FeedTable.saveEdition(sql, name, edition));
         if (options.follow()) {
-            new LinkFollower(shared, ledger, name, marks).run(fresh);
+            new LinkFollower(shared, ledger, name, row.entry().feed().source(), marks).run(fresh);
         } else {
             for (int from = 0; from < fresh.size(); from += ITEMS_PER_COMMIT) {
                 ledger.publish(fresh.subList(from, Math.min(fresh.size(), from + ITEMS_PER_COMMIT)), marks);

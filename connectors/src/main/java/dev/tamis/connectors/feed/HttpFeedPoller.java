@@ -2,6 +2,7 @@ package dev.tamis.connectors.feed;
 
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal;
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.FeedPoller;
 import dev.tamis.broker.feed.FeedPoller.Failure.Outlook;
@@ -29,7 +30,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -77,21 +80,22 @@ public final class HttpFeedPoller implements FeedPoller {
         if (validators.lastModified() != null) {
             headers.put("If-Modified-Since", validators.lastModified());
         }
-        return get(HttpUrl.parse("'url'", feed.url()), headers)
+        return get(feed.source(), HttpUrl.parse("'url'", feed.url()), headers)
                 .thenCompose(answer -> answer.status() == 304
                         ? CompletableFuture.completedFuture(Optional.empty())
                         : reading.supply(() -> Optional.of(edition(feed, answer))));
     }
 
     @Override
-    public CompletableFuture<Payload> follow(String target) {
+    public CompletableFuture<Payload> follow(Secured feed, String target) {
         HttpUrl url;
         try {
             url = HttpUrl.parse("the link", target);
         } catch (Refusal noUrl) {
             return CompletableFuture.failedFuture(unusable(target.isEmpty() ? "an item has no link" : noUrl.detail()));
         }
-        return get(url, Map.of("Accept", MESSAGE_TYPES)).thenCompose(answer -> reading.supply(() -> document(answer)));
+        return get(feed, url, Map.of("Accept", MESSAGE_TYPES))
+                .thenCompose(answer -> reading.supply(() -> document(answer)));
     }
 
     @Override
@@ -105,10 +109,15 @@ public final class HttpFeedPoller implements FeedPoller {
         outbound.close();
     }
 
-    private CompletableFuture<Answer> get(HttpUrl url, Map<String, String> more) {
-        Map<String, String> headers = new HashMap<>(more);
-        headers.put("User-Agent", "Tamis");
-        headers.put("Accept-Encoding", "gzip");
+    private CompletableFuture<Answer> get(Secured feed, HttpUrl url, Map<String, String> more) {
+        Function<HttpUrl, Map<String, String>> headers = target -> {
+            Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            all.putAll(more);
+            all.put("User-Agent", "Tamis");
+            all.putAll(feed.headersFor(target));
+            all.put("Accept-Encoding", "gzip");
+            return all;
+        };
         return outbound.get(url, headers, MOST_BYTES).handle((answer, failure) -> {
             if (failure != null) {
                 Throwable cause = FailureMessages.unwrap(failure);

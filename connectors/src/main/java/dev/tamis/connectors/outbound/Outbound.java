@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP client that passes every request, and every redirect, through the {@link Gate}. It holds no thread for one. */
@@ -78,16 +79,16 @@ public final class Outbound implements AutoCloseable {
 
     /** Follows no redirect: the body is for this URL alone. */
     public CompletableFuture<Answer> post(HttpUrl url, Map<String, String> headers, byte[] body) {
-        return new Request(HttpMethod.POST, headers, Buffer.buffer(body), 0).launch(url);
+        return new Request(HttpMethod.POST, any -> headers, Buffer.buffer(body), 0).launch(url);
     }
 
     /** Follows no redirect either. */
     public CompletableFuture<Answer> options(HttpUrl url, Map<String, String> headers) {
-        return new Request(HttpMethod.OPTIONS, headers, null, 0).launch(url);
+        return new Request(HttpMethod.OPTIONS, any -> headers, null, 0).launch(url);
     }
 
-    /** Gets a whole body, from wherever redirects lead. It fails with {@link TooLarge} for one over the limit. */
-    public CompletableFuture<Answer> get(HttpUrl url, Map<String, String> headers, int mostBytes) {
+    /** Gets a whole body, from wherever redirects lead, with the headers for each stop. It fails with {@link TooLarge} for one over the limit. */
+    public CompletableFuture<Answer> get(HttpUrl url, Function<HttpUrl, Map<String, String>> headers, int mostBytes) {
         return new Request(HttpMethod.GET, headers, null, mostBytes).launch(url);
     }
 
@@ -140,7 +141,7 @@ public final class Outbound implements AutoCloseable {
     /** One request with its redirects, on the event loop. */
     private final class Request {
         private final CompletableFuture<Answer> result = new CompletableFuture<>();
-        private final Map<String, String> headers;
+        private final Function<HttpUrl, Map<String, String>> headers;
         private final HttpMethod method;
         private final @Nullable Buffer body;
         private final int mostBytes;
@@ -148,7 +149,11 @@ public final class Outbound implements AutoCloseable {
         private @Nullable Answer heard;
         private int redirects;
 
-        Request(HttpMethod method, Map<String, String> headers, @Nullable Buffer body, int mostBytes) {
+        Request(
+                HttpMethod method,
+                Function<HttpUrl, Map<String, String>> headers,
+                @Nullable Buffer body,
+                int mostBytes) {
             this.method = method;
             this.mostBytes = mostBytes;
             this.headers = headers;
@@ -192,7 +197,7 @@ public final class Outbound implements AutoCloseable {
                             return request.connection().close().transform(closed -> Future.failedFuture(late()));
                         }
                         open = request;
-                        headers.forEach(request::putHeader);
+                        headers.apply(url).forEach(request::putHeader);
                         return (body == null ? request.send() : request.send(body))
                                 .compose(response -> read(url, response))
                                 .andThen(done -> open = null);

@@ -199,7 +199,7 @@ class OutboundTest {
 
     /** Returns the body, or why there is none. */
     private String get(String url) {
-        return outbound.get(HttpUrl.parse("it", url), Map.of(), 1_000)
+        return outbound.get(HttpUrl.parse("it", url), any -> Map.of(), 1_000)
                 .handle((answer, failure) ->
                         failure == null ? answer.body().toString() : FailureMessages.describe(failure))
                 .join();

@@ -6,14 +6,17 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.FeedHealth;
 import dev.tamis.broker.feed.Feeds;
+import dev.tamis.broker.json.Patch;
 import dev.tamis.broker.json.Requests;
 import dev.tamis.broker.json.Verbatim;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 record PolledFeedJson(
         String name,
         String url,
+        List<String> headerNames,
         long interval,
         List<String> topics,
         boolean backfill,
@@ -62,12 +66,14 @@ record PolledFeedJson(
 
     private record Request(
             @Nullable String url,
+            Patch<Map<String, String>> headers,
             @Nullable Verbatim interval,
             @Nullable List<String> topics,
             boolean backfill,
             @Nullable String identity,
             boolean follow,
             @Nullable String name,
+            @Nullable Verbatim headerNames,
             @Nullable Verbatim status) {}
 
     static PolledFeedJson of(Feeds.Entry entry) {
@@ -75,6 +81,7 @@ record PolledFeedJson(
         return new PolledFeedJson(
                 entry.name(),
                 entry.feed().url(),
+                entry.feed().source().names(),
                 options.interval().toSeconds(),
                 options.topics(),
                 options.backfill(),
@@ -83,7 +90,7 @@ record PolledFeedJson(
                 Status.of(entry.health()));
     }
 
-    static Feed read(byte[] body, String name) {
+    static Feed read(byte[] body, String name, @Nullable Secured before) {
         Request request = Requests.read(body, Request.class);
         if (request.name() != null && !request.name().equals(name)) {
             throw Kind.MALFORMED.because("'name' is another in the body than in the address");
@@ -92,7 +99,11 @@ record PolledFeedJson(
         }
         Verbatim interval = request.interval();
         return new Feed(
-                request.url(),
+                Secured.of(
+                        "'url'",
+                        request.url(),
+                        request.headers().given() ? request.headers().applyTo(Map.of(), Map.of()) : null,
+                        before),
                 new Feed.Options(
                         interval == null
                                 ? Feed.DEFAULT_INTERVAL

@@ -59,7 +59,8 @@ public final class PolledFeedRoutes {
         exchange.caller().requireAdministrator(DEED);
         String name = exchange.path("name");
         return exchange.body(FEED_BYTES)
-                .compose(body -> exchange.await(feeds.put(exchange.caller(), name, PolledFeedJson.read(body, name))))
+                .compose(body -> exchange.await(
+                        feeds.put(exchange.caller(), name, before -> PolledFeedJson.read(body, name, before))))
                 .compose(saved -> exchange.json(saved.created() ? 201 : 200, PolledFeedJson.of(saved.entry())));
     }
 

@@ -268,4 +268,32 @@ class FeedsTest extends PolledFeedTest {
 
         assertThat(titles()).containsExactly("a", "a");
     }
+
+    @Test
+    void sendsItsHeadersToItsOwnServerAloneAndNeverShowsThem() {
+        String sink = site.sink("/f");
+        serve("/f", rss("a"));
+        JsonNode made = site.call(
+                "PUT /v1/feeds/news", "{`url`:`" + sink.replace("//", "//ann:hush@") + "`,`headers`:{`X-Key`:`hush`}}");
+        settled();
+        assertThat(made.toString()).doesNotContain("hush").contains("[\"Authorization\",\"X-Key\"]");
+
+        pages.put(
+                "/f",
+                new Page(
+                        302,
+                        new byte[0],
+                        "Location",
+                        sink.replace("sink.test", "other.test").replace("/f", "/news.xml")));
+        serve("/news.xml", rss("a"));
+        asked.clear();
+        site.call("PUT /v1/feeds/news", made.toString());
+
+        assertThat(settled().get("state").asText()).isEqualTo("ok");
+        assertThat(asked.get("/f").getFirst("Authorization")).isEqualTo("Basic YW5uOmh1c2g=");
+        assertThat(asked.get("/f").getFirst("X-Key")).isEqualTo("hush");
+        assertThat(asked.get("/news.xml")).doesNotContainKeys("Authorization", "X-key");
+        assertThat(site.call("PUT /v1/feeds/news", settings("`headers`:null")).get("headerNames"))
+                .isEmpty();
+    }
 }

@@ -233,7 +233,9 @@ final class Site implements AutoCloseable {
 
     private static Gate gate() {
         return new Gate(
-                new Targets(List.of("sink.test")), host -> List.of(InetAddress.getByName("127.0.0.1")), Proxies.NONE);
+                new Targets(List.of("sink.test", "other.test")),
+                host -> List.of(InetAddress.getByName("127.0.0.1")),
+                Proxies.NONE);
     }
 
     private HttpRequest request(String token, String route, byte[] body, String... headers) {

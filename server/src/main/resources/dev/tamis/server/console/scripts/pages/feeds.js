@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { count, duration, number, sentence, time } from "../core/format.js";
 import { button, checkbox, field, fileButton, form, select, textInput } from "../ui/controls.js";
 import { confirmDialog, openDialog } from "../ui/dialogs.js";
+import { headersField } from "../ui/headers-field.js";
 import { badge, pageHead, table } from "../ui/layout.js";
 import { empty, live, toast } from "../ui/states.js";
 import { topicPicker } from "../ui/topic-picker.js";
@@ -74,6 +75,7 @@ function edit(feed, save) {
   openDialog(feed ? "Edit feed" : "New feed", ({ close, signal }) => {
     const name = textInput({ value: feed?.name, readOnly: Boolean(feed), required: true, maxLength: 200 });
     const url = textInput({ type: "url", value: feed?.url, required: true, placeholder: "https://example.org/feed.xml" });
+    const headers = headersField(feed?.headerNames);
     const interval = textInput({ type: "number", min: 1, value: feed?.interval ?? 900, required: true });
     const identity = select([["guid", "GUID"], ["link", "Link"], ["content", "Content"]], { value: feed?.identity ?? "guid" });
     const topics = topicPicker(signal, feed?.topics ?? []);
@@ -85,6 +87,7 @@ function edit(feed, save) {
       await save({
         name: name.value,
         url: url.value,
+        headers: headers.value(),
         interval: interval.valueAsNumber,
         identity: identity.value,
         topics: topics.topics(),
@@ -97,6 +100,7 @@ function edit(feed, save) {
     return form({ submit: "Save", action },
       field("Name", name),
       field("URL", url),
+      headers.element,
       h("div.fields", field("Seconds between polls", interval), field("An item is known by its", identity)),
       topics.element,
       checkbox("Publish the items of the first poll too", backfill),
