@@ -43,21 +43,36 @@ public final class Message {
     /** Returns this message with an encoding that is known from outside it, such as a request's {@code charset}. */
     public Message withCharset(Charset charset) {
         return new Message(new Payload(
-                payload.bytes(), Objects.requireNonNull(charset, "charset"), payload.headers(), payload.topics()));
+                payload.bytes(),
+                Objects.requireNonNull(charset, "charset"),
+                payload.headers(),
+                payload.topics(),
+                payload.previous()));
     }
 
     /** Returns this message with the header set. Names are the same in any letter case. */
     public Message withHeader(String name, String value) {
         Map<String, String> headers = new HashMap<>(payload.headers());
         headers.put(name.toLowerCase(Locale.ROOT), Objects.requireNonNull(value, "value"));
-        return new Message(new Payload(payload.bytes(), payload.charset(), headers, payload.topics()));
+        return new Message(
+                new Payload(payload.bytes(), payload.charset(), headers, payload.topics(), payload.previous()));
     }
 
     /** Returns this message with one more topic. */
     public Message withTopic(String topic) {
         Set<String> topics = new HashSet<>(payload.topics());
         topics.add(Objects.requireNonNull(topic, "topic"));
-        return new Message(new Payload(payload.bytes(), payload.charset(), payload.headers(), topics));
+        return new Message(
+                new Payload(payload.bytes(), payload.charset(), payload.headers(), topics, payload.previous()));
+    }
+
+    /**
+     * Returns this message together with the one before it about the same thing, or with null, without any. {@code
+     * previous(path)} reads that one, and {@link Subscription#onEnter} and {@link Subscription#onLeave} match it too.
+     * It keeps its own previous message and none before that, so a chain of calls holds at most three.
+     */
+    public Message withPrevious(@Nullable Message previous) {
+        return new Message(payload.after(previous == null ? null : previous.payload));
     }
 
     Payload payload() {

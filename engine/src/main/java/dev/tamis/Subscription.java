@@ -3,6 +3,7 @@ package dev.tamis;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -80,6 +81,20 @@ public final class Subscription {
     /** Does as {@link #withParam} for each of several. */
     public Subscription withParams(Map<String, ? extends @Nullable Object> params) {
         return new Subscription(definition.withParams(definition.params().with(params)), subscriber);
+    }
+
+    /**
+     * Returns this subscription accepting a message only if it matches and its {@linkplain Message#withPrevious previous one} does not, or it has none.
+     */
+    public Subscription onEnter() {
+        return new Subscription(definition.withOn(On.ENTER), subscriber);
+    }
+
+    /**
+     * Returns this subscription accepting a message only if it does not match and its {@linkplain Message#withPrevious previous one} does. An XQuery then has no result.
+     */
+    public Subscription onLeave() {
+        return new Subscription(definition.withOn(On.LEAVE), subscriber);
     }
 
     /** Returns this subscription in XPath 1.0 compatibility mode. */

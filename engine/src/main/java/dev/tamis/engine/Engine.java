@@ -10,6 +10,7 @@ import dev.tamis.engine.context.ContextIndex;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.language.Spending;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.language.Substitution;
@@ -103,18 +104,29 @@ public final class Engine<K> {
         Condition condition = standing == Standing.NEW
                 ? withinTime(definition, () -> condition(definition, schema, newFilters))
                 : condition(definition, schema, filters);
-        if (!definition.select().isEmpty()) {
-            condition = Condition.and(condition, select(definition));
+        Condition select = definition.select().isEmpty() ? Condition.Constant.TRUE : select(definition);
+        if (select != Condition.Constant.TRUE) {
+            condition = Condition.and(condition, select);
         }
         boolean readsContext = definition.text().indexOf('$') >= 0 && Variables.occurIn(condition);
         String subscriber = readsContext ? Compiled.DEFAULT_SUBSCRIBER : null;
+        On on = definition.on();
+        return new Compiled(
+                withTopics(definition, condition),
+                subscriber,
+                null,
+                on,
+                on.leaves() ? select : Condition.Constant.TRUE);
+    }
+
+    private static Condition withTopics(Definition definition, Condition condition) {
         if (definition.topics().isEmpty()) {
-            return new Compiled(condition, subscriber);
+            return condition;
         }
         List<Condition> parts = new ArrayList<>();
         definition.topics().forEach(topic -> parts.add(Condition.some(Path.topic(topic), Condition.Constant.TRUE)));
         parts.add(condition);
-        return new Compiled(Condition.and(parts), subscriber);
+        return Condition.and(parts);
     }
 
     /** Returns whether a subscription transforms, or may need Saxon, be it only for its errors. It compiles nothing. */

@@ -6,6 +6,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.context.ContextIndex;
 import dev.tamis.engine.index.ClusterIndex;
 import dev.tamis.engine.index.Slots;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
@@ -36,14 +37,18 @@ final class Registry<K> implements Changes<K> {
     private final Lookahead<K> lookahead;
     private final ContextIndex contextIndex;
     private final PersistentArray.Draft<K> keys = new PersistentArray.Draft<>();
-    private final IdIndex<K> slotsByKey =
-            new IdIndex<>(slot -> keys.view().get(slot), Object::hashCode, Object::equals);
+    private final IdIndex<K> slotsByKey = new IdIndex<>(
+            slot -> keys.view().get(slot),
+            key -> Crossing.identity(key).hashCode(),
+            (one, other) -> Crossing.identity(one).equals(Crossing.identity(other)));
     /** Retired slots whose program lives on in another slot. */
     private final Bits moved = new Bits();
 
     private final Queue<Retired> retired = new ArrayDeque<>();
     private IntArrayList entering = new IntArrayList();
     private IntArrayList leaving = new IntArrayList();
+    private int crossings;
+    private int gates;
     private volatile Version<K> current;
 
     Registry(Structures structures, Tuning tuning) {
@@ -65,8 +70,9 @@ final class Registry<K> implements Changes<K> {
     }
 
     @Override
-    public boolean put(K key, Compiled subscription) {
-        boolean replaces = remove(key);
+    public boolean put(K own, Compiled subscription) {
+        boolean replaces = remove(own);
+        K key = subscription.on() == On.MATCH ? own : crossing(own, subscription);
         Condition condition = subscription.condition();
         Path path = Prefilters.purePath(condition);
         PathNode node = path == null ? null : structures.nfa().extend(path);
@@ -103,6 +109,10 @@ final class Registry<K> implements Changes<K> {
     public boolean remove(K key) {
         int slot = slotsByKey.find(key);
         if (slot >= 0) {
+            if (keys.view().get(slot) instanceof Crossing crossing && crossing.gate != Crossing.NO_GATE) {
+                unregister(crossing.gate);
+                leaving.add(crossing.gate);
+            }
             unregister(slot);
             leaving.add(slot);
         }
@@ -229,6 +239,22 @@ final class Registry<K> implements Changes<K> {
                 contextIndex.filings());
     }
 
+    @SuppressWarnings("unchecked")
+    private K crossing(K key, Compiled subscription) {
+        Crossing crossing = new Crossing(key, subscription.on());
+        if (subscription.hasGate()) {
+            crossing.gate = slots.take(structures.programs().write(Prefilters.of(subscription.onLeaving())));
+            entering.add(crossing.gate);
+            register(crossing.gate, (K) new Crossing.Gate(crossing));
+        }
+        return (K) crossing;
+    }
+
+    private void count(K key, int change) {
+        crossings += key instanceof Crossing ? change : 0;
+        gates += key instanceof Crossing.Gate ? change : 0;
+    }
+
     private void kill(int slot) {
         if (!moved.clear(slot)) {
             structures.programs().erase(slots.program(slot));
@@ -239,10 +265,12 @@ final class Registry<K> implements Changes<K> {
 
     private void register(int slot, K key) {
         keys.set(slot, key);
+        count(key, 1);
         slotsByKey.add(slot);
     }
 
     private void unregister(int slot) {
+        count(keys.view().get(slot), -1);
         slotsByKey.remove(slot);
         keys.set(slot, null);
     }
@@ -251,13 +279,14 @@ final class Registry<K> implements Changes<K> {
         return new Version<>(
                 number,
                 keys.seal(),
-                slotsByKey.size(),
+                slotsByKey.size() - gates,
                 slots.limit(),
                 structures.vocabulary().termLimit(),
                 structures.nfa().changes(),
                 shapes.indexes(),
                 shapes.frozen(),
                 contextIndex.size() > 0,
+                crossings > 0,
                 bytes());
     }
 

@@ -31,7 +31,7 @@ final class TimedJudge implements Selection.Judge {
     <K> Map<K, Long> nanos(PersistentArray<K> keys) {
         Map<K, Long> byKey = new HashMap<>();
         for (var entry : nanosBySlot) {
-            byKey.put(keys.get(entry.key), entry.value);
+            byKey.merge(Crossing.keyOf(keys.get(entry.key)), entry.value, Long::sum);
         }
         return byKey;
     }

@@ -23,4 +23,5 @@ record Version<K>(
         List<ClusterIndex> indexes,
         Shapes.@Nullable Frozen frozen,
         boolean readsContext,
+        boolean hasCrossings,
         long bytes) {}

@@ -15,10 +15,12 @@ import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.Room;
+import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.PersistentArray;
 import dev.tamis.engine.tape.PathListener;
 import dev.tamis.engine.tape.Recorder;
@@ -120,8 +122,38 @@ final class Worker implements PathListener, Selection.Judge {
     }
 
     <K> Outcome<K> match(Payload payload, Version<K> version, boolean sampled, @Nullable Supervisor<K> supervisor) {
+        if (!version.hasCrossings()) {
+            return matchOne(payload, version, sampled, supervisor, IntArrays.EMPTY);
+        }
+        Selection.Judge plain = judge;
+        Crossings<K> crossings = new Crossings<>(version.keys(), plain);
+        Supervisor<K> over = supervisor == null ? null : Crossings.byOwnKeys(supervisor);
+        judge = crossings;
+        try {
+            int[] gates = crossings.turn(matchPrevious(payload.previous(), version, over));
+            return crossings.outcome(matchOne(payload, version, sampled, over, gates));
+        } finally {
+            judge = plain;
+        }
+    }
+
+    private <K> @Nullable Outcome<K> matchPrevious(
+            @Nullable Payload previous, Version<K> version, @Nullable Supervisor<K> supervisor) {
+        try {
+            return previous == null ? null : matchOne(previous, version, false, supervisor, IntArrays.EMPTY);
+        } catch (MalformedInput fault) {
+            throw fault.inPrevious();
+        }
+    }
+
+    /** Tries those slots as well as what the index selects. */
+    private <K> Outcome<K> matchOne(
+            Payload payload, Version<K> version, boolean sampled, @Nullable Supervisor<K> supervisor, int[] also) {
         try {
             begin(payload, version, sampled);
+            for (int slot : also) {
+                selection.addCandidate(slot);
+            }
             stopwatch.begin(payload.bytes().length, version.keys(), supervisor);
             Format format = record(recorder, payload);
             if (format == null) {

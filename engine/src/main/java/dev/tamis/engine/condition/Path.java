@@ -41,6 +41,26 @@ public record Path(PathOrigin origin, List<Step> steps) {
         return origin == PathOrigin.HERE ? context.then(steps) : this;
     }
 
+    public boolean isOfPrevious() {
+        return origin == PathOrigin.PREVIOUS || origin == PathOrigin.PREVIOUS_ENVELOPE;
+    }
+
+    /** Returns the same path in the previous message. One that starts at the context stays as it is. */
+    public Path inPrevious() {
+        return switch (origin) {
+            case BODY -> new Path(PathOrigin.PREVIOUS, steps);
+            case ENVELOPE -> new Path(PathOrigin.PREVIOUS_ENVELOPE, steps);
+            default -> this;
+        };
+    }
+
+    /** Undoes {@link #inPrevious}. */
+    public Path inCurrent() {
+        return isOfPrevious()
+                ? new Path(origin == PathOrigin.PREVIOUS ? PathOrigin.BODY : PathOrigin.ENVELOPE, steps)
+                : this;
+    }
+
     /** Returns the position of the first step {@linkplain Step#INTO_JSON into JSON}, or -1. */
     public int firstJsonStep() {
         for (int i = 0; i < steps.size(); i++) {
@@ -57,6 +77,9 @@ public record Path(PathOrigin origin, List<Step> steps) {
 
     /** Writes it as a filter does, given how to write a header's name, and a name with any {@code @} before it. */
     public String inFilter(UnaryOperator<String> header, UnaryOperator<String> label) {
+        if (isOfPrevious()) {
+            return "previous(" + inCurrent().inFilter(header, label) + ")";
+        }
         StringBuilder text = new StringBuilder();
         for (Step step : steps) {
             String name = step.name();

@@ -11,5 +11,9 @@ public enum PathOrigin {
     /** The JSON object as event patterns see it, which {@code EventView} describes. An XML message has none. */
     EVENT,
     /** The parent of the message's headers and topics. */
-    ENVELOPE
+    ENVELOPE,
+    /** The {@link #BODY} of the previous message, if there is one. */
+    PREVIOUS,
+    /** The parent of the previous message's headers. */
+    PREVIOUS_ENVELOPE
 }

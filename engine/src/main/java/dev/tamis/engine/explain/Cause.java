@@ -16,6 +16,7 @@ public record Cause(Kind kind, String detail) {
         PART_OF_VALUE,
         FORMAT,
         TOPIC,
+        PREVIOUS,
         PAUSED,
         ERROR;
 

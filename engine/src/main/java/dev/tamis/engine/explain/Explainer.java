@@ -5,10 +5,13 @@ import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.EvaluationFailure;
+import dev.tamis.engine.condition.Previous;
 import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.Namespaces;
+import dev.tamis.engine.language.On;
+import dev.tamis.engine.language.filter.Clause;
 import dev.tamis.engine.language.filter.FilterLanguage;
 import dev.tamis.engine.language.pattern.PatternLanguage;
 import dev.tamis.engine.read.Format;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /**
  * Explains subscriptions. Thread-safe.
@@ -62,19 +66,9 @@ public final class Explainer {
     public FullExplanation explain(Definition definition, Payload message, Instant time, Context context) {
         Compiled compiled = compiler.compile(definition);
         Outcome<Boolean> outcome = match(compiled, message, time, context);
-        List<DraftFinding> trials = new ArrayList<>();
-        definition.topics().stream().sorted().forEach(topic -> trials.add(topic(topic, message.topics())));
-        if (!definition.select().isEmpty()) {
-            trials.add(select(definition.select(), outcome));
-        }
-        Outcome<Boolean> alone = trials.stream().allMatch(DraftFinding::passed)
-                ? outcome
-                : match(
-                        compiler.compile(definition.withTopics(Set.of()).withSelect(List.of())),
-                        message,
-                        time,
-                        context);
-        trials.add(VariableNotes.add(condition(definition, message, alone, time, context), definition.params()));
+        List<DraftFinding> trials = definition.on() == On.MATCH
+                ? trials(definition, message, outcome, time, context)
+                : crossing(definition, message, time, context);
 
         Set<Cause> causes = new LinkedHashSet<>();
         outcome.errors()
@@ -108,6 +102,35 @@ public final class Explainer {
     /** Returns the verdict alone, for a subscriber with that context. */
     public boolean matches(Definition definition, Payload message, Instant time, Context context) {
         return match(compiler.compile(definition), message, time, context).size() > 0;
+    }
+
+    private List<DraftFinding> trials(
+            Definition definition, Payload message, Outcome<Boolean> outcome, Instant time, Context context) {
+        List<DraftFinding> trials = new ArrayList<>();
+        definition.topics().stream().sorted().forEach(topic -> trials.add(topic(topic, message.topics())));
+        if (!definition.select().isEmpty()) {
+            trials.add(select(definition.select(), outcome));
+        }
+        Outcome<Boolean> alone = trials.stream().allMatch(DraftFinding::passed)
+                ? outcome
+                : match(
+                        compiler.compile(definition.withTopics(Set.of()).withSelect(List.of())),
+                        message,
+                        time,
+                        context);
+        trials.add(VariableNotes.add(condition(definition, message, alone, time, context), definition.params()));
+        return trials;
+    }
+
+    private List<DraftFinding> crossing(Definition definition, Payload message, Instant time, Context context) {
+        Definition plain = definition.withOn(On.MATCH);
+        Compiled compiled = compiler.compile(plain);
+        Function<Payload, List<DraftFinding>> trials =
+                each -> trials(plain, each, match(compiled, each, time, context), time, context);
+        return CrossingTrials.of(
+                definition.on(),
+                trials.apply(message),
+                message.previous() == null ? null : trials.apply(message.previous()));
     }
 
     private Outcome<Boolean> match(Compiled compiled, Payload message, Instant time, Context context) {
@@ -185,8 +208,11 @@ public final class Explainer {
         }
         Tree tree = Tree.of(message, settings.messages());
         if (definition.language() == Language.FILTER) {
-            return new FilterTrials(tree, now, context, settings.messages().numberLength(), effort)
-                    .of(compiler.schema().outline(filters, definition));
+            Clause outline = compiler.schema().outline(filters, definition);
+            if (Previous.isReadBy(outline.condition())) {
+                tree.addPrevious();
+            }
+            return new FilterTrials(tree, now, context, settings.messages().numberLength(), effort).of(outline);
         }
         boolean isXPath = definition.language() == Language.XPATH;
         List<Phrase> sections =

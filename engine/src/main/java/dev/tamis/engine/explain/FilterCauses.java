@@ -37,12 +37,15 @@ final class FilterCauses {
 
     /** Returns why the path reaches nothing, or no cause if it reaches something. */
     List<Cause> ofMissing(Path path, TreeNode context, boolean mayBeText) {
+        if (path.isOfPrevious() && !tree.hasPrevious()) {
+            return List.of(CrossingTrials.NO_PREVIOUS);
+        }
         List<TreeNode> parents = List.of(evaluator.start(path, context));
         for (int i = 0; i < path.steps().size(); i++) {
             List<TreeNode> next = evaluator.step(parents, path.steps().get(i));
             if (next.isEmpty()) {
                 Cause cause = ofStep(path, i, parents, context);
-                boolean bare = mayBeText && i == 0 && path.origin() != PathOrigin.ENVELOPE;
+                boolean bare = mayBeText && i == 0 && path.origin() != PathOrigin.ENVELOPE && !path.isOfPrevious();
                 return !bare
                         ? List.of(cause)
                         : cause.kind() == Cause.Kind.MISSING
@@ -159,7 +162,9 @@ final class FilterCauses {
         }
         String parent = at > 0
                 ? Spelling.of(new Path(path.origin(), steps.subList(0, at)))
-                : path.origin() == PathOrigin.HERE ? "The item" : "The message";
+                : path.origin() == PathOrigin.HERE
+                        ? "The item"
+                        : path.isOfPrevious() ? "The previous message" : "The message";
         return Cause.Kind.MISSING.because(
                 Spelling.of(new Path(path.origin(), steps.subList(0, at + 1))) + " is missing. " + parent
                         + (labels.isEmpty() ? " has no names within it." : " has: " + Wording.list(labels) + "."));
@@ -185,12 +190,15 @@ final class FilterCauses {
     /** Looks for the path's last name at other depths, and prefers the places that end in more of the path. */
     private @Nullable Cause elsewhere(Path path, TreeNode start) {
         String whole = Spelling.of(path);
-        List<String> within = places(path, start);
+        List<String> within = places(path.inCurrent(), start).stream()
+                .map(place -> path.isOfPrevious() ? "previous(" + place + ")" : place)
+                .toList();
         if (!within.isEmpty()) {
             return Cause.Kind.ELSEWHERE.because(whole + " is missing, but that name is at another depth. Did you mean "
                     + Wording.either(within) + "?");
         }
-        boolean outside = start != tree.body()
+        boolean outside = path.origin() == PathOrigin.HERE
+                && start != tree.body()
                 && !evaluator
                         .reach(new Path(PathOrigin.BODY, path.steps()), start)
                         .isEmpty();
@@ -223,7 +231,8 @@ final class FilterCauses {
         List<Step> steps = new ArrayList<>(path.steps());
         Step step = label.startsWith("@")
                 ? Step.child(NodeKind.ATTRIBUTE, label.substring(1))
-                : Step.child(path.origin() == PathOrigin.ENVELOPE ? NodeKind.HEADER : NodeKind.ELEMENT, label);
+                : Step.child(
+                        path.inCurrent().origin() == PathOrigin.ENVELOPE ? NodeKind.HEADER : NodeKind.ELEMENT, label);
         steps.set(at, step.withIndexes(steps.get(at).indexes()));
         return new Path(path.origin(), steps);
     }

@@ -72,10 +72,15 @@ final class FilterEvaluator {
             case BODY, EVENT -> tree.body();
             case ENVELOPE -> tree.envelope;
             case DOCUMENT -> tree.document;
+            case PREVIOUS -> tree.previousDocument.children.get(0);
+            case PREVIOUS_ENVELOPE -> tree.previousEnvelope;
         };
     }
 
     List<TreeNode> reach(Path path, TreeNode context) {
+        if (path.isOfPrevious() && !tree.hasPrevious()) {
+            return List.of();
+        }
         List<TreeNode> nodes = List.of(start(path, context));
         for (Step step : path.steps()) {
             nodes = step(nodes, step);

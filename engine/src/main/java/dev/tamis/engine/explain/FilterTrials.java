@@ -181,6 +181,6 @@ final class FilterTrials {
     }
 
     private String place(TreeNode node) {
-        return node.filterPath(tree.body(), true);
+        return tree.place(node);
     }
 }

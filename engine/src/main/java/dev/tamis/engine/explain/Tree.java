@@ -35,6 +35,11 @@ final class Tree implements Events {
     final TreeNode document = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.TEXT);
     final TreeNode envelope = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.OBJECT);
 
+    /** The same two for the previous message. The first has no child if there is none. */
+    final TreeNode previousDocument = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.TEXT);
+
+    final TreeNode previousEnvelope = new TreeNode(null, NodeKind.ELEMENT, "", "", Seen.Type.OBJECT);
+
     /** In document order. */
     final List<TreeNode> elements = new ArrayList<>();
 
@@ -47,6 +52,7 @@ final class Tree implements Events {
     private final JsonText json = new JsonText();
     private final Deque<Start> starts = new ArrayDeque<>();
     private Format format = Format.JSON;
+    private Format previousFormat = Format.JSON;
     private TreeNode open = document;
     private String key = "";
     private String attributeNamespace = "";
@@ -65,12 +71,47 @@ final class Tree implements Events {
     static Tree of(Payload payload, ReadLimits limits) {
         Tree tree = new Tree(payload, limits);
         tree.reader.read(payload, tree);
-        payload.headers()
-                .forEach((name, value) ->
-                        new TreeNode(tree.envelope, NodeKind.HEADER, "", name.toLowerCase(Locale.ROOT), Seen.Type.TEXT)
-                                        .text =
-                                () -> value);
+        addHeaders(payload, tree.envelope);
         return tree;
+    }
+
+    /** Adds the previous message, if there is one, for a filter that reads it. */
+    void addPrevious() {
+        Payload previous = payload.previous();
+        if (previous != null) {
+            Format own = format;
+            open = previousDocument;
+            previousFormat = reader.read(previous, this);
+            format = own;
+            addHeaders(previous, previousEnvelope);
+        }
+    }
+
+    boolean hasPrevious() {
+        return !previousDocument.children.isEmpty();
+    }
+
+    /** Returns the filter path that names the node alone. */
+    String place(TreeNode node) {
+        if (!isOfPrevious(node)) {
+            return node.filterPath(body(), true);
+        }
+        return "previous(" + node.filterPath(previousDocument.children.get(0), true) + ")";
+    }
+
+    private boolean isOfPrevious(TreeNode node) {
+        TreeNode top = node;
+        while (top.parent != null) {
+            top = top.parent;
+        }
+        return top == previousDocument || top == previousEnvelope;
+    }
+
+    private static void addHeaders(Payload message, TreeNode parent) {
+        message.headers()
+                .forEach((name, value) ->
+                        new TreeNode(parent, NodeKind.HEADER, "", name.toLowerCase(Locale.ROOT), Seen.Type.TEXT).text =
+                                () -> value);
     }
 
     /** Returns the tree of a JSON message as patterns see it. */
@@ -87,7 +128,7 @@ final class Tree implements Events {
     }
 
     boolean isXml(TreeNode node) {
-        return isXml() && !node.isEmbedded;
+        return (hasPrevious() && isOfPrevious(node) ? previousFormat : format) == Format.XML && !node.isEmbedded;
     }
 
     /** Returns the JSON value that a node's text is, or null. It is read when it is first asked for. */

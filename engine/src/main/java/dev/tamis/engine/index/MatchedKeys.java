@@ -1,5 +1,6 @@
 package dev.tamis.engine.index;
 
+import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.PersistentArray;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -33,6 +34,11 @@ public final class MatchedKeys<K> {
         this.stretches = stretches;
         this.slots = slots;
         this.version = version;
+    }
+
+    /** Returns just these keys of the version. */
+    public static <K> MatchedKeys<K> of(Object[] keys, PersistentArray<K> version) {
+        return new MatchedKeys<>(new Stretch(keys, keys.length, IntArrays.EMPTY, null), IntArrays.EMPTY, version);
     }
 
     @SuppressWarnings("unchecked")

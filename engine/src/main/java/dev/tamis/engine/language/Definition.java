@@ -14,6 +14,7 @@ import java.util.Set;
  * @param topics the message must concern all of these
  * @param select the filter paths that a JSON message is cut down to, or none to deliver it whole
  * @param params the constants that it reads as {@code $name}, before the context
+ * @param on when it notifies
  */
 public record Definition(
         Language language,
@@ -22,7 +23,8 @@ public record Definition(
         boolean xpath1,
         Set<String> topics,
         List<String> select,
-        Params params) {
+        Params params,
+        On on) {
     public Definition {
         namespaces = Copies.map(namespaces);
         topics = Copies.set(topics);
@@ -31,7 +33,7 @@ public record Definition(
 
     public Definition(
             Language language, String text, Map<String, String> namespaces, boolean xpath1, Set<String> topics) {
-        this(language, text, namespaces, xpath1, topics, List.of(), Params.NONE);
+        this(language, text, namespaces, xpath1, topics, List.of(), Params.NONE, On.MATCH);
     }
 
     public static Definition of(Language language, String text) {
@@ -39,28 +41,32 @@ public record Definition(
     }
 
     public Definition withNamespaces(Map<String, String> others) {
-        return new Definition(language, text, others, xpath1, topics, select, params);
+        return new Definition(language, text, others, xpath1, topics, select, params, on);
     }
 
     public Definition asXPath1() {
-        return new Definition(language, text, namespaces, true, topics, select, params);
+        return new Definition(language, text, namespaces, true, topics, select, params, on);
     }
 
     public Definition withTopics(Set<String> others) {
-        return new Definition(language, text, namespaces, xpath1, others, select, params);
+        return new Definition(language, text, namespaces, xpath1, others, select, params, on);
     }
 
     public Definition withSelect(List<String> paths) {
-        return new Definition(language, text, namespaces, xpath1, topics, paths, params);
+        return new Definition(language, text, namespaces, xpath1, topics, paths, params, on);
     }
 
     public Definition withParams(Params others) {
-        return new Definition(language, text, namespaces, xpath1, topics, select, others);
+        return new Definition(language, text, namespaces, xpath1, topics, select, others, on);
     }
 
-    /** Returns another condition that sees the same namespaces and parameters, with no topics and no select. */
+    public Definition withOn(On other) {
+        return new Definition(language, text, namespaces, xpath1, topics, select, params, other);
+    }
+
+    /** Returns another condition that sees the same namespaces and parameters, and has nothing else of this. */
     public Definition restated(Language other, String condition) {
-        return new Definition(other, condition, namespaces, xpath1, Set.of(), List.of(), params);
+        return new Definition(other, condition, namespaces, xpath1, Set.of(), List.of(), params, On.MATCH);
     }
 
     /** Returns whether a match delivers a result in place of the message. */

@@ -35,8 +35,10 @@ public final class PathNfa {
     private final PathNode body = new PathNode(2, null, null);
     private final PathNode envelope = new PathNode(3, null, null);
     private final PathNode event = new PathNode(4, null, null);
+    private final PathNode previous = new PathNode(5, null, null);
+    private final PathNode previousEnvelope = new PathNode(6, null, null);
     private volatile long[] tests = new long[16];
-    private long serials = 4;
+    private long serials = 6;
     private long edgeBytes;
 
     public NodeLabels labels() {
@@ -49,6 +51,8 @@ public final class PathNfa {
             case BODY -> body;
             case EVENT -> event;
             case ENVELOPE -> envelope;
+            case PREVIOUS -> previous;
+            case PREVIOUS_ENVELOPE -> previousEnvelope;
             case HERE -> throw new IllegalArgumentException("a relative path needs a context");
         };
     }

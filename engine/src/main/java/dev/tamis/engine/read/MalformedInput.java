@@ -2,6 +2,8 @@ package dev.tamis.engine.read;
 
 /** Input that cannot be read, with the place and the cause. Lines and columns count from 1. */
 public final class MalformedInput extends RuntimeException {
+    private static final String IN_PREVIOUS = "in the previous message, ";
+
     private final long line;
     private final long column;
     private final String reason;
@@ -25,6 +27,15 @@ public final class MalformedInput extends RuntimeException {
 
     public String reason() {
         return reason;
+    }
+
+    /** Returns this as a fault of the previous message, which came with the one being matched. */
+    public MalformedInput inPrevious() {
+        return isInPrevious() ? this : new MalformedInput(line, column, IN_PREVIOUS + reason, overLimit);
+    }
+
+    public boolean isInPrevious() {
+        return reason.startsWith(IN_PREVIOUS);
     }
 
     /** Returns whether the input was refused for passing a limit, rather than for its syntax. */

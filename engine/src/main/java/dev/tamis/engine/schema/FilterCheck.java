@@ -60,7 +60,7 @@ final class FilterCheck {
         } else if (condition instanceof Condition.Not not) {
             check(not.part(), context);
         } else if (condition instanceof Condition.Some some) {
-            somewhere(some.path().from(context), path -> {
+            somewhere(place(some.path(), context), path -> {
                 requireKnown(path);
                 check(some.then(), path);
             });
@@ -151,20 +151,19 @@ final class FilterCheck {
     /** Returns the reading that the other side must have: the wanted one, or else the attribute's own. */
     private Reading checkOperand(Operand operand, Reading wanted, Path context) {
         if (operand instanceof Operand.Values values) {
-            Path path = values.path().from(context);
+            Path path = place(values.path(), context);
             somewhere(path, place -> checkValues(place, wanted == Reading.VERBATIM ? Reading.INFERRED : wanted));
             Attribute attribute = find(path);
             if (attribute != null && wanted == Reading.INFERRED) {
                 return schema.domainOf(attribute).reading();
             }
         } else if (operand instanceof Operand.Count count) {
-            somewhere(count.path().from(context), this::requireKnown);
+            somewhere(place(count.path(), context), this::requireKnown);
         } else if (operand instanceof Operand.Call call && call.operation() == Operand.Operation.INSIDE) {
             call.arguments().subList(0, 2).forEach(argument -> checkOperand(argument, Reading.NUMBER, context));
-            if (call.arguments().get(2) instanceof Operand.Values area
-                    && find(area.path().from(context)) == null) {
+            if (call.arguments().get(2) instanceof Operand.Values area && find(place(area.path(), context)) == null) {
                 // GeoJSON is an object, of which only the parts can be attributes.
-                somewhere(area.path().from(context), this::requireKnown);
+                somewhere(place(area.path(), context), this::requireKnown);
             } else {
                 checkOperand(call.arguments().get(2), Reading.TEXT, context);
             }
@@ -241,6 +240,11 @@ final class FilterCheck {
     private @Nullable Attribute find(Path path) {
         Attribute exact = attributes.get(path);
         return exact != null ? exact : attributes.get(path.withoutSubscripts());
+    }
+
+    /** The previous message has the same topics, and so the same attributes. */
+    private static Path place(Path path, Path context) {
+        return path.from(context).inCurrent();
     }
 
     private static Reading readingOf(NumberReading reading) {

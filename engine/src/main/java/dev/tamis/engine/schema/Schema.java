@@ -118,8 +118,8 @@ public final class Schema {
     /** Returns the attribute that a filter's path reads: {@code tags[0]} reads {@code tags}, unless it is one itself. */
     @Nullable
     Attribute attributeAt(Path path) {
-        Attribute exact = attributes.get(path);
-        return exact != null ? exact : attributes.get(path.withoutSubscripts());
+        Attribute exact = attributes.get(path.inCurrent());
+        return exact != null ? exact : attributes.get(path.inCurrent().withoutSubscripts());
     }
 
     /** Returns the attributes that a path with wildcards may read. */
@@ -127,7 +127,7 @@ public final class Schema {
         return attributes.values().stream()
                 .filter(attribute ->
                         attribute.path().steps().size() == wild.steps().size()
-                                && AttributePaths.named(wild, attribute.path()) != null)
+                                && AttributePaths.named(wild.inCurrent(), attribute.path()) != null)
                 .toList();
     }
 

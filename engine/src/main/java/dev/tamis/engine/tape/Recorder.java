@@ -11,14 +11,17 @@ import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +60,7 @@ public final class Recorder implements Events {
     private final EventView view;
 
     private boolean viewing;
-    private PathOrigin jsonOrigin = PathOrigin.BODY;
+    private PathOrigin origin = PathOrigin.BODY;
 
     /** A node whose text some path reads as JSON, and the state that this starts in. */
     private record Embedded(int holder, State state) {}
@@ -84,16 +87,14 @@ public final class Recorder implements Events {
         embedded.clear();
         reading = null;
         measuring = null;
-        State envelope = dfa.start(PathOrigin.ENVELOPE);
-        if (envelope.leadsTo(NodeKind.HEADER) || envelope.leadsTo(NodeKind.TOPIC)) {
-            recordEnvelope(envelope, payload);
+        if (payload.previous() != null) {
+            recordPrevious(payload.previous(), reader);
         }
-        reader.read(payload, this);
-        if (format == Format.XML) {
-            pop();
-        } else if (viewing) {
+        recordEnvelope(PathOrigin.ENVELOPE, payload.headers(), payload.topics());
+        recordBody(PathOrigin.BODY, payload, reader);
+        if (viewing) {
             viewing = false;
-            jsonOrigin = PathOrigin.EVENT;
+            origin = PathOrigin.EVENT;
             view.tell(this);
         }
         while (!embedded.isEmpty()) {
@@ -134,13 +135,16 @@ public final class Recorder implements Events {
     @Override
     public void begin(Format found) {
         format = found;
-        jsonOrigin = PathOrigin.BODY;
-        viewing = found == Format.JSON && dfa.start(PathOrigin.EVENT).matters();
+        viewing = found == Format.JSON
+                && origin == PathOrigin.BODY
+                && dfa.start(PathOrigin.EVENT).matters();
         if (viewing) {
             view.begin(found);
         }
-        if (found == Format.XML) {
+        if (found == Format.XML && origin == PathOrigin.BODY) {
             pushOrigin(PathOrigin.DOCUMENT, dfa.start(PathOrigin.DOCUMENT), Tape.XML);
+        } else if (found == Format.XML) {
+            push(dfa.nowhere(), Tape.XML, Tape.NONE);
         }
     }
 
@@ -150,7 +154,9 @@ public final class Recorder implements Events {
         if (openWantingWords > 0) {
             tape.text.markStartTag(name);
         }
-        if (top == 0) {
+        if (top == 0 && origin == PathOrigin.PREVIOUS) {
+            pushOrigin(origin, dfa.start(origin), Tape.XML);
+        } else if (top == 0) {
             pushOrigin(PathOrigin.BODY, dfa.step(states[0], labels.of(NodeKind.ELEMENT, namespace, name)), Tape.XML);
         } else {
             push(child(NodeKind.ELEMENT, namespace, name), Tape.XML);
@@ -244,7 +250,7 @@ public final class Recorder implements Events {
             view.startObject();
         }
         if (top < 0) {
-            pushOrigin(jsonOrigin, dfa.start(jsonOrigin), Tape.OBJECT);
+            pushOrigin(origin, dfa.start(origin), Tape.OBJECT);
         } else {
             push(stateOfValue(), Tape.OBJECT);
         }
@@ -331,13 +337,36 @@ public final class Recorder implements Events {
         tape.text.append(characters, start, length);
     }
 
-    private void recordEnvelope(State envelope, Payload payload) {
-        pushOrigin(PathOrigin.ENVELOPE, envelope, Tape.OBJECT);
-        payload.headers().forEach((name, value) -> {
+    private void recordPrevious(Payload previous, MessageReader reader) {
+        recordEnvelope(PathOrigin.PREVIOUS_ENVELOPE, previous.headers(), Set.of());
+        if (dfa.start(PathOrigin.PREVIOUS).matters()) {
+            try {
+                recordBody(PathOrigin.PREVIOUS, previous, reader);
+            } catch (MalformedInput fault) {
+                throw fault.inPrevious();
+            }
+            tape.text.markValue();
+        }
+    }
+
+    private void recordBody(PathOrigin at, Payload payload, MessageReader reader) {
+        origin = at;
+        if (reader.read(payload, this) == Format.XML) {
+            pop();
+        }
+    }
+
+    private void recordEnvelope(PathOrigin at, Map<String, String> headers, Set<String> topics) {
+        State envelope = dfa.start(at);
+        if (!envelope.matters()) {
+            return;
+        }
+        pushOrigin(at, envelope, Tape.OBJECT);
+        headers.forEach((name, value) -> {
             long label = labels.of(NodeKind.HEADER, name.toLowerCase(Locale.ROOT));
             leaf(dfa.step(envelope, label), Tape.SCALAR, value);
         });
-        for (String topic : payload.topics()) {
+        for (String topic : topics) {
             leaf(dfa.step(envelope, labels.of(NodeKind.TOPIC, topic)), Tape.SCALAR, topic);
         }
         pop();
@@ -382,9 +411,9 @@ public final class Recorder implements Events {
         leave(state);
     }
 
-    private void pushOrigin(PathOrigin origin, State state, byte type) {
+    private void pushOrigin(PathOrigin at, State state, byte type) {
         push(state, type, arrive(state, type, true));
-        tape.setOrigin(origin, nodes[top]);
+        tape.setOrigin(at, nodes[top]);
     }
 
     private void push(State state, byte type) {

@@ -88,7 +88,7 @@ final class ConditionDemands {
             case DOCUMENT -> document;
             case BODY -> document.then(PathDemand.Test.any(Kind.ELEMENT));
             // These are no part of the document, so their demands go to a tree that nobody reads.
-            case ENVELOPE, EVENT -> PathDemand.document();
+            case ENVELOPE, PREVIOUS, PREVIOUS_ENVELOPE, EVENT -> PathDemand.document();
         };
         for (Step step : path.steps()) {
             if (step.kind() == NodeKind.JSON) {

@@ -3,6 +3,7 @@ package dev.tamis.toolkit.subscription;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.read.JsonText;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
@@ -159,6 +160,9 @@ public final class SubscriptionJson {
                     definition.select().toArray(String[]::new),
                     0,
                     definition.select().size());
+        }
+        if (definition.on() != On.MATCH) {
+            json.writeStringField("on", definition.on().key());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.tamis.toolkit.subscription;
 
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.Events.Scalar;
 import dev.tamis.engine.read.MalformedInput;
@@ -31,6 +32,7 @@ final class SubscriptionKeys {
             "version",
             "topics",
             "select",
+            "on",
             "delivery",
             "expires",
             "paused");
@@ -92,8 +94,8 @@ final class SubscriptionKeys {
                         .formatted(definition.language().key(), language.key()));
             }
             if (text != null) {
-                definition =
-                        new Definition(language, text, namespaces(), isXPath1(language), topics(), select(), params());
+                definition = new Definition(
+                        language, text, namespaces(), isXPath1(language), topics(), select(), params(), on());
             }
         }
         if (definition == null) {
@@ -164,6 +166,13 @@ final class SubscriptionKeys {
             throw refusal("'select' must be an array of one or more paths, such as [\"id\", \"to.city\"]");
         }
         return given.stream().map(String.class::cast).toList();
+    }
+
+    private On on() {
+        String given = text("on");
+        return given == null
+                ? On.MATCH
+                : On.of(given).orElseThrow(() -> refusal("'on' must be match, enter, leave or match-or-leave"));
     }
 
     private Delivery delivery() {

@@ -59,7 +59,12 @@ enum FilterDialect implements SummaryDialect {
                         && (step.name() == null
                                 || step.kind() == NodeKind.JSON
                                 || (!step.name().isEmpty() && SummaryDialect.isPrintable(step.name()))));
-        return named && (path.origin() == PathOrigin.BODY || path.origin() == PathOrigin.ENVELOPE) ? path : null;
+        return named
+                        && (path.origin() == PathOrigin.BODY
+                                || path.origin() == PathOrigin.ENVELOPE
+                                || path.isOfPrevious())
+                ? path
+                : null;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
@@ -183,7 +184,9 @@ public final class Summary {
 
     private static @Nullable String topicOf(Atom atom) {
         List<Step> steps = atom.field().path().steps();
-        return !steps.isEmpty() && steps.get(0).kind() == NodeKind.TOPIC
+        return atom.field().path().origin() == PathOrigin.ENVELOPE
+                        && !steps.isEmpty()
+                        && steps.get(0).kind() == NodeKind.TOPIC
                 ? steps.get(0).name()
                 : null;
     }

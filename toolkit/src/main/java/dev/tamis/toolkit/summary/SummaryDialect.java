@@ -15,7 +15,7 @@ interface SummaryDialect {
         return switch (origin) {
             case DOCUMENT -> XPathDialect.INSTANCE;
             case EVENT -> PatternDialect.INSTANCE;
-            case HERE, BODY, ENVELOPE -> FilterDialect.INSTANCE;
+            case HERE, BODY, ENVELOPE, PREVIOUS, PREVIOUS_ENVELOPE -> FilterDialect.INSTANCE;
         };
     }
 

@@ -65,6 +65,9 @@ final class ConditionParser {
     Path pathAlone() {
         Path path = operands.path();
         lexer.expect(Token.END, "the end of the path");
+        if (path.isOfPrevious()) {
+            throw lexer.error(0, "expected a path of the message itself; only a filter can read the previous one");
+        }
         return path;
     }
 

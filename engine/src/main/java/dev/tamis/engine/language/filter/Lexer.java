@@ -71,6 +71,10 @@ final class Lexer {
         return source.startsWith("'", argument) || source.startsWith("\"", argument);
     }
 
+    boolean isPreviousCall() {
+        return isWord("PREVIOUS") && peek() == '(';
+    }
+
     boolean isJsonCall() {
         return isWord("JSON") && peek() == '(';
     }

@@ -116,7 +116,9 @@ final class OperandParser {
     /** Takes the path after {@code ANY} or {@code ALL}, where {@code json (x)} is a field and the condition on it. */
     Path items() {
         PathParser parser = new PathParser(lexer, origin, depth -> checkNesting(nesting + depth));
-        return lexer.isJsonCall() && !lexer.goesOnAfterBrackets() ? parser.plainPath() : parser.path();
+        return (lexer.isJsonCall() || lexer.isPreviousCall()) && !lexer.goesOnAfterBrackets()
+                ? parser.plainPath()
+                : parser.path();
     }
 
     /** Takes a variable or a parameter, as a side of a test. */
@@ -203,7 +205,7 @@ final class OperandParser {
         char next = lexer.peek();
         if ((next == '\'' || next == '"') && (lexer.isWord("TIMESTAMP") || lexer.isWord("INTERVAL"))) {
             return Literals.temporal(lexer, limits);
-        } else if (next == '(' && !lexer.isHeaderCall() && !lexer.isJsonCall()) {
+        } else if (next == '(' && !lexer.isHeaderCall() && !lexer.isJsonCall() && !lexer.isPreviousCall()) {
             return nested(this::function);
         }
         boolean alone = origin == PathOrigin.BODY && next != '.' && next != '[' && next != '(';
@@ -232,7 +234,7 @@ final class OperandParser {
                         position,
                         "unknown function '" + name
                                 + "'; there are abs, count, distance, epoch, epoch_ms, header, inside, json,"
-                                + " length, lower, now, prose, text and upper");
+                                + " length, lower, now, previous, prose, text and upper");
         };
         if (!lexer.accept(Token.CLOSE)) {
             throw lexer.expected("')' to end " + name + "(");

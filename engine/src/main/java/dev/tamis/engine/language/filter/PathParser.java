@@ -13,7 +13,7 @@ import java.util.function.IntConsumer;
  * Parses one path.
  *
  * <pre>
- * path = header "(" text ")" | (this | step | json "(" path ")" subscripts) {"." step}
+ * path = previous "(" path ")" | header "(" text ")" | (this | step | json "(" path ")" subscripts) {"." step}
  * step = ["@"] (name | "*") subscripts
  * </pre>
  */
@@ -37,7 +37,7 @@ final class PathParser {
             lexer.expect(Token.CLOSE, "')'");
             return header;
         }
-        return lexer.isJsonCall() ? pathIntoJson() : plainPath();
+        return lexer.isPreviousCall() ? pathInPrevious() : lexer.isJsonCall() ? pathIntoJson() : plainPath();
     }
 
     Path plainPath() {
@@ -97,6 +97,24 @@ final class PathParser {
         boolean attribute = step.kind() == NodeKind.ATTRIBUTE;
         String name = step.name();
         return name == null ? (attribute ? Part.ANY_ATTRIBUTE : Part.ANY_KEY) : Part.key(attribute ? "@" + name : name);
+    }
+
+    /** Starts at the top of that message, also within {@code ANY}: its items are not this message's. */
+    private Path pathInPrevious() {
+        checkDepth.accept(calls++);
+        lexer.advance();
+        lexer.advance();
+        int position = lexer.position();
+        if (lexer.isVariable()) {
+            throw lexer.error(
+                    position, "previous() takes a path of the message; a variable has only its present value");
+        }
+        Path path = path();
+        if (path.isOfPrevious()) {
+            throw lexer.error(position, "previous() looks back one message, and cannot be nested");
+        }
+        lexer.expect(Token.CLOSE, "')' to end previous(, which takes one path");
+        return (path.origin() == PathOrigin.HERE ? path.from(Path.BODY) : path).inPrevious();
     }
 
     private Path pathIntoJson() {
