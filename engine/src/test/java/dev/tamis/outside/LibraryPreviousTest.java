@@ -2,12 +2,20 @@ package dev.tamis.outside;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tamis.InvalidSubscriptionException;
+import dev.tamis.MalformedMessageException;
 import dev.tamis.Matcher;
 import dev.tamis.Matches;
 import dev.tamis.Message;
 import dev.tamis.Subscription;
-import dev.tamis.InvalidSubscriptionException;
-import dev.tamis.MalformedMessageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LibraryPreviousTest {
     private final Matcher<String> matcher = Matcher.create();
@@ -31,21 +39,27 @@ class LibraryPreviousTest {
             previous(json(t).a) = 1 AND json(t).a = 2     | {"t":"{\\"a\\":1}"}   | {"t":"{\\"a\\":2}"}   | true
             previous(header('h')) = 'before'              | {}                    | {}                    | true
             previous = 1 AND ANY previous (this = 1)      | {"previous":2}        | {"previous":1}        | true""")
-    void aFilterReadsThePreviousMessageAndItsExplanationAgrees(String filter, String previous, String body, boolean matches) {
-        Message message = Message.of(body).withPrevious(previous == null ? null : Message.of(previous).withHeader("h", "before")).withHeader("h", "now");
+    void aFilterReadsThePreviousMessageAndItsExplanationAgrees(
+            String filter, String previous, String body, boolean matches) {
+        Message message = Message.of(body)
+                .withPrevious(previous == null ? null : Message.of(previous).withHeader("h", "before"))
+                .withHeader("h", "now");
         matcher.put("it", Subscription.filter(filter));
 
         assertThat(matcher.match(message).isEmpty()).isEqualTo(!matches);
-        assertThat(matcher.explain(Subscription.filter(filter), message).toString()).contains((matches ? "yes  " : "no   ") + filter);
+        assertThat(matcher.explain(Subscription.filter(filter), message).toString())
+                .contains((matches ? "yes  " : "no   ") + filter);
     }
 
     @Test
     void previousValuesAreIndexedAndShown() {
         Message message = Message.of("{\"s\":\"sold\"}").withPrevious(Message.of("{\"s\":\"open\"}"));
 
-        assertThat(matcher.explain(Subscription.filter("previous(s) = 'held'"), message).toString())
+        assertThat(matcher.explain(Subscription.filter("previous(s) = 'held'"), message)
+                        .toString())
                 .contains("previous(s) is \"open\"", "Indexed on: previous(s) = 'held'");
-        assertThat(matcher.explain(Subscription.filter("previous(s) = 'held'"), message.withPrevious(null)).toString())
+        assertThat(matcher.explain(Subscription.filter("previous(s) = 'held'"), message.withPrevious(null))
+                        .toString())
                 .contains("There is no previous message");
     }
 
@@ -82,7 +96,8 @@ class LibraryPreviousTest {
         matcher.put("pattern", Subscription.pattern("{\"t\":[60]}").onLeave());
 
         Matches<String> json = matcher.match(Message.of("{\"t\":50,\"u\":1}").withPrevious(Message.of("{\"t\":60}")));
-        Matches<String> xml = matcher.match(Message.of("<r><t>50</t></r>").withPrevious(Message.of("<r><t>60</t></r>")));
+        Matches<String> xml =
+                matcher.match(Message.of("<r><t>50</t></r>").withPrevious(Message.of("<r><t>60</t></r>")));
 
         assertThat(json).containsExactlyInAnyOrder("cut", "pattern");
         assertThat(json.results()).isEqualTo(Map.of("cut", List.of("{\"t\":50}")));
@@ -111,7 +126,8 @@ class LibraryPreviousTest {
         Subscription hot = Subscription.filter("t > 55");
         Message message = Message.of("{\"t\":60}").withPrevious(Message.of("{\"t\":58}"));
 
-        assertThat(matcher.explain(hot.onEnter(), message).toString()).contains("NO MATCH", "t is 60", "t is 58", "The previous message matches too");
+        assertThat(matcher.explain(hot.onEnter(), message).toString())
+                .contains("NO MATCH", "t is 60", "t is 58", "The previous message matches too");
         assertThat(matcher.explain(hot.onLeave(), message).toString()).contains("it does not leave");
     }
 
@@ -123,10 +139,15 @@ class LibraryPreviousTest {
                   <attribute name="shelf" domain="shelves"/>
                   <topic name="Sale"><optional attribute="shelf"/></topic>
                 </schema>""").build();
-        shop.put("moved", Subscription.filter("previous(shelf) IS KIND OF 'Tools'").withTopic("Sale"));
+        shop.put(
+                "moved",
+                Subscription.filter("previous(shelf) IS KIND OF 'Tools'").withTopic("Sale"));
 
-        assertThat(shop.match(Message.of("{}").withTopic("Sale").withPrevious(Message.of(Map.of("shelf", "Saws"))))).containsExactly("moved");
-        assertThatThrownBy(() -> shop.put("slip", Subscription.filter("previous(shelv) = 'x'").withTopic("Sale"))).hasMessageContaining("is no attribute");
+        assertThat(shop.match(Message.of("{}").withTopic("Sale").withPrevious(Message.of(Map.of("shelf", "Saws")))))
+                .containsExactly("moved");
+        assertThatThrownBy(() -> shop.put(
+                        "slip", Subscription.filter("previous(shelv) = 'x'").withTopic("Sale")))
+                .hasMessageContaining("is no attribute");
     }
 
     @ParameterizedTest
@@ -135,13 +156,17 @@ class LibraryPreviousTest {
             previous(a + 1) = 1       | takes one path
             previous($a) = 1          | a variable has only its present value""")
     void previousTakesOnePath(String filter, String cause) {
-        assertThatThrownBy(() -> matcher.put("it", Subscription.filter(filter))).isInstanceOf(InvalidSubscriptionException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> matcher.put("it", Subscription.filter(filter)))
+                .isInstanceOf(InvalidSubscriptionException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void aMalformedPreviousMessageIsNamed() {
         matcher.put("it", Subscription.filter("a = 1").onEnter());
 
-        assertThatThrownBy(() -> matcher.match(Message.of("{}").withPrevious(Message.of("{\"a\":")))).isInstanceOf(MalformedMessageException.class).hasMessageContaining("in the previous message");
+        assertThatThrownBy(() -> matcher.match(Message.of("{}").withPrevious(Message.of("{\"a\":"))))
+                .isInstanceOf(MalformedMessageException.class)
+                .hasMessageContaining("in the previous message");
     }
 }

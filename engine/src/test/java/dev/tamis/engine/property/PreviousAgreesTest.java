@@ -1,11 +1,27 @@
 package dev.tamis.engine.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tamis.engine.Compiled;
+import dev.tamis.engine.Engine;
+import dev.tamis.engine.Outcome;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
+import dev.tamis.engine.oracle.Dice;
 import dev.tamis.engine.oracle.Message;
 import dev.tamis.engine.oracle.Subscription;
 import dev.tamis.engine.oracle.Verdict;
-import dev.tamis.engine.Outcome;
-import dev.tamis.engine.language.Language;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Entering, leaving and the previous message's paths agree with the oracles' verdicts on each message by itself. */
 class PreviousAgreesTest {
@@ -24,12 +40,13 @@ class PreviousAgreesTest {
             if (within != Verdict.MATCH || before == Verdict.UNDECIDED || now == Verdict.UNDECIDED) {
                 return within == Verdict.NO_MATCH ? within : Verdict.UNDECIDED;
             }
-            return Verdict.of(switch (on) {
-                case MATCH -> now == Verdict.MATCH;
-                case ENTER -> now == Verdict.MATCH && before == Verdict.NO_MATCH;
-                case LEAVE -> now == Verdict.NO_MATCH && before == Verdict.MATCH;
-                case MATCH_OR_LEAVE -> now == Verdict.MATCH || before == Verdict.MATCH;
-            });
+            return Verdict.of(
+                    switch (on) {
+                        case MATCH -> now == Verdict.MATCH;
+                        case ENTER -> now == Verdict.MATCH && before == Verdict.NO_MATCH;
+                        case LEAVE -> now == Verdict.NO_MATCH && before == Verdict.MATCH;
+                        case MATCH_OR_LEAVE -> now == Verdict.MATCH || before == Verdict.MATCH;
+                    });
         }
     }
 
@@ -42,14 +59,16 @@ class PreviousAgreesTest {
     void enteringAndLeavingFollowTheTwoVerdicts(long seed) {
         Dice dice = new Dice(seed);
         Source source = Source.mixed(dice);
-        Engine<Integer> engine = new Engine<>(dice.oneOf(Variant.RESTLESS_ANCHORS, Variant.XPUSH_ALWAYS).settings());
+        Engine<Integer> engine = new Engine<>(
+                dice.oneOf(Variant.RESTLESS_ANCHORS, Variant.XPUSH_ALWAYS).settings());
         Map<Integer, Registered> registered = new HashMap<>();
         Set<On> notified = new HashSet<>();
         Message previous = null;
         for (int round = 0; round < 60; round++) {
             for (int change = 0; change < (round == 0 ? SUBSCRIPTIONS : 4); change++) {
                 int key = dice.below(SUBSCRIPTIONS);
-                Registered next = new Registered(source.subscriptions().get(), dice.oneOf(On.values()), dice.oneIn(3) ? filter(source) : null);
+                Registered next = new Registered(
+                        source.subscriptions().get(), dice.oneOf(On.values()), dice.oneIn(3) ? filter(source) : null);
                 if (dice.oneIn(5)) {
                     engine.change(changes -> changes.remove(key));
                     registered.remove(key);
@@ -68,7 +87,9 @@ class PreviousAgreesTest {
             registered.forEach((key, each) -> {
                 Verdict verdict = each.judge(before, message);
                 if (verdict != Verdict.UNDECIDED) {
-                    assertThat(found.contains(key)).as("%s on %s after %s", each, message, before).isEqualTo(verdict == Verdict.MATCH);
+                    assertThat(found.contains(key))
+                            .as("%s on %s after %s", each, message, before)
+                            .isEqualTo(verdict == Verdict.MATCH);
                 }
             });
             found.forEach(key -> notified.add(registered.get(key).on()));
@@ -84,10 +105,12 @@ class PreviousAgreesTest {
         Dice dice = new Dice(seed);
         Source source = Source.filters(dice);
         Engine<Integer> engine = new Engine<>(Variant.DEFAULT.settings());
-        List<Subscription> scopes = Stream.generate(() -> filter(source)).limit(400).toList();
+        List<Subscription> scopes =
+                Stream.generate(() -> filter(source)).limit(400).toList();
         Compiled absent = engine.compile(Definition.of(Language.FILTER, "NOT EXISTS previous(this)"));
         engine.change(changes -> IntStream.range(0, scopes.size())
-                .forEach(key -> changes.put(key, absent.within(engine.compile(scopes.get(key).definition())))));
+                .forEach(key -> changes.put(
+                        key, absent.within(engine.compile(scopes.get(key).definition())))));
         int hidden = 0;
         for (int round = 0; round < 40; round++) {
             Message previous = source.messages().get();
@@ -98,7 +121,9 @@ class PreviousAgreesTest {
                 Verdict before = scopes.get(key).judge(previous);
                 Verdict now = scopes.get(key).judge(message);
                 if (before != Verdict.UNDECIDED && now != Verdict.UNDECIDED) {
-                    assertThat(found.contains(key)).as("%s on %s after %s", scopes.get(key), message, previous).isEqualTo(now == Verdict.MATCH && before == Verdict.NO_MATCH);
+                    assertThat(found.contains(key))
+                            .as("%s on %s after %s", scopes.get(key), message, previous)
+                            .isEqualTo(now == Verdict.MATCH && before == Verdict.NO_MATCH);
                 }
             }
             hidden += found.size();
@@ -108,12 +133,15 @@ class PreviousAgreesTest {
 
     private static Compiled compile(Engine<Integer> engine, Registered subscription) {
         Compiled compiled = engine.compile(subscription.condition().definition().withOn(subscription.on()));
-        return subscription.scope() == null ? compiled : compiled.within(engine.compile(subscription.scope().definition()));
+        return subscription.scope() == null
+                ? compiled
+                : compiled.within(engine.compile(subscription.scope().definition()));
     }
 
     private static Subscription filter(Source source) {
         return Stream.generate(source.subscriptions())
-                .filter(each -> each.definition().language() == Language.FILTER && each.definition().topics().isEmpty())
+                .filter(each -> each.definition().language() == Language.FILTER
+                        && each.definition().topics().isEmpty())
                 .findFirst()
                 .orElseThrow();
     }
