@@ -58,7 +58,12 @@ public sealed interface Condition {
     /** Asks an evaluator that the index cannot see into. It needs no context, and runs after its sibling parts. */
     record Delegated(Opaque evaluator) implements Condition {}
 
-    /** Means {@code usual}, unless a {@link Sole} in it meets several nodes; then {@code otherwise} decides. */
+    /** Hands the decision to the enclosing {@link Fallback}, if evaluation gets this far. It implies nothing. */
+    enum Doubt implements Condition {
+        RAISED
+    }
+
+    /** Means {@code usual}, unless that comes to a {@link Doubt} or a {@link Sole} of several nodes; then {@code otherwise} decides. */
     record Fallback(Condition usual, Opaque otherwise) implements Condition {}
 
     static Condition of(boolean holds) {

@@ -4,7 +4,7 @@ import dev.tamis.engine.geo.Area;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** An expression of the filter language that gives zero or more values. */
+/** An expression that gives zero or more values. */
 public sealed interface Operand {
     /** The values at a path. */
     record Values(Path path) implements Operand {}
@@ -56,6 +56,8 @@ public sealed interface Operand {
         DIVIDE,
         REMAINDER,
         DISTANCE,
+        /** The function of XPath that the first argument names. It takes all the values of the others, even none. */
+        XPATH,
         /** Takes a point and any number of areas, and gives a value for each that holds the point. Only here does a
          * JSON object count, at a path or in a variable. */
         INSIDE;

@@ -34,6 +34,11 @@ public interface Use {
         return null;
     }
 
+    /** Returns whether its tests are made and run in time linear in the values, so that an update may wait for them. */
+    default boolean isQuick() {
+        return onDecimals() != null;
+    }
+
     /** Returns whether the tests are phrases, which look inside a node. */
     default boolean searchesWords() {
         return false;

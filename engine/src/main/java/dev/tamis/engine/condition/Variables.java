@@ -32,6 +32,12 @@ public final class Variables {
             return any(not.part(), wanted);
         } else if (condition instanceof Condition.Some some) {
             return any(some.then(), wanted);
+        } else if (condition instanceof Condition.Sole sole) {
+            return any(sole.then(), wanted);
+        } else if (condition instanceof Condition.Ranked ranked) {
+            return any(ranked.filter(), wanted) || any(ranked.then(), wanted);
+        } else if (condition instanceof Condition.Fallback fallback) {
+            return any(fallback.usual(), wanted);
         } else if (condition instanceof Condition.Passes passes) {
             return any(passes.test(), wanted);
         } else if (condition instanceof Condition.Computed computed) {
@@ -46,7 +52,6 @@ public final class Variables {
         } else if (condition instanceof Condition.Delegated delegated) {
             return delegated.evaluator().variables().stream().anyMatch(wanted);
         }
-        // The other kinds come only from native XPath, which leaves whatever has a variable to Saxon.
         return condition instanceof Condition.Assigned assigned && wanted.test(assigned.variable());
     }
 

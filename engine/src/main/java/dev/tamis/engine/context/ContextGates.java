@@ -108,6 +108,6 @@ final class ContextGates {
     private static boolean mayBeSlow(ValueTest test) {
         return test instanceof ValueTest.Regex
                 || test instanceof ValueTest.Like
-                || (test instanceof ValueTest.Given given && given.use().onDecimals() == null);
+                || (test instanceof ValueTest.Given given && !given.use().isQuick());
     }
 }

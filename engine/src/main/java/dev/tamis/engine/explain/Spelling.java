@@ -5,7 +5,9 @@ import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.value.XPathFunction;
 import dev.tamis.engine.variables.Part;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -51,6 +53,10 @@ final class Spelling {
             return "(" + VariableNotes.listed(constants.values()) + ")";
         } else if (!(operand instanceof Operand.Call call)) {
             return "a time";
+        } else if (call.operation() == Operand.Operation.XPATH) {
+            List<String> arguments =
+                    call.arguments().stream().skip(1).map(Spelling::of).toList();
+            return Wording.test(XPathFunction.calledBy(call).spelled(arguments));
         } else if (sign(call).isEmpty()) {
             String arguments = call.arguments().stream().map(Spelling::of).collect(Collectors.joining(", "));
             return Wording.test(call.operation().name().toLowerCase(Locale.ROOT) + "(" + arguments + ")");
@@ -71,7 +77,7 @@ final class Spelling {
             case MULTIPLY -> " * ";
             case DIVIDE -> " / ";
             case REMAINDER -> " % ";
-            case LOWER, UPPER, TEXT, PROSE, EPOCH, EPOCH_MS, LENGTH, ABS, DISTANCE, INSIDE -> "";
+            case LOWER, UPPER, TEXT, PROSE, EPOCH, EPOCH_MS, LENGTH, ABS, DISTANCE, XPATH, INSIDE -> "";
         };
     }
 }

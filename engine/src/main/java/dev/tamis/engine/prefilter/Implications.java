@@ -89,7 +89,7 @@ final class Implications {
             return new Prefilter.Present(values.path().from(context));
         } else if (operand instanceof Operand.Nodes nodes) {
             return hasValues(nodes.values(), context);
-        } else if (operand instanceof Operand.Call call) {
+        } else if (operand instanceof Operand.Call call && call.operation() != Operand.Operation.XPATH) {
             return Prefilter.all(call.arguments().stream()
                     .map(argument -> hasValues(argument, context))
                     .toList());

@@ -138,6 +138,8 @@ final class ResidualWriter {
         } else if (condition instanceof Condition.Assigned assigned) {
             code.add(constants.hold(assigned.variable()));
             return ASSIGNED;
+        } else if (condition instanceof Condition.Doubt) {
+            return ResidualCode.DOUBT;
         }
         return condition == Constant.TRUE ? AND : OR;
     }

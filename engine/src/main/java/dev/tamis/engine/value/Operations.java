@@ -48,12 +48,16 @@ public final class Operations {
             case DIVIDE -> arithmetic(arguments, Operations::quotient);
             case REMAINDER -> arithmetic(arguments, Operations::remainder);
             case DISTANCE -> distance(arguments);
+            case XPATH -> throw new IllegalArgumentException("XPath's functions take all values at once");
             case INSIDE -> inside(first.decimalKey(), arguments.get(1).decimalKey(), arguments.get(2));
         };
     }
 
     /** Applies an operation to all the values of its arguments. */
     public static List<Value> applyToAll(Operation operation, List<List<Value>> arguments) {
+        if (operation == Operation.XPATH) {
+            return XPathFunction.apply(arguments);
+        }
         int last = arguments.size() - 1;
         boolean takesEach = last == 0 || operation == Operation.INSIDE;
         Value[] chosen = new Value[arguments.size()];

@@ -43,7 +43,13 @@ public final class Value {
         /** A JSON string, which is no number to another of its sort. */
         STRING,
         /** What a function has made as text, which is no number to anything. */
-        TEXT
+        TEXT,
+        /** An {@code xs:double}, which is only ever read as one. */
+        DOUBLE,
+        /** What a cast of XPath gives for a text that is certainly not of its type. */
+        INVALID,
+        /** What a function of XPath gives where it may raise an error, or is not sure of Saxon's answer. */
+        UNDECIDED
     }
 
     private Value(String string, String text, int maxNumberLength) {
@@ -70,6 +76,14 @@ public final class Value {
         Value value = of(Math.abs(number.scale()) < PLAIN_SCALE ? number.toPlainString() : number.toString(), 0);
         value.decimal = number;
         value.known = DECIMAL;
+        return value;
+    }
+
+    static Value ofDouble(double number) {
+        Value value = of("", 0).as(Sort.DOUBLE);
+        value.asDouble = number;
+        value.isDouble = true;
+        value.known = DOUBLE;
         return value;
     }
 

@@ -46,7 +46,7 @@ final class Fetcher implements TapeTransform.Nodes {
         boolean stays = code[at + 2] < 0;
         long edge = stays ? 0 : nfa.test(code[at + 2]);
         IntArrayList taken = new IntArrayList();
-        evaluator.forgetSeveral();
+        evaluator.forgetDoubt();
         if (stays || Edge.isDescendant(edge)) {
             IntArrayList reached = stays ? from : routes.descendants(from, edge);
             for (int i = 0; i < reached.size(); i++) {
@@ -59,7 +59,7 @@ final class Fetcher implements TapeTransform.Nodes {
             // One parent may lie within another.
             Arrays.sort(taken.buffer, 0, from.size() > 1 ? taken.size() : 0);
         }
-        return evaluator.metSeveral() ? null : taken;
+        return evaluator.isInDoubt() ? null : taken;
     }
 
     @Override

@@ -36,6 +36,7 @@ import dev.tamis.engine.paths.Edge;
 import dev.tamis.engine.paths.NodeLabels;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.program.ResidualCode;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.value.Now;
@@ -64,7 +65,7 @@ public final class ResidualEvaluator {
     private final Stopwatch stopwatch;
     private final Searches searches = new Searches();
     private int[] code = IntArrays.EMPTY;
-    private boolean metSeveral;
+    private boolean doubted;
     private @Nullable Result built;
 
     public ResidualEvaluator(
@@ -101,13 +102,13 @@ public final class ResidualEvaluator {
         return result;
     }
 
-    void forgetSeveral() {
-        metSeveral = false;
+    void forgetDoubt() {
+        doubted = false;
     }
 
-    /** Returns whether a {@code SOLE} has met several nodes since that was last forgotten. */
-    boolean metSeveral() {
-        return metSeveral;
+    /** Returns whether it has come to a {@code DOUBT}, or a {@code SOLE} of several nodes, since that was last forgotten. */
+    boolean isInDoubt() {
+        return doubted;
     }
 
     /** The common instructions stand apart from the rest, so that the compiler makes one small loop of them. */
@@ -132,6 +133,7 @@ public final class ResidualEvaluator {
             case DELEGATED -> ask(at);
             case ASSIGNED ->
                 message.context().get((String) programs.constant(code[at + 1])).isAssigned();
+            case ResidualCode.DOUBT -> doubted = true;
             case FALLBACK -> withFallback(at, node);
             default -> throw new IllegalStateException("no such condition: " + code[at]);
         };
@@ -261,7 +263,7 @@ public final class ResidualEvaluator {
 
     private boolean atReached(int at, int context) {
         IntArrayList nodes = routes.reach(code, at, context);
-        metSeveral |= operation(code, at) == SOLE && nodes.size() > 1;
+        doubted |= operation(code, at) == SOLE && nodes.size() > 1;
         for (int i = 0; i < nodes.size(); i++) {
             if (holds(afterRoute(code, at), nodes.get(i))) {
                 return true;
@@ -271,9 +273,9 @@ public final class ResidualEvaluator {
     }
 
     private boolean withFallback(int at, int node) {
-        metSeveral = false;
+        doubted = false;
         boolean usual = holds(at + 2, node);
-        return metSeveral ? ask(at) : usual;
+        return doubted ? ask(at) : usual;
     }
 
     private boolean ask(int at) {
