@@ -28,13 +28,13 @@ public final class Targeting implements Workload {
             new Attribute("country", 200),
             new Attribute("city", 500));
 
-    public static final int SEGMENTS = 400;
+    private static final int SEGMENTS = 20;
 
     private static final int SITES = 20_000;
     private static final int LONGEST_LIST = 12;
-    private static final int SEGMENTS_OF_A_VISITOR = 12;
+    private static final int SEGMENTS_OF_A_VISITOR = 5;
     private static final int HIGHEST_CENTS = 1_000;
-    private static final double SKEW = 0.7;
+    private static final double SKEW = 0.66;
 
     /** An attribute's value is among these, or with {@code excluded} is not. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -81,18 +81,18 @@ public final class Targeting implements Workload {
         List<Choice> choices = new ArrayList<>();
         for (int attribute : attributes.subList(0, random.nextInt(4, 8))) {
             int longest = Math.min(LONGEST_LIST, ATTRIBUTES.get(attribute).values() / 2);
-            boolean excluded = choices.size() >= 3 && random.nextInt(3) > 0;
+            boolean excluded = choices.size() >= 3 && random.nextInt(8) < 3;
             choices.add(new Choice(
                     attribute, excluded, distinct(values.get(attribute), random.nextInt(1, longest + 1), random)));
         }
         choices.sort((one, other) -> one.attribute() - other.attribute());
-        int[] named = distinct(segments, 20, random);
+        int[] named = distinct(segments, 8, random);
         return new Campaign(
                 choices,
                 distinct(sites, random.nextInt(1, 11), random),
-                Arrays.copyOfRange(named, 0, 6),
-                Arrays.copyOfRange(named, 6, 13),
-                Arrays.copyOfRange(named, 13, 20),
+                Arrays.copyOfRange(named, 0, 2),
+                Arrays.copyOfRange(named, 2, 5),
+                Arrays.copyOfRange(named, 5, 8),
                 random.nextInt(1, HIGHEST_CENTS));
     }
 

@@ -23,23 +23,22 @@ import java.util.Arrays;
 final class StaticBitmaps implements Contestant {
     private static final JsonFactory JSON = new JsonFactory();
 
+    private static final int FIELDS = 6;
+
     private final ObjectIntHashMap<String> attributes = new ObjectIntHashMap<>();
     private final ObjectIntHashMap<String> values = new ObjectIntHashMap<>();
     private final long[][][] allowing = new long[ATTRIBUTES.size()][][];
-    private final int[] cents;
+    /** For each campaign: its price, its three sets of segments as bits, and where its blocked sites start and end. */
+    private final int[] campaigns;
 
-    /** Where each campaign's four lists start in {@link #lists}. Each has its length before it. */
-    private final int[] starts;
-
-    private final int[] lists;
+    private final int[] blockedSites;
     private final long[] survivors;
-    private final boolean[] inSegment = new boolean[Targeting.SEGMENTS];
+
     private final IntArrayList found = new IntArrayList();
 
     StaticBitmaps(Targeting workload, int size) {
         survivors = new long[(size + 63) / 64];
-        cents = new int[size];
-        starts = new int[size];
+
         for (int value = 0; value < Targeting.valueLimit(); value++) {
             values.put(Targeting.text(value), value);
         }
@@ -47,27 +46,31 @@ final class StaticBitmaps implements Contestant {
             attributes.put(ATTRIBUTES.get(attribute).name(), attribute);
             allowing[attribute] = new long[ATTRIBUTES.get(attribute).values()][survivors.length];
         }
-        var all = new IntArrayList();
+        var fields = new IntArrayList();
+        var sites = new IntArrayList();
         for (int number = 0; number < size; number++) {
             Campaign campaign = workload.campaign(number);
             allow(number, campaign);
-            cents[number] = campaign.cents();
-            starts[number] = all.size();
-            for (int[] list :
-                    new int[][] {campaign.wanted(), campaign.these(), campaign.those(), campaign.blockedSites()}) {
-                all.add(list.length);
-                all.add(list);
-            }
+            fields.add(
+                    campaign.cents(),
+                    bits(campaign.wanted()),
+                    bits(campaign.these()),
+                    bits(campaign.those()),
+                    sites.size());
+            sites.add(campaign.blockedSites());
+            fields.add(sites.size());
         }
-        lists = all.toArray();
+        campaigns = fields.toArray();
+        blockedSites = sites.toArray();
     }
 
     @Override
     public void match(byte[] message, Sink sink) throws IOException {
         int site = 0;
         int floor = 0;
+        int segments = 0;
         Arrays.fill(survivors, -1L);
-        Arrays.fill(inSegment, false);
+
         try (JsonParser parser = JSON.createParser(message)) {
             parser.nextToken();
             for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
@@ -78,14 +81,14 @@ final class StaticBitmaps implements Contestant {
                     case "floor" -> floor = (int) Math.round(parser.getDoubleValue() * 100);
                     case "segments" -> {
                         while (parser.nextToken() != JsonToken.END_ARRAY) {
-                            inSegment[values.get(parser.getText())] = true;
+                            segments |= 1 << values.get(parser.getText());
                         }
                     }
                     default -> keep(allowing[attributes.get(field)][values.get(parser.getText())]);
                 }
             }
         }
-        check(site, floor, sink);
+        check(site, floor, segments, sink);
     }
 
     @Override
@@ -115,8 +118,9 @@ final class StaticBitmaps implements Contestant {
         }
     }
 
-    /** Prices go first, in a loop of their own, in which the processor overlaps their cache misses. */
-    private void check(int site, int floor, Sink sink) {
+    /** Prices and segments go first, in a loop without branches, in which the processor overlaps their cache misses. */
+    @SuppressWarnings("ShortCircuitBoolean")
+    private void check(int site, int floor, int segments, Sink sink) {
         found.elementsCount = 0;
         for (int word = 0; word < survivors.length; word++) {
             for (long bits = survivors[word]; bits != 0; bits &= bits - 1) {
@@ -126,36 +130,28 @@ final class StaticBitmaps implements Contestant {
         int[] numbers = found.buffer;
         int count = 0;
         for (int i = 0; i < found.size(); i++) {
+            int at = numbers[i] * FIELDS;
+            boolean wanted = (campaigns[at + 1] & segments) != 0
+                    | ((campaigns[at + 2] & segments) != 0 & (campaigns[at + 3] & segments) != 0);
             numbers[count] = numbers[i];
-            count += floor <= cents[numbers[i]] ? 1 : 0;
+            count += floor <= campaigns[at] & wanted ? 1 : 0;
         }
         for (int i = 0; i < count; i++) {
-            int wanted = starts[numbers[i]];
-            int these = after(wanted);
-            int those = after(these);
-            if ((hasSegment(wanted) || (hasSegment(these) && hasSegment(those))) && !has(after(those), site)) {
+            if (!blocks(numbers[i], site)) {
                 sink.add(numbers[i]);
             }
         }
     }
 
-    private int after(int list) {
-        return list + 1 + lists[list];
-    }
-
-    private boolean hasSegment(int list) {
+    private boolean blocks(int number, int site) {
         boolean any = false;
-        for (int at = list + 1; at < after(list); at++) {
-            any |= inSegment[lists[at]];
+        for (int at = campaigns[number * FIELDS + 4]; at < campaigns[number * FIELDS + 5]; at++) {
+            any |= blockedSites[at] == site;
         }
         return any;
     }
 
-    private boolean has(int list, int value) {
-        boolean any = false;
-        for (int at = list + 1; at < after(list); at++) {
-            any |= lists[at] == value;
-        }
-        return any;
+    private static int bits(int[] segments) {
+        return Arrays.stream(segments).map(segment -> 1 << segment).sum();
     }
 }

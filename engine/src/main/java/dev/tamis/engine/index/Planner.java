@@ -38,7 +38,7 @@ final class Planner {
     private static final int CROWD = 32;
 
     /** So many under one rare term, such as a tenant's name, are worth bitmaps of their own. */
-private static final int CROWD_UNDER_A_KEY = 256;
+    private static final int CROWD_UNDER_A_KEY = 256;
 
     private static final Posting EMPTY = new Posting(IntArrays.EMPTY, Posting.NO_RANGE, true);
 
@@ -59,44 +59,44 @@ private static final int CROWD_UNDER_A_KEY = 256;
     @Nullable
     Posting dense(int[] program, List<Posting> plan) {
         if (!isCrowded(plan)) {
-    return null;
-}
-double chance = 0;
-for (Posting posting : plan) {
-    chance += chanceOfAll(posting.terms());
-}
-TermClauses clauses = TermClauses.of(program);
-boolean negates = !clauses.forbidden().isEmpty();
-if (!(negates && chance > 0.25) && clauses.chance(statistics) * 2 > Math.min(1, chance)) {
-    return null;
-}
-Posting own = unexpanded(program);
-// Bitmaps know nothing of the ranges within branches, which may be all that is rare.
-if (plan.stream().anyMatch(posting -> posting.range() != own.range())) {
-    return null;
-}
-boolean keyed = own.terms().length > 0 && statistics.chanceOfTerm(own.terms()[0]) < DENSE;
-return new Posting(Arrays.copyOf(own.terms(), keyed ? 1 : 0), own.range(), false);
-}
-
-/** Returns whether the plan leaves something to verify, under terms that bring many such rows. */
-private boolean isCrowded(List<Posting> plan) {
-boolean exact = true;
-for (int i = 0; i < plan.size(); i++) {
-    exact &= plan.get(i).exact();
-}
-double reach = 0;
-int holders = 0;
-for (int i = 0; i < plan.size() && !exact; i++) {
-    int[] terms = plan.get(i).terms();
-    if (terms.length == 0) {
-        return true;
+            return null;
+        }
+        double chance = 0;
+        for (Posting posting : plan) {
+            chance += chanceOfAll(posting.terms());
+        }
+        TermClauses clauses = TermClauses.of(program);
+        boolean negates = !clauses.forbidden().isEmpty();
+        if (!(negates && chance > 0.25) && clauses.chance(statistics) * 2 > Math.min(1, chance)) {
+            return null;
+        }
+        Posting own = unexpanded(program);
+        // Bitmaps know nothing of the ranges within branches, which may be all that is rare.
+        if (plan.stream().anyMatch(posting -> posting.range() != own.range())) {
+            return null;
+        }
+        boolean keyed = own.terms().length > 0 && statistics.chanceOfTerm(own.terms()[0]) < DENSE;
+        return new Posting(Arrays.copyOf(own.terms(), keyed ? 1 : 0), own.range(), false);
     }
-    reach += statistics.chanceOfTerm(terms[0]);
-    holders = Math.max(holders, statistics.holders(terms[0]));
-}
-return reach >= DENSE ? holders >= CROWD : plan.size() == 1 && holders >= CROWD_UNDER_A_KEY;
-}
+
+    /** Returns whether the plan leaves something to verify, under terms that bring many such rows. */
+    private boolean isCrowded(List<Posting> plan) {
+        boolean exact = true;
+        for (int i = 0; i < plan.size(); i++) {
+            exact &= plan.get(i).exact();
+        }
+        double reach = 0;
+        int holders = 0;
+        for (int i = 0; i < plan.size() && !exact; i++) {
+            int[] terms = plan.get(i).terms();
+            if (terms.length == 0) {
+                return true;
+            }
+            reach += statistics.chanceOfTerm(terms[0]);
+            holders = Math.max(holders, statistics.holders(terms[0]));
+        }
+        return reach >= DENSE ? holders >= CROWD : plan.size() == 1 && holders >= CROWD_UNDER_A_KEY;
+    }
 
     double chanceOfRange(int[] code, int range) {
         return range == Posting.NO_RANGE

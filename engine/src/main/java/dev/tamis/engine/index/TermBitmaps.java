@@ -25,7 +25,7 @@ final class TermBitmaps {
     private static final int LOOKUPS_FOR_A_ROW = 8;
 
     /** And as long as ORing twice so many words, which are taken to strike out half the rows. */
-    private static final int WORDS_FOR_A_ROW = 48;
+    private static final int WORDS_FOR_A_ROW = 256;
 
     /** The sets of a term are numbered in a chain, from the one that this gives. */
     private final IntIntHashMap firstSets;
