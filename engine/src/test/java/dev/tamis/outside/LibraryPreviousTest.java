@@ -57,7 +57,7 @@ class LibraryPreviousTest {
 
         assertThat(matcher.explain(Subscription.filter("previous(s) = 'held'"), message)
                         .toString())
-                .contains("previous(s) is \"open\"", "Indexed on: previous(s) = 'held'");
+                .contains("previous(s) is 'open'", "Indexed on: previous(s) = 'held'");
         assertThat(matcher.explain(Subscription.filter("previous(s) = 'held'"), message.withPrevious(null))
                         .toString())
                 .contains("There is no previous message");

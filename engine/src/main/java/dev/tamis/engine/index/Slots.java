@@ -53,7 +53,7 @@ public final class Slots {
         this.nfa = nfa;
     }
 
-    /** Takes a slot for a program, which an index must then file. */
+    /** Takes a slot for a program. Unless an index then files it, it runs only where it is asked for by its slot. */
     public int take(int[] program) {
         int slot = ids.take();
         programs.set(slot, program);
@@ -74,7 +74,7 @@ public final class Slots {
 
     /** Returns the path, if the slot matches whenever the automaton reaches one, and so has no program. */
     public @Nullable PathNode acceptedAt(int slot) {
-        return homes.get(slot) instanceof Home.Accepted accepted ? accepted.node() : null;
+        return homes.find(slot) instanceof Home.Accepted accepted ? accepted.node() : null;
     }
 
     /** Announces that the next version lacks the slot. */
@@ -92,7 +92,7 @@ public final class Slots {
         }
         programs.set(slot, null);
         dead.set(slot);
-        if (homes.get(slot) instanceof Home.Accepted accepted) {
+        if (homes.find(slot) instanceof Home.Accepted accepted) {
             nfa.stopAccepting(accepted.node(), slot);
         }
         if (filed.isEmpty()) {
@@ -153,7 +153,7 @@ public final class Slots {
     }
 
     List<RowBucket> buckets(int slot) {
-        Home home = homes.get(slot);
+        Home home = homes.find(slot);
         if (home instanceof Home.Spread spread) {
             return Arrays.asList(spread.buckets);
         }
@@ -180,7 +180,7 @@ public final class Slots {
 
     void rowDropped(int slot) {
         rows--;
-        if (!(homes.get(slot) instanceof Home.Spread spread) || --spread.rowsLeft == 0) {
+        if (!(homes.find(slot) instanceof Home.Spread spread) || --spread.rowsLeft == 0) {
             free(slot);
         }
     }
