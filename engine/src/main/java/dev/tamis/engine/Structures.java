@@ -2,6 +2,7 @@ package dev.tamis.engine;
 
 import dev.tamis.engine.context.ContextIndex;
 import dev.tamis.engine.index.ClusterIndex;
+import dev.tamis.engine.index.Sharing;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.program.Programs;
@@ -29,7 +30,13 @@ record Structures(PathNfa nfa, Vocabulary vocabulary, Programs programs, Slots s
     }
 
     ClusterIndex newIndex(Tuning tuning) {
-        return new ClusterIndex(vocabulary, slots, tuning.clusters(), tuning.uses(Tuning.Mechanism.BITMAPS));
+        int few = tuning.uses(Tuning.Mechanism.SHARED_ONLY) ? Sharing.FEW : 1;
+        Sharing sharing = new Sharing(
+                tuning.uses(Tuning.Mechanism.FORMULAS) ? few : Sharing.NEVER,
+                tuning.uses(Tuning.Mechanism.ITEMS) ? few : Sharing.NEVER,
+                few);
+        return new ClusterIndex(
+                vocabulary, programs, slots, tuning.clusters(), tuning.uses(Tuning.Mechanism.BITMAPS), sharing);
     }
 
     /** Returns about how much memory they take, without the contexts and the covers of their lists. */

@@ -54,6 +54,12 @@ public record Tuning(
     public enum Mechanism {
         /** Bitmaps over the lists and negations of subscriptions that have no rare test. */
         BITMAPS,
+        /** Filing under the terms and ranges of computed values. */
+        FORMULAS,
+        /** Filing under the terms and ranges of one and the same item. */
+        ITEMS,
+        /** Waiting with those two until several subscriptions share the formula or the path. */
+        SHARED_ONLY,
         /** Fetching what a bulk load is about to read. */
         LOOKAHEAD,
     }

@@ -41,6 +41,15 @@ final class Weights {
             return any.parts().stream().mapToLong(this::add).sum();
         } else if (prefilter instanceof Prefilter.Not not) {
             return add(not.part());
+        } else if (prefilter instanceof Prefilter.Computed computed) {
+            // Its terms are its own, though they have the path of every other formula's.
+            return new Weights().add(computed.part())
+                    + 2 * TEST_BYTES
+                    + PATH_BYTES
+                    + Footprint.of(computed.formula())
+                    + Footprint.of(computed.inputs());
+        } else if (prefilter instanceof Prefilter.Item item) {
+            return add(item.part()) + test(item.path()) + 2 * TEST_BYTES + Footprint.of(item.whole());
         } else if (prefilter instanceof Prefilter.Present present) {
             return test(present.path());
         } else if (prefilter instanceof Prefilter.HasText text) {

@@ -27,6 +27,7 @@ import dev.tamis.engine.tape.Recorder;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.value.Now;
+import dev.tamis.engine.verify.Deriver;
 import dev.tamis.engine.verify.ResidualEvaluator;
 import dev.tamis.engine.verify.Stopwatch;
 import dev.tamis.engine.verify.Supervisor;
@@ -65,7 +66,8 @@ final class Worker implements PathListener, Selection.Judge {
     private final Now now;
     private final CurrentMessage message;
     private final Facts facts;
-    private final Selection selection = new Selection();
+    private final Selection selection;
+    private final Deriver deriver;
     private final Stopwatch stopwatch;
     private final Verifier verifier;
     private final ContextReader contexts;
@@ -94,6 +96,8 @@ final class Worker implements PathListener, Selection.Judge {
         ResidualEvaluator evaluator =
                 new ResidualEvaluator(nfa, structures.programs(), tape, now, message, stopwatch, maxNumberLength);
         verifier = new Verifier(structures.programs(), facts, evaluator, results, stopwatch);
+        deriver = new Deriver(nfa, structures.vocabulary(), structures.programs(), tape, now, verifier, stopwatch);
+        selection = new Selection(deriver);
         contexts = new ContextReader(structures.contextIndex(), facts, verifier, message::setContext);
     }
 
@@ -165,6 +169,7 @@ final class Worker implements PathListener, Selection.Judge {
             return outcome(format, matches, version);
         } finally {
             stopwatch.end();
+            deriver.end();
             tape.clear();
             message.end();
             if (results.clear()) {
@@ -199,6 +204,7 @@ final class Worker implements PathListener, Selection.Judge {
     @Override
     public void completed(int node, int[] facets) {
         facts.addNode(tape, node, facets, now);
+        deriver.note(node, facets);
     }
 
     /** Draws the gaps at random, lest messages that come in a cycle be sampled always at the same place in it. */
@@ -215,8 +221,9 @@ final class Worker implements PathListener, Selection.Judge {
         message.begin(payload);
         dfa.begin(version.pathChanges());
         facts.begin(version.termLimit());
-        selection.begin(version.number(), version.slotLimit(), sampled);
+        selection.begin(version.number(), version.keys(), version.slotLimit(), sampled);
         verifier.begin();
+        deriver.begin();
         contexts.selectStrays(selection);
         machine = version.frozen() == null ? null : machine;
         if (!failures.isEmpty()) {
@@ -251,7 +258,7 @@ final class Worker implements PathListener, Selection.Judge {
             }
             tape.clear();
             facts.begin(version.termLimit());
-            selection.begin(version.number(), version.slotLimit(), false);
+            selection.begin(version.number(), version.keys(), version.slotLimit(), false);
             format = record(latest, payload);
         }
         verifier.doWithout(shed);
@@ -263,7 +270,7 @@ final class Worker implements PathListener, Selection.Judge {
                 failures.put(slot, EvaluationFailure.messageTooLarge().failure());
             }
         }
-        MatchedKeys<K> matches = selection.resolve(version.keys(), judge);
+        MatchedKeys<K> matches = selection.resolve(facts, version.keys(), judge);
         return outcome(format, matches, version);
     }
 
@@ -276,7 +283,7 @@ final class Worker implements PathListener, Selection.Judge {
         for (int i = 0; i < indexes.size(); i++) {
             indexes.get(i).select(facts, selection);
         }
-        return selection.resolve(version.keys(), judge);
+        return selection.resolve(facts, version.keys(), judge);
     }
 
     private <K> MatchedKeys<K> selectWithShapes(Version<K> version, Shapes.Frozen frozen) {

@@ -62,6 +62,11 @@ public sealed interface Operand {
          * JSON object count, at a path or in a variable. */
         INSIDE;
 
+        /** Returns whether it is one of the operators, which take exactly one number on each side. */
+        public boolean isArithmetic() {
+            return compareTo(ADD) >= 0 && compareTo(REMAINDER) <= 0;
+        }
+
         public boolean takesAreasAt(int argument) {
             return this == INSIDE && argument == 2;
         }

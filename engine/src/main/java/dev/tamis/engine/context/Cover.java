@@ -16,6 +16,7 @@ import dev.tamis.engine.geo.GeoBox;
 import dev.tamis.engine.prefilter.Places;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
+import dev.tamis.engine.prefilter.Span;
 import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
@@ -266,24 +267,7 @@ public final class Cover {
 
     /** Returns where the operand's values lie, read as numbers. */
     private Span span(Operand operand) {
-        if (operand instanceof Operand.Decimal decimal) {
-            return Span.of(decimal.number().doubleValue());
-        } else if (operand instanceof Operand.Variable variable) {
-            return span(variable.name());
-        }
-        if (!(operand instanceof Operand.Call call)) {
-            return Span.ALL;
-        }
-        Operand left = call.arguments().get(0);
-        Operand right = call.arguments().get(call.arguments().size() - 1);
-        return switch (call.operation()) {
-            case ABS -> span(left).magnitude();
-            case ADD -> span(left).plus(span(right));
-            case SUBTRACT -> span(left).minus(span(right));
-            case MULTIPLY -> span(left).times(span(right));
-            case DIVIDE -> span(left).dividedBy(span(right));
-            default -> Span.ALL;
-        };
+        return Span.of(operand, this::span);
     }
 
     private Span span(String variable) {

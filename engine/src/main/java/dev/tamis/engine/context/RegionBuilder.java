@@ -2,6 +2,7 @@ package dev.tamis.engine.context;
 
 import com.carrotsearch.hppc.DoubleArrayList;
 import dev.tamis.engine.context.Region.Assumption;
+import dev.tamis.engine.prefilter.Span;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
 import java.util.ArrayList;

@@ -112,7 +112,8 @@ final class Shortcuts {
     }
 
     private int hold(Path path, TermExtractor.Scale scale) {
-        return vocabulary.holdScale(path, scale, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+        return vocabulary.holdScale(
+                path, Vocabulary.NO_FORMULA, scale, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
     }
 
     /** Returns the bound, if the test is no more than that a number lies below it. */

@@ -2,6 +2,7 @@ package dev.tamis.engine.explain;
 
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.NumberReading;
+import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.index.Anchors;
@@ -13,6 +14,7 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Puts into words what a {@link Prefilter} requires of a message before any residual runs. */
@@ -24,31 +26,44 @@ final class PrefilterText {
 
     /** Returns {@code ""} if it requires nothing. */
     static String of(Prefilter prefilter) {
+        return of(prefilter, Spelling::of);
+    }
+
+    private static String of(Prefilter prefilter, Function<Path, String> subject) {
         if (prefilter instanceof Prefilter.All all) {
             return all.parts().stream()
-                    .map(part ->
-                            part instanceof Prefilter.Any && all.parts().size() > 1 ? bracketed(of(part)) : of(part))
+                    .map(part -> part instanceof Prefilter.Any && all.parts().size() > 1
+                            ? bracketed(of(part, subject))
+                            : of(part, subject))
                     .filter(text -> !text.isEmpty())
                     .distinct()
                     .collect(Collectors.joining(" and "));
         } else if (prefilter instanceof Prefilter.Any any) {
-            List<String> options = any.parts().stream().map(PrefilterText::of).toList();
+            List<String> options =
+                    any.parts().stream().map(part -> of(part, subject)).toList();
             return options.contains("") ? "" : String.join(" or ", options);
+        } else if (prefilter instanceof Prefilter.Computed computed) {
+            String formula = Spelling.of(computed.formula());
+            return !(computed.part() instanceof Prefilter.Present)
+                    ? of(computed.part(), here -> formula)
+                    : formula + (computed.formula().operand() == null ? "" : " has a value");
+        } else if (prefilter instanceof Prefilter.Item item) {
+            return of(item.part());
         } else if (prefilter instanceof Prefilter.Present present && !Anchors.isEverywhere(present)) {
             boolean topic = present.path().steps().get(0).kind() == NodeKind.TOPIC;
-            return Spelling.of(present.path()) + (topic ? "" : " exists");
+            return subject.apply(present.path()) + (topic ? "" : " exists");
         } else if (prefilter instanceof Prefilter.HasText text && text.path().origin() == PathOrigin.EVENT) {
-            return Spelling.of(text.path()) + ofPattern(text);
+            return subject.apply(text.path()) + ofPattern(text);
         } else if (prefilter instanceof Prefilter.HasText text
                 && text.extractor().equals(NETWORKS)) {
-            return Spelling.of(text.path()) + " in " + IpAddresses.toNetwork(text.text());
+            return subject.apply(text.path()) + " in " + IpAddresses.toNetwork(text.text());
         } else if (prefilter instanceof Prefilter.HasText text) {
-            return Spelling.of(text.path()) + verb(text.extractor()) + Wording.quoted(Wording.value(text.text()));
+            return subject.apply(text.path()) + verb(text.extractor()) + Wording.quoted(Wording.value(text.text()));
         } else if (prefilter instanceof Prefilter.HasNumber number) {
-            return Spelling.of(number.path())
+            return subject.apply(number.path())
                     + (isNumeric(number.scale()) ? " = " + rounded(number.number()) : " by its time");
         }
-        return prefilter instanceof Prefilter.Range range ? range(range) : "";
+        return prefilter instanceof Prefilter.Range range ? range(range, subject.apply(range.path())) : "";
     }
 
     /** A pattern's strings bring their own quotes. */
@@ -92,8 +107,7 @@ final class PrefilterText {
                 };
     }
 
-    private static String range(Prefilter.Range range) {
-        String path = Spelling.of(range.path());
+    private static String range(Prefilter.Range range, String path) {
         if (range.scale() instanceof TermExtractor.Extent extent) {
             return path + " reaches the point's " + (extent.latitudes() ? "latitude" : "longitude");
         } else if (!isNumeric(range.scale())) {
@@ -118,6 +132,7 @@ final class PrefilterText {
 
     private static boolean isNumeric(TermExtractor.Scale scale) {
         return scale instanceof TermExtractor.XsDouble
+                || scale instanceof TermExtractor.Estimate
                 || scale.equals(new TermExtractor.Quantity(NumberReading.DECIMAL));
     }
 

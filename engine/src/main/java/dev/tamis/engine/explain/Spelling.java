@@ -1,12 +1,16 @@
 package dev.tamis.engine.explain;
 
+import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
+import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.prefilter.Formula;
 import dev.tamis.engine.value.XPathFunction;
 import dev.tamis.engine.variables.Part;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -34,6 +38,52 @@ final class Spelling {
                             Wording.value(String.valueOf(path.steps().get(0).name())));
         }
         return Wording.test(path.inFilter(name -> Wording.quoted(Wording.value(name)), TreeNode::inFilter));
+    }
+
+    /** Spells the paths in it from the message, and leaves out the zero that is added to ask for a single number. */
+    static String of(Formula formula) {
+        Operand operand = formula.operand();
+        if (operand instanceof Operand.Call call
+                && call.operation() == Operand.Operation.ADD
+                && call.arguments().get(1).equals(new Operand.Decimal(BigDecimal.ZERO))) {
+            operand = call.arguments().get(0);
+        }
+        if (operand != null) {
+            return of(from(operand, formula.context()));
+        }
+        Condition.Compared compared = (Condition.Compared) formula.condition();
+        return compared.comparisons().stream()
+                .map(each -> of(from(compared.subject(), formula.context()))
+                        + sign(each.relation())
+                        + of(from(each.other(), formula.context())))
+                .collect(Collectors.joining(" and "));
+    }
+
+    private static Operand from(Operand operand, Path context) {
+        if (operand instanceof Operand.Values values) {
+            return new Operand.Values(values.path().from(context));
+        } else if (operand instanceof Operand.Nodes nodes) {
+            return from(nodes.values(), context);
+        } else if (operand instanceof Operand.Count count) {
+            return new Operand.Count(count.path().from(context));
+        }
+        return operand instanceof Operand.Call call
+                ? new Operand.Call(
+                        call.operation(),
+                        call.arguments().stream()
+                                .map(each -> from(each, context))
+                                .toList())
+                : operand;
+    }
+
+    private static String sign(Relation relation) {
+        return switch (relation) {
+            case LESS -> " < ";
+            case AT_MOST -> " <= ";
+            case EQUAL -> " = ";
+            case AT_LEAST -> " >= ";
+            case GREATER -> " > ";
+        };
     }
 
     static String of(Operand operand) {

@@ -33,21 +33,29 @@ public record Anchors(List<List<Prefilter>> postings) {
         Vocabulary vocabulary = new Vocabulary(nfa);
         Programs programs = new Programs(nfa, vocabulary);
         int[] program = programs.write(prefilter);
-        List<Posting> plan = new Planner(vocabulary.statistics()).plan(program);
+        List<Posting> plan = new Planner(vocabulary.statistics(), programs, Sharing.AT_ONCE).plan(program);
 
         // An atom written again gets the same code, which leads from the plan's numbers back to the prefilter.
         Map<IntArrayList, Prefilter> atoms = new HashMap<>();
-        forEachAtom(prefilter, atom -> atoms.put(IntArrayList.from(programs.write(atom)), atom));
         Map<Integer, Prefilter> terms = new HashMap<>();
-        atoms.forEach((code, atom) -> {
-            if (!(atom instanceof Prefilter.Range)) {
-                terms.put(PrefilterCode.operand(code.buffer, 0), atom);
+        forEachAtom(prefilter, atom -> {
+            int[] code = programs.write(atom);
+            int at = atom instanceof Prefilter.Computed ? PrefilterCode.DERIVED_PARTS : 0;
+            if (PrefilterCode.operation(code, at) == PrefilterCode.RANGE) {
+                atoms.put(IntArrayList.from(Arrays.copyOfRange(code, at, code.length)), atom);
+            } else {
+                terms.put(PrefilterCode.operand(code, at), atom);
             }
         });
 
         List<List<Prefilter>> postings = new ArrayList<>();
         for (Posting posting : plan) {
             List<Prefilter> anchors = new ArrayList<>();
+            for (int key : posting.way().keys()) {
+                if (key >= 0) {
+                    anchors.add(Objects.requireNonNull(terms.get(key)));
+                }
+            }
             for (int term : posting.terms()) {
                 anchors.add(Objects.requireNonNull(terms.get(term)));
             }
@@ -56,7 +64,8 @@ public record Anchors(List<List<Prefilter>> postings) {
                 anchors.add(Objects.requireNonNull(atoms.get(IntArrayList.from(code))));
             }
             anchors.removeIf(Anchors::isEverywhere);
-            postings.add(List.copyOf(anchors));
+            boolean derivesAlways = posting.isDerived() && posting.way().fromRoot()[0] < 0;
+            postings.add(derivesAlways ? List.of() : List.copyOf(anchors));
         }
         return new Anchors(List.copyOf(postings));
     }
@@ -77,6 +86,14 @@ public record Anchors(List<List<Prefilter>> postings) {
             all.parts().forEach(part -> forEachAtom(part, action));
         } else if (prefilter instanceof Prefilter.Any any) {
             any.parts().forEach(part -> forEachAtom(part, action));
+        } else if (prefilter instanceof Prefilter.Computed computed) {
+            computed.inputs().forEach(input -> action.accept(new Prefilter.Present(input)));
+            forEachAtom(
+                    computed.part(),
+                    atom -> action.accept(new Prefilter.Computed(computed.formula(), computed.inputs(), atom)));
+        } else if (prefilter instanceof Prefilter.Item item) {
+            action.accept(new Prefilter.Present(item.path()));
+            forEachAtom(item.part(), action);
         } else if (!(prefilter instanceof Prefilter.Not || prefilter instanceof Prefilter.Residual)) {
             action.accept(prefilter);
         }

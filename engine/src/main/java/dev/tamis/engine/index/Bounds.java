@@ -1,6 +1,7 @@
 package dev.tamis.engine.index;
 
 import dev.tamis.engine.program.PrefilterCode;
+import dev.tamis.engine.terms.Numbers;
 
 /** Which bounds the rows of a bucket put on its scale. */
 enum Bounds {
@@ -23,6 +24,11 @@ enum Bounds {
             return HIGH;
         }
         return PrefilterCode.sameNumber(program, range) ? BETWEEN : BOTH;
+    }
+
+    /** Returns the greatest threshold, as it is stored, that some of the numbers meet. */
+    double reach(Numbers numbers) {
+        return this == NONE ? 0 : this == LOW ? numbers.max() : -numbers.min();
     }
 
     boolean isTwoSided() {

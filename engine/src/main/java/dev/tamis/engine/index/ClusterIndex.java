@@ -2,6 +2,7 @@ package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.program.PrefilterCode;
+import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.table.Pool;
 import dev.tamis.engine.table.ProbeTable;
@@ -47,11 +48,17 @@ public final class ClusterIndex {
     private final Pool<Layout> layouts = new Pool<>(Layout::hashCode, Layout::equals);
     private int clusters;
 
-    public ClusterIndex(Vocabulary vocabulary, Slots slots, boolean combineTerms, boolean usesBitmaps) {
+    public ClusterIndex(
+            Vocabulary vocabulary,
+            Programs programs,
+            Slots slots,
+            boolean combineTerms,
+            boolean usesBitmaps,
+            Sharing sharing) {
         this.usesBitmaps = usesBitmaps;
         this.vocabulary = vocabulary;
         this.statistics = vocabulary.statistics();
-        this.planner = new Planner(statistics);
+        this.planner = new Planner(statistics, programs, sharing);
         this.slots = slots;
         this.maxKeyLength = combineTerms ? MAX_KEY_LENGTH : 1;
     }
@@ -116,14 +123,15 @@ public final class ClusterIndex {
             for (RowCluster cluster = bucket.cluster; cluster.parent != null; cluster = cluster.parent) {
                 boolean marks = bucket.layout.bounds() != Bounds.NONE
                         && cluster.term == vocabulary.markerOf(bucket.layout.scale());
-                chance *= marks || cluster.term == Vocabulary.ALWAYS ? 1 : statistics.chanceOfTerm(cluster.term);
+                chance *= marks || cluster.term <= Vocabulary.ALWAYS ? 1 : statistics.chanceOfTerm(cluster.term);
             }
             now += chance;
         }
         double then = 0;
         for (Posting posting : plan) {
             int keyLength = keyLength(posting);
-            double chance = planner.chanceOfRange(program, indexedRange(posting, keyLength));
+            double chance = planner.chanceOfWay(posting.way())
+                    * planner.chanceOfRange(program, indexedRange(posting, keyLength));
             for (int i = 0; i < keyLength; i++) {
                 chance *= statistics.chanceOfTerm(posting.terms()[i]);
             }
@@ -136,9 +144,14 @@ public final class ClusterIndex {
         return clusters;
     }
 
-    /** Returns the number of rows that every message must look at. */
+    /** Returns the number of rows that every message must look at, or work out a formula for. */
     public int unanchoredCount() {
-        return root.sum(bucket -> bucket.size - bucket.dead);
+        int[] rows = {0};
+        root.anyBucket(bucket -> {
+            rows[0] += bucket.size - bucket.dead;
+            return false;
+        });
+        return rows[0];
     }
 
     /**
@@ -170,6 +183,9 @@ public final class ClusterIndex {
         int[] terms = posting.terms();
         int keyLength = keyLength(posting);
         RowCluster cluster = root;
+        for (int part : posting.way().fromRoot()) {
+            cluster = childFor(cluster, part);
+        }
         for (int i = 0; i < keyLength; i++) {
             cluster = childFor(cluster, terms[i]);
         }
@@ -209,7 +225,11 @@ public final class ClusterIndex {
         if (posting.range() != Posting.NO_RANGE && !posting.exact() && terms.length > 0 && isCommon(terms[0])) {
             return 0;
         }
-        RowCluster cluster = terms.length == 0 ? null : byFirstTerm.find(terms[0]);
+        RowCluster cluster = root;
+        for (int part : posting.way().fromRoot()) {
+            cluster = cluster == null ? null : child(cluster, part);
+        }
+        cluster = terms.length == 0 || cluster == null ? null : child(cluster, terms[0]);
         int length = Math.min(1, terms.length);
         while (cluster != null && length < Math.min(terms.length, maxKeyLength)) {
             RowCluster child = child(cluster, terms[length]);
@@ -224,7 +244,7 @@ public final class ClusterIndex {
 
     /** A row that is verified anyway, under a term that has few, gains less from its range than one more bucket costs. */
     private int indexedRange(Posting posting, int keyLength) {
-        if (posting.exact() || keyLength != 1) {
+        if (posting.exact() || keyLength != 1 || posting.isDerived()) {
             return posting.range();
         }
         RowCluster cluster = byFirstTerm.find(posting.terms()[0]);
@@ -259,8 +279,8 @@ public final class ClusterIndex {
     }
 
     private @Nullable RowCluster child(RowCluster parent, int term) {
-        ProbeTable<RowCluster> children = parent.children;
-        return parent == root ? byFirstTerm.find(term) : children == null ? null : children.get(term);
+        ProbeTable<RowCluster> children = parent.tableFor(term);
+        return parent == root && term >= 0 ? byFirstTerm.find(term) : children == null ? null : children.get(term);
     }
 
     private RowCluster childFor(RowCluster parent, int term) {
@@ -270,12 +290,12 @@ public final class ClusterIndex {
         }
         child = new RowCluster(parent, term);
         clusters++;
-        if (parent == root) {
+        if (parent == root && term >= 0) {
             byFirstTerm.set(term, child);
         } else {
-            ProbeTable<RowCluster> children = Objects.requireNonNullElseGet(parent.children, ProbeTable::new);
+            ProbeTable<RowCluster> children = Objects.requireNonNullElseGet(parent.tableFor(term), ProbeTable::new);
             children.put(term, child);
-            parent.children = children;
+            parent.setTableFor(term, children);
         }
         return child;
     }
@@ -303,17 +323,17 @@ public final class ClusterIndex {
 
     private void prune(RowCluster cluster) {
         RowCluster parent = cluster.parent;
-        if (parent == null || cluster.first != null || cluster.children != null) {
+        if (parent == null || cluster.first != null || cluster.children != null || cluster.derived != null) {
             return;
         }
         clusters--;
-        ProbeTable<RowCluster> siblings = parent.children;
+        ProbeTable<RowCluster> siblings = parent.tableFor(cluster.term);
         if (siblings == null) {
             byFirstTerm.set(cluster.term, null);
         } else if (siblings.size() > 1) {
             siblings.remove(cluster.term);
         } else {
-            parent.children = null;
+            parent.setTableFor(cluster.term, null);
             prune(parent);
         }
     }

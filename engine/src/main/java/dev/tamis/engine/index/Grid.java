@@ -2,11 +2,13 @@ package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.DoubleArrayList;
 import dev.tamis.engine.program.PrefilterCode;
+import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +36,11 @@ final class Grid {
     }
 
     /** Returns a grid over the scales that a good share of the rows bound, or null if there are none. */
-    static @Nullable Grid of(PostingRows rows, int sortedScale, Slots slots) {
+    static @Nullable Grid of(PostingRows rows, int sortedScale, IntFunction<int[]> programOf) {
         Map<Integer, DoubleArrayList> bounds = new TreeMap<>();
         int samples = Math.min(SAMPLED_ROWS, rows.size);
         for (int i = 0; i < samples; i++) {
-            int[] code = slots.program(rows.slot((int) ((long) i * rows.size / samples)));
+            int[] code = programOf.apply(rows.slot((int) ((long) i * rows.size / samples)));
             for (int at = nextRange(code, 0); at < code.length; at = nextRange(code, PrefilterCode.next(code, at))) {
                 bounds.computeIfAbsent(PrefilterCode.operand(code, at), scale -> new DoubleArrayList())
                         .add(PrefilterCode.low(code, at), PrefilterCode.high(code, at));
@@ -58,7 +60,7 @@ final class Grid {
             int count = Math.min(BATCH, rows.size - first);
             // Programs lie all over the heap. A loop that only reads them overlaps the cache misses.
             for (int i = 0; i < count; i++) {
-                programs[i] = slots.program(rows.slot(first + i));
+                programs[i] = programOf.apply(rows.slot(first + i));
             }
             for (int i = 0; i < count; i++) {
                 addRow(axes, first + i, programs[i]);
@@ -73,6 +75,20 @@ final class Grid {
         for (Axis axis : axes) {
             axis.keepTouching(facts.numbers(axis.scale), words, from >>> 6, ((to - 1) >>> 6) + 1);
         }
+    }
+
+    /** Returns what a program asks of an item, or nothing if it asks of several, since a row does not tell which. */
+    static int[] itemIn(int[] program) {
+        int[] found = null;
+        for (int at = 0; at < program.length; at = PrefilterCode.descend(program, at)) {
+            if (PrefilterCode.operation(program, at) == PrefilterCode.ITEM) {
+                found = found != null
+                        ? IntArrays.EMPTY
+                        : Arrays.copyOfRange(
+                                program, at + PrefilterCode.DERIVED_PARTS, PrefilterCode.next(program, at));
+            }
+        }
+        return found == null ? IntArrays.EMPTY : found;
     }
 
     private static void addRow(Axis[] axes, int row, int[] code) {

@@ -11,8 +11,11 @@ import static dev.tamis.engine.program.PrefilterCode.next;
 import static dev.tamis.engine.program.PrefilterCode.operand;
 import static dev.tamis.engine.program.PrefilterCode.operation;
 
+import dev.tamis.engine.program.PrefilterCode;
+import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.terms.Statistics;
+import dev.tamis.engine.terms.Vocabulary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +47,15 @@ final class Planner {
 
     private final Statistics statistics;
 
-    Planner(Statistics statistics) {
+    private final Programs programs;
+    private final Sharing sharing;
+
+    /** Whether it is planning the parts of an item. */
+    private boolean inItem;
+
+    Planner(Statistics statistics, Programs programs, Sharing sharing) {
+        this.programs = programs;
+        this.sharing = sharing;
         this.statistics = statistics;
     }
 
@@ -58,7 +69,7 @@ final class Planner {
      */
     @Nullable
     Posting dense(int[] program, List<Posting> plan) {
-        if (!isCrowded(plan)) {
+        if (!isCrowded(plan) || isDerived(plan)) {
             return null;
         }
         double chance = 0;
@@ -120,6 +131,7 @@ final class Planner {
         Posting own = EMPTY;
         List<Posting> choice = null;
         double choiceChance = Double.POSITIVE_INFINITY;
+        List<Posting> derived = null;
         int unanchored = 0;
         for (int at = from; at < to; at = next(code, at)) {
             switch (operation(code, at)) {
@@ -134,15 +146,71 @@ final class Planner {
                         choiceChance = chance;
                     }
                 }
+                case PrefilterCode.COMPUTED, PrefilterCode.ITEM -> {
+                    unanchored++;
+                    List<Posting> ways = derivation(code, at);
+                    derived = derived == null || chance(ways, code) < chance(derived, code) ? ways : derived;
+                }
                 default -> unanchored++;
             }
         }
-        if (choice == null || !isWorthExpanding(choice.size(), choiceChance, own)) {
-            return List.of(unanchored == 0 ? own : inexact(own));
+        if (derived != null && choice != null && derived.size() > 1 && choice.size() > 1) {
+            boolean rarer = chance(derived, code) < choiceChance;
+            choice = rarer ? null : choice;
+            derived = rarer ? derived : null;
         }
-        List<Posting> postings = new ArrayList<>(choice.size());
-        for (Posting branch : choice) {
-            postings.add(join(unanchored == 1 ? own : inexact(own), branch, code));
+        choice = choice != null && isWorthExpanding(choice, choiceChance, own) ? choice : null;
+        derived = derived != null && isWorthExpanding(derived, chance(derived, code), own) ? derived : null;
+        int expanded = (choice == null ? 0 : 1) + (derived == null ? 0 : 1);
+        List<Posting> postings = List.of(unanchored == expanded ? own : inexact(own));
+        return joinEach(joinEach(postings, choice, code), derived, code);
+    }
+
+    private List<Posting> joinEach(List<Posting> outers, @Nullable List<Posting> branches, int[] code) {
+        if (branches == null) {
+            return outers;
+        }
+        List<Posting> postings = new ArrayList<>(outers.size() * branches.size());
+        for (Posting outer : outers) {
+            for (Posting branch : branches) {
+                postings.add(join(outer, branch, code));
+            }
+        }
+        return postings;
+    }
+
+    /** Where few share the derivation, an item's terms serve as the message's, and a formula has only its trigger. */
+    private List<Posting> derivation(int[] code, int at) {
+        boolean items = operation(code, at) == PrefilterCode.ITEM;
+        int source = PrefilterCode.source(code, at);
+        int trigger = PrefilterCode.trigger(code, at);
+        int last = at + PrefilterCode.DERIVED_PARTS;
+        int end = next(code, at);
+        while (last < end && next(code, last) < end) {
+            last = next(code, last);
+        }
+        boolean whole = items && last < end && operation(code, last) == PrefilterCode.RESIDUAL;
+        boolean shared = programs.holders(source) >= (items ? sharing.items() : sharing.formula());
+        boolean outer = inItem;
+        inItem |= items && shared;
+        List<Posting> parts = items || shared
+                ? conjunction(code, at + PrefilterCode.DERIVED_PARTS, whole ? last : end)
+                : List.of(EMPTY);
+        inItem = outer;
+        if (!parts.stream().allMatch(Posting::isAnchored)) {
+            boolean triggered = trigger != Vocabulary.ALWAYS && !inItem;
+            return List.of(inexact(triggered ? withTerm(EMPTY, trigger) : EMPTY));
+        }
+        List<Posting> postings = new ArrayList<>(parts.size());
+        for (Posting part : parts) {
+            postings.add(
+                    shared
+                            ? new Posting(
+                                    part.way().after(Derivations.key(source, items), trigger),
+                                    part.terms(),
+                                    part.range(),
+                                    part.exact() && (whole || !items))
+                            : inexact(part));
         }
         return postings;
     }
@@ -163,8 +231,26 @@ final class Planner {
         return postings;
     }
 
-    private boolean isWorthExpanding(int branches, double chance, Posting own) {
-        return own.terms().length == 0 || branches <= FEW_BRANCHES || chance < statistics.chanceOfTerm(own.terms()[0]);
+    private boolean isWorthExpanding(List<Posting> branches, double chance, Posting own) {
+        if (own.terms().length == 0) {
+            return true;
+        }
+        return (branches.size() <= FEW_BRANCHES || chance < statistics.chanceOfTerm(own.terms()[0]))
+                && (mayLead(own.terms()[0]) || !isDerived(branches));
+    }
+
+    /** Returns whether enough rows have the term to make a derivation behind it worth its clusters. */
+    private boolean mayLead(int term) {
+        return inItem || statistics.holders(term) >= sharing.term();
+    }
+
+    private static boolean isDerived(List<Posting> postings) {
+        for (int i = 0; i < postings.size(); i++) {
+            if (postings.get(i).isDerived()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns how many of the postings a message is expected to come by: infinity if it always comes by one. */
@@ -172,9 +258,17 @@ final class Planner {
         double sum = 0;
         for (Posting posting : postings) {
             double chance = posting.isAnchored() ? chanceOfRange(code, posting.range()) : Double.POSITIVE_INFINITY;
-            sum += chance * chanceOfAll(posting.terms());
+            sum += chance * chanceOfAll(posting.terms()) * chanceOfWay(posting.way());
         }
         return sum;
+    }
+
+    double chanceOfWay(Way way) {
+        double chance = 1;
+        for (int key : way.fromRoot()) {
+            chance *= key < 0 ? 1 : statistics.chanceOfTerm(key);
+        }
+        return chance;
     }
 
     private double chanceOfAll(int[] terms) {
@@ -186,6 +280,35 @@ final class Planner {
     }
 
     private Posting join(Posting outer, Posting branch, int[] code) {
+        if (outer.isDerived() && branch.isDerived()) {
+            return inexact(chance(List.of(outer), code) < chance(List.of(branch), code) ? outer : branch);
+        } else if (outer.isDerived() || branch.isDerived()) {
+            return outer.isDerived() ? joinDerived(branch, outer, code) : joinDerived(outer, branch, code);
+        }
+        return merge(outer, branch, code);
+    }
+
+    /**
+     * The rarest plain term leads the way, so that only messages with it pay for the derivation. The facts of an item
+     * have nothing of the message's, so there a second term goes in front too, and all else is left to be verified.
+     */
+    private Posting joinDerived(Posting plain, Posting derived, int[] code) {
+        int[] terms = plain.terms();
+        if (terms.length > 0 && !mayLead(terms[0])) {
+            return inexact(plain);
+        }
+        boolean items = derived.way().entersItem();
+        int leading = Math.min(terms.length, items ? 2 : 1);
+        Way way = derived.way();
+        for (int i = leading - 1; i >= 0; i--) {
+            way = way.after(terms[i], Vocabulary.ALWAYS);
+        }
+        Posting led = new Posting(way, derived.terms(), derived.range(), derived.exact() && plain.exact());
+        Posting rest = new Posting(Arrays.copyOfRange(terms, leading, terms.length), plain.range(), true);
+        return !rest.isAnchored() ? led : items ? inexact(led) : merge(led, rest, code);
+    }
+
+    private Posting merge(Posting outer, Posting branch, int[] code) {
         Posting joined = branch.exact() ? outer : inexact(outer);
         for (int term : branch.terms()) {
             joined = withTerm(joined, term);
@@ -205,19 +328,19 @@ final class Planner {
             more[i - 1] = term;
         }
         return more.length > MAX_TERMS
-                ? new Posting(Arrays.copyOf(more, MAX_TERMS), posting.range(), false)
-                : new Posting(more, posting.range(), posting.exact());
+                ? new Posting(posting.way(), Arrays.copyOf(more, MAX_TERMS), posting.range(), false)
+                : new Posting(posting.way(), more, posting.range(), posting.exact());
     }
 
     private Posting withRange(Posting posting, int[] code, int range) {
         if (posting.range() == Posting.NO_RANGE) {
-            return new Posting(posting.terms(), range, posting.exact());
+            return new Posting(posting.way(), posting.terms(), range, posting.exact());
         }
         boolean better = chanceOfRange(code, range) < chanceOfRange(code, posting.range());
-        return new Posting(posting.terms(), better ? range : posting.range(), false);
+        return new Posting(posting.way(), posting.terms(), better ? range : posting.range(), false);
     }
 
     private static Posting inexact(Posting posting) {
-        return new Posting(posting.terms(), posting.range(), false);
+        return new Posting(posting.way(), posting.terms(), posting.range(), false);
     }
 }

@@ -3,6 +3,7 @@ package dev.tamis.engine.index;
 import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,15 +59,46 @@ final class RowBucket implements Home {
         if (bounds != Bounds.NONE && numbers.count() == 0) {
             return;
         }
-        Run run = newest;
-        boolean byKey = layout.direct() && agreesFrom <= selection.version();
-        for (; run != null; run = run.older) {
-            if (byKey) {
-                selection.addKeys(run, run.countMet(bounds, numbers));
-            } else {
+        if (!layout.direct()) {
+            for (Run run = newest; run != null; run = run.older) {
                 run.select(bounds, numbers, facts, selection);
             }
+        } else if (!selection.derivations.defers(this, bounds.reach(numbers))) {
+            selectDirect(bounds.reach(numbers), facts, selection);
         }
+    }
+
+    /** Selects the direct rows whose thresholds lie within a {@linkplain Bounds#reach reach}. */
+    void selectDirect(double reach, Facts facts, Selection selection) {
+        Run run = newest;
+        boolean byKey = agreesFrom <= selection.version();
+        for (; run != null; run = run.older) {
+            if (byKey) {
+                selection.addKeys(run, run.countMet(reach));
+            } else {
+                run.take(0, run.countMet(reach), 0, facts, selection);
+            }
+        }
+    }
+
+    /** Has every row verified. */
+    void addCandidates(Selection selection) {
+        anySlot(slot -> {
+            selection.addCandidate(slot);
+            return false;
+        });
+    }
+
+    /** Offers the slots of its rows until one is taken, and returns whether one was. */
+    boolean anySlot(IntPredicate takes) {
+        for (Run run = newest; run != null; run = run.older) {
+            for (int row = 0; row < run.size; row++) {
+                if (takes.test(run.slot(row))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Reads the start of the newest run, and returns a number of no meaning. */
@@ -133,7 +165,12 @@ final class RowBucket implements Home {
         newest = new Run(
                 rows,
                 older,
-                many && hasFurtherRanges ? Grid.of(rows, layout.scale(), slots) : null,
+                many && hasFurtherRanges
+                        ? Grid.of(
+                                rows,
+                                layout.scale(),
+                                cluster.isInItem() ? slot -> Grid.itemIn(slots.program(slot)) : slots::program)
+                        : null,
                 many && layout.dense() ? ClusterIndex.bitmapsOver(rows, this) : null);
     }
 

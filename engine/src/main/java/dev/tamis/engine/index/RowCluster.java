@@ -2,6 +2,7 @@ package dev.tamis.engine.index;
 
 import dev.tamis.engine.table.ProbeTable;
 import dev.tamis.engine.terms.Facts;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ class RowCluster {
     final int term;
     volatile @Nullable RowBucket first;
     volatile @Nullable ProbeTable<RowCluster> children;
+    /** The children whose key goes on with a {@linkplain Derivations derivation}. A message visits them all. */
+    volatile @Nullable ProbeTable<RowCluster> derived;
 
     RowCluster(@Nullable RowCluster parent, int term) {
         this.parent = parent;
@@ -49,6 +52,55 @@ class RowCluster {
     void selectOwn(Facts facts, Selection selection) {
         for (RowBucket bucket = first; bucket != null; bucket = after(bucket, facts.scaleBits())) {
             bucket.select(facts, selection);
+        }
+        ProbeTable<RowCluster> table = derived;
+        if (table != null) {
+            ProbeTable.Cells<RowCluster> cells = table.cells();
+            for (int position = 0; position < cells.capacity(); position++) {
+                RowCluster child = cells.value(position);
+                if (child != null) {
+                    selection.derivations.select(child, facts);
+                }
+            }
+        }
+    }
+
+    /** Offers the buckets in and under it until one is taken, and returns whether one was. */
+    boolean anyBucket(Predicate<RowBucket> takes) {
+        for (RowBucket bucket = first; bucket != null; bucket = bucket.next) {
+            if (takes.test(bucket)) {
+                return true;
+            }
+        }
+        return anyBucket(children, takes) || anyBucket(derived, takes);
+    }
+
+    private static boolean anyBucket(@Nullable ProbeTable<RowCluster> table, Predicate<RowBucket> takes) {
+        ProbeTable.Cells<RowCluster> cells = table == null ? null : table.cells();
+        for (int position = 0; cells != null && position < cells.capacity(); position++) {
+            RowCluster child = cells.value(position);
+            if (child != null && child.anyBucket(takes)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isInItem() {
+        return Derivations.isItems(term) || (parent != null && parent.isInItem());
+    }
+
+    /** Returns the table that holds a child with that part of a key, if there is one yet. */
+    @Nullable
+    ProbeTable<RowCluster> tableFor(int key) {
+        return key < 0 ? derived : children;
+    }
+
+    void setTableFor(int key, @Nullable ProbeTable<RowCluster> table) {
+        if (key < 0) {
+            derived = table;
+        } else {
+            children = table;
         }
     }
 

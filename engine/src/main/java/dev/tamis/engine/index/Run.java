@@ -37,9 +37,9 @@ final class Run extends PostingRows {
         maxWidth = Math.nextUp((float) widest);
     }
 
-    /** Returns how many rows, from the first on, have a threshold that the message meets. */
-    int countMet(Bounds bounds, Numbers numbers) {
-        return bounds == Bounds.NONE ? size : countUpTo(bounds == Bounds.LOW ? numbers.max() : -numbers.min());
+    /** Returns how many rows, from the first on, have a threshold within a {@linkplain Bounds#reach reach}. */
+    int countMet(double reach) {
+        return lows == null ? size : countUpTo(reach);
     }
 
     void select(Bounds bounds, Numbers numbers, Facts facts, Selection selection) {
@@ -55,7 +55,7 @@ final class Run extends PostingRows {
         } else if (bounds == Bounds.BOTH) {
             take(firstReaching(numbers.min()), countUpTo(numbers.max()), numbers.min(), facts, selection);
         } else {
-            take(0, countMet(bounds, numbers), 0, facts, selection);
+            take(0, countMet(bounds.reach(numbers)), 0, facts, selection);
         }
     }
 
@@ -94,7 +94,7 @@ final class Run extends PostingRows {
     }
 
     /** Selects the rows in a stretch whose guards hold and whose upper bound, if they have one, reaches the floor. */
-    private void take(int from, int to, double floor, Facts facts, Selection selection) {
+    void take(int from, int to, double floor, Facts facts, Selection selection) {
         if (from >= to) {
             return;
         }

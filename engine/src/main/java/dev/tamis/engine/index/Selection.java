@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.PersistentArray;
+import dev.tamis.engine.terms.Facts;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -35,6 +36,12 @@ public final class Selection {
     private @Nullable IntArrayList failures;
     private int failureCount;
 
+    final Derivations derivations;
+
+    public Selection(Derivations.Source source) {
+        derivations = new Derivations(source, this);
+    }
+
     /** Decides the candidates. */
     public interface Judge {
         /** Announces the slots that will be asked about, in an array that it may overwrite. */
@@ -44,7 +51,8 @@ public final class Selection {
     }
 
     /** Starts a message, for a version whose slots lie below the limit. */
-    public void begin(long versionNumber, int slotLimit, boolean sampled) {
+    public void begin(long versionNumber, PersistentArray<?> keys, int slotLimit, boolean sampled) {
+        derivations.begin(keys, slotLimit);
         version = versionNumber;
         accepted.reset(slotLimit);
         met.reset(slotLimit);
@@ -69,7 +77,8 @@ public final class Selection {
     }
 
     /** Returns the selected subscriptions that the version has and that match. */
-    public <K> MatchedKeys<K> resolve(PersistentArray<K> keys, Judge judge) {
+    public <K> MatchedKeys<K> resolve(Facts facts, PersistentArray<K> keys, Judge judge) {
+        derivations.selectItems(facts);
         int matched = decide(keys, judge);
         return new MatchedKeys<>(stretches, accepted.toArrayWith(entries, matched), keys);
     }

@@ -52,7 +52,8 @@ final class Conjunction {
     private void joinThresholds() {
         int kept = 0;
         for (int i = 0; i < parts.size(); i++) {
-            if (!(parts.get(i) instanceof Prefilter.Range range && joinsEarlier(range, kept))) {
+            if (!(parts.get(i) instanceof Prefilter.Range range && joinsEarlier(range, kept))
+                    && !(parts.get(i) instanceof Prefilter.Computed computed && joinsEarlier(computed, kept))) {
                 parts.set(kept++, parts.get(i));
             }
         }
@@ -76,6 +77,21 @@ final class Conjunction {
         return false;
     }
 
+    private boolean joinsEarlier(Prefilter.Computed computed, int before) {
+        for (int i = before - 1; i >= Math.max(0, before - PARTNERS); i--) {
+            if (parts.get(i) instanceof Prefilter.Computed other
+                    && other.formula().equals(computed.formula())) {
+                Prefilter both = new Conjunction(2)
+                        .add(other.part())
+                        .add(computed.part())
+                        .ordered();
+                parts.set(i, new Prefilter.Computed(other.formula(), other.inputs(), both));
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns 0 if the facts answer it, 1 if it takes the tape, and 2 if it takes another evaluator. */
     static int cost(Prefilter prefilter) {
         if (prefilter instanceof Prefilter.All all) {
@@ -86,8 +102,10 @@ final class Conjunction {
             return cost(not.part());
         } else if (prefilter instanceof Prefilter.Residual residual) {
             return residual.condition() instanceof Delegated ? 2 : 1;
+        } else if (prefilter instanceof Prefilter.Item item) {
+            return item.whole() == null ? cost(item.part()) : 1;
         }
-        return 0;
+        return prefilter instanceof Prefilter.Computed ? 1 : 0;
     }
 
     private static int cost(List<Prefilter> parts) {

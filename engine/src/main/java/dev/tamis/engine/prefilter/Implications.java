@@ -66,17 +66,20 @@ final class Implications {
         } else if (condition instanceof Computed computed) {
             Condition direct = Rereading.of(computed);
             Prefilter box = direct != null ? implied(direct, context) : boundingBox(computed, context);
-            return box != Prefilter.TRUE ? box : hasValues(computed.operand(), context);
-        } else if (condition instanceof Compared compared) {
-            List<Prefilter> parts = new ArrayList<>(List.of(hasValues(compared.subject(), context)));
-            compared.comparisons().forEach(comparison -> parts.add(hasValues(comparison.other(), context)));
-            return Prefilter.all(parts);
+            return box != Prefilter.TRUE ? box : computed(condition, context);
+        } else if (condition instanceof Compared) {
+            return computed(condition, context);
         }
         return Prefilter.TRUE;
     }
 
     private static Prefilter impliedAt(Path path, Condition condition) {
-        Prefilter within = implied(condition, path);
+        Restated item = Items.of(path, condition);
+        Prefilter within = item == null
+                ? implied(condition, path)
+                : item.prefilter() instanceof Prefilter.Item exact
+                        ? new Prefilter.Item(exact.path(), exact.part(), null)
+                        : item.prefilter();
         return within == Prefilter.TRUE ? new Prefilter.Present(widen(withoutLastWildcards(path))) : within;
     }
 
@@ -84,21 +87,17 @@ final class Implications {
         return parts.stream().map(part -> implied(part, context)).toList();
     }
 
-    private static Prefilter hasValues(Operand operand, Path context) {
-        if (operand instanceof Operand.Values values) {
-            return new Prefilter.Present(values.path().from(context));
-        } else if (operand instanceof Operand.Nodes nodes) {
-            return hasValues(nodes.values(), context);
-        } else if (operand instanceof Operand.Call call && call.operation() != Operand.Operation.XPATH) {
-            return Prefilter.all(call.arguments().stream()
-                    .map(argument -> hasValues(argument, context))
-                    .toList());
-        }
-        return Prefilter.TRUE;
+    private static Prefilter computed(Condition condition, Path context) {
+        Prefilter shared = Formulas.of(condition, widen(context)).prefilter();
+        return shared != Prefilter.TRUE
+                ? shared
+                : Prefilter.all(Formulas.inputs(Formulas.operandsOf(condition), Path.HERE).stream()
+                        .<Prefilter>map(input -> new Prefilter.Present(input.from(context)))
+                        .toList());
     }
 
     /** Bounds a point of the message that must be near a fixed one or in a fixed area, or an area around a point. */
-    private static Prefilter boundingBox(Computed computed, Path context) {
+    static Prefilter boundingBox(Computed computed, Path context) {
         if (!(computed.operand() instanceof Operand.Call call)) {
             return Prefilter.TRUE;
         }
@@ -162,7 +161,7 @@ final class Implications {
      * far apart: {@code /a/b/*}{@code /@c} becomes {@code //b//@c}. A node can fit thousands of whole paths, and each
      * would cost it a look-up; it fits few such ends.
      */
-    private static Path widen(Path path) {
+    static Path widen(Path path) {
         if (path.origin() != PathOrigin.DOCUMENT || (path.steps().size() <= 2 && isPlain(path))) {
             return path;
         }
@@ -181,7 +180,7 @@ final class Implications {
         return new Path(path.origin(), end);
     }
 
-    private static boolean isNamed(Step step) {
+    static boolean isNamed(Step step) {
         return step.name() != null || step.kind() == NodeKind.TEXT;
     }
 }

@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition, restated over things that one look at a message's {@link Facts} answers. What cannot be restated stays
@@ -66,6 +67,21 @@ public sealed interface Prefilter {
                     path, scale, low, high, low != Double.NEGATIVE_INFINITY && high != Double.POSITIVE_INFINITY);
         }
     }
+
+    /**
+     * The part holds of the values that a formula gives. The paths of its terms and ranges are {@link Path#HERE}.
+     *
+     * @param inputs paths that a message has whenever the part holds
+     */
+    record Computed(Formula formula, List<Path> inputs, Prefilter part) implements Prefilter {}
+
+    /**
+     * The part holds of the message, and so does {@code whole}. It may also fail unless one node of the path passes the
+     * part by itself, so it stands only beside or for a condition that asks as much.
+     *
+     * @param whole the condition that holds just if one node does pass, or null if the part is merely implied
+     */
+    record Item(Path path, Prefilter part, @Nullable Condition whole) implements Prefilter {}
 
     /** The condition holds on the tape. */
     record Residual(Condition condition) implements Prefilter {}

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * becomes the terms "{@code //a/@x} is 1" and "there is an {@code //a/b}", and the whole as a residual condition.
  */
 public final class Prefilters {
+    /** Each formula passes over the items on a time budget of its own, so a condition with more stays in one piece. */
+    private static final int MOST_FORMULAS = 64;
+
     private Prefilters() {}
 
     public static Prefilter of(Condition condition) {
@@ -40,14 +43,16 @@ public final class Prefilters {
             return new Prefilter.Not(of(not.part()));
         } else if (condition instanceof Some some) {
             Prefilter restated = restate(some);
-            if (restated != null) {
-                return restated;
-            }
+            return restated != null ? restated : atItems(some);
         } else if (condition instanceof Condition.Computed computed) {
             Condition direct = Rereading.of(computed);
             if (direct != null) {
                 return of(direct);
+            } else if (Implications.boundingBox(computed, Path.HERE) == Prefilter.TRUE) {
+                return computed(condition);
             }
+        } else if (condition instanceof Condition.Compared) {
+            return computed(condition);
         }
         return both(Implications.of(condition), new Prefilter.Residual(condition));
     }
@@ -79,6 +84,31 @@ public final class Prefilters {
                 && some.path().origin() == PathOrigin.DOCUMENT
                 && some.then() != Constant.TRUE
                 && testsOnlyShape(some.then());
+    }
+
+    private static Prefilter atItems(Some some) {
+        Restated item = Items.of(some.path(), some.then());
+        Restated restated = item != null ? item : Restated.implied(Implications.of(some));
+        if (Formulas.countIn(restated.prefilter()) > MOST_FORMULAS) {
+            restated = Restated.implied(new Prefilter.Present(some.path()));
+        }
+        return restated.exact() ? restated.prefilter() : both(restated.prefilter(), new Prefilter.Residual(some));
+    }
+
+    private static Prefilter computed(Condition condition) {
+        Restated restated = Formulas.of(condition, Path.HERE);
+        Prefilter residual = new Prefilter.Residual(condition);
+        if (restated.exact()) {
+            return restated.prefilter();
+        } else if (restated.prefilter() == Prefilter.TRUE) {
+            return both(Implications.of(condition), residual);
+        }
+        Rearrangement rearrangement = Rearrangement.ofLiterals(Path.HERE);
+        Prefilter doubted =
+                rearrangement.implied(condition) == null ? Prefilter.TRUE : rearrangement.doubted(condition);
+        return both(
+                restated.prefilter(),
+                doubted == Prefilter.TRUE ? residual : Prefilter.any(List.of(new Prefilter.Not(doubted), residual)));
     }
 
     private static boolean testsOnlyShape(Condition condition) {

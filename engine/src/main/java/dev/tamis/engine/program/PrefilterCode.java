@@ -11,10 +11,14 @@ import dev.tamis.engine.table.IdAllocator;
  * <pre>
  * TERM term            ANY_TERM length, sorted terms...       RESIDUAL residual
  * ALL length, parts... ANY length, parts...                   NOT length, part
+ * COMPUTED length, formula, trigger, parts...                 ITEM length, route, trigger, parts...
  * RANGE+form scale, [low], [high]
  * </pre>
  *
  * <p>{@code kind = 'art' AND price < 20} is three words: a term, and a range with one bound.
+ *
+ * <p>{@code COMPUTED} and {@code ITEM} are <em>derivations</em>. Each names a residual that finds its values or nodes, and
+ * a term that a message has whenever there are any. An {@code ITEM} whose last part is a residual is exact.
  */
 public final class PrefilterCode {
     public static final int TERM = 0;
@@ -23,7 +27,12 @@ public final class PrefilterCode {
     public static final int ALL = 3;
     public static final int ANY = 4;
     public static final int NOT = 5;
+    public static final int COMPUTED = 6;
+    public static final int ITEM = 7;
     public static final int RANGE = 16;
+
+    /** Where the parts of a derivation start. */
+    public static final int DERIVED_PARTS = 3;
 
     private static final int HAS_LOW = 1;
     private static final int HAS_HIGH = 2;
@@ -65,8 +74,20 @@ public final class PrefilterCode {
 
     /** Returns the position of the instruction's first part, or if it has none, the position after it. */
     public static int descend(int[] code, int at) {
-        int operation = operation(code, at);
-        return operation == ALL || operation == ANY || operation == NOT ? at + 1 : next(code, at);
+        return switch (operation(code, at)) {
+            case ALL, ANY, NOT -> at + 1;
+            case COMPUTED, ITEM -> at + DERIVED_PARTS;
+            default -> next(code, at);
+        };
+    }
+
+    /** Returns the residual that a derivation names. */
+    public static int source(int[] code, int at) {
+        return code[at + 1];
+    }
+
+    public static int trigger(int[] code, int at) {
+        return code[at + 2];
     }
 
     public static double low(int[] code, int at) {

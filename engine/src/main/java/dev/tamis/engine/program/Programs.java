@@ -16,6 +16,7 @@ import static dev.tamis.engine.program.PrefilterCode.word;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.prefilter.Prefilter;
@@ -39,6 +40,10 @@ public final class Programs {
     private final Pool<Object> constants = new Pool<>(Object::hashCode, Object::equals);
     private final IntArrayList code = new IntArrayList();
     private long programBytes;
+    private volatile int items;
+
+    /** The formula whose part is being written. */
+    private int formula = Vocabulary.NO_FORMULA;
 
     public Programs(PathNfa nfa, Vocabulary vocabulary) {
         this.nfa = nfa;
@@ -47,11 +52,7 @@ public final class Programs {
 
     public int[] write(Prefilter prefilter) {
         code.elementsCount = 0;
-        if (prefilter instanceof Prefilter.All all) {
-            addEach(all.parts());
-        } else {
-            add(prefilter);
-        }
+        addParts(prefilter);
         int[] program = IntArrays.of(code);
         programBytes += bytesOf(program);
         return program;
@@ -66,6 +67,7 @@ public final class Programs {
                 case ANY_TERM ->
                     Arrays.stream(program, at + 1, next(program, at)).forEach(vocabulary::releaseTerm);
                 case RESIDUAL -> releaseResidual(operand(program, at));
+                case PrefilterCode.COMPUTED, PrefilterCode.ITEM -> releaseDerivation(program, at);
                 default -> {}
             }
         }
@@ -83,6 +85,16 @@ public final class Programs {
     /** Returns whether it is worth remembering the residual's answer for the rest of a message. */
     public boolean isShared(int residual) {
         return residuals.isShared(residual);
+    }
+
+    /** Returns how many instructions name the residual. Only the writer may ask. */
+    public int holders(int residual) {
+        return residuals.holders(residual);
+    }
+
+    /** Returns whether some program looks within items. */
+    public boolean hasItems() {
+        return items > 0;
     }
 
     /** Returns whether the answer to a term, range or residual of a program does not depend on what has been shed. */
@@ -118,7 +130,8 @@ public final class Programs {
         if (isTerm(prefilter)) {
             code.add(word(TERM, holdTerm(prefilter)));
         } else if (prefilter instanceof Prefilter.Range range) {
-            addRange(code, vocabulary.holdScale(range.path(), range.scale(), range.low(), range.high()), range);
+            addRange(
+                    code, vocabulary.holdScale(range.path(), formula, range.scale(), range.low(), range.high()), range);
         } else if (prefilter instanceof Prefilter.Residual residual) {
             code.add(word(RESIDUAL, holdResidual(residual.condition())));
         } else if (prefilter instanceof Prefilter.Any any && areTerms(any.parts())) {
@@ -132,6 +145,49 @@ public final class Programs {
             addGroup(ALL, all.parts());
         } else if (prefilter instanceof Prefilter.Not not) {
             addGroup(NOT, List.of(not.part()));
+        } else if (prefilter instanceof Prefilter.Computed computed) {
+            int source = holdResidual(computed.formula().givesValue());
+            code.add(0, source, holdTrigger(computed.inputs()));
+            formula = source;
+            addParts(computed.part());
+            formula = Vocabulary.NO_FORMULA;
+            code.set(start, word(PrefilterCode.COMPUTED, code.size() - start));
+        } else if (prefilter instanceof Prefilter.Item item) {
+            addItem(item);
+        }
+    }
+
+    private void addItem(Prefilter.Item item) {
+        int start = code.size();
+        items = items + 1;
+        code.add(0, holdResidual(new Condition.Some(item.path(), Condition.Constant.TRUE)));
+        code.add(holdTrigger(List.of(item.path())));
+        addParts(item.part());
+        if (item.whole() != null) {
+            code.add(word(RESIDUAL, holdResidual(item.whole())));
+        }
+        code.set(start, word(PrefilterCode.ITEM, code.size() - start));
+    }
+
+    private int holdTrigger(List<Path> inputs) {
+        return inputs.isEmpty() ? Vocabulary.ALWAYS : vocabulary.holdPresence(inputs.get(0), Vocabulary.NO_FORMULA);
+    }
+
+    private void releaseDerivation(int[] program, int at) {
+        releaseResidual(PrefilterCode.source(program, at));
+        if (PrefilterCode.trigger(program, at) != Vocabulary.ALWAYS) {
+            vocabulary.releaseTerm(PrefilterCode.trigger(program, at));
+        }
+        if (operation(program, at) == PrefilterCode.ITEM) {
+            items = items - 1;
+        }
+    }
+
+    private void addParts(Prefilter prefilter) {
+        if (prefilter instanceof Prefilter.All all) {
+            addEach(all.parts());
+        } else {
+            add(prefilter);
         }
     }
 
@@ -165,11 +221,11 @@ public final class Programs {
 
     private int holdTerm(Prefilter term) {
         if (term instanceof Prefilter.HasText text) {
-            return vocabulary.holdText(text.path(), text.extractor(), text.text());
+            return vocabulary.holdText(text.path(), formula, text.extractor(), text.text());
         } else if (term instanceof Prefilter.HasNumber number) {
-            return vocabulary.holdNumber(number.path(), number.scale(), number.number());
+            return vocabulary.holdNumber(number.path(), formula, number.scale(), number.number());
         }
-        return vocabulary.holdPresence(((Prefilter.Present) term).path());
+        return vocabulary.holdPresence(((Prefilter.Present) term).path(), formula);
     }
 
     /** Only the first of several equal residuals keeps what it holds. */

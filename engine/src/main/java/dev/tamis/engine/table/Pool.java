@@ -76,6 +76,11 @@ public final class Pool<V> {
         return (shared[id >>> 6] >>> id & 1) != 0;
     }
 
+    /** Only the writer may ask. */
+    public int holders(int id) {
+        return holders[id];
+    }
+
     public int size() {
         return ids.inUse();
     }

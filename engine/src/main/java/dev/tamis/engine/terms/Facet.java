@@ -6,12 +6,17 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One path seen through one term extractor: the prefixes of {@code url}, or the number in {@code price}. A message
+ * One path or formula, seen through one term extractor: the prefixes of {@code url}, or the number in {@code price}. A message
  * pays for the facets that it reaches, not for the subscriptions that use them.
  */
 final class Facet {
     final int id;
-    final PathNode node;
+    /** Null if it reads a formula. */
+    final @Nullable PathNode node;
+    /** How many steps lead to the node. */
+    final int steps;
+
+    final int formula;
     final TermExtractor extractor;
     /** The term that a message has if the extractor sees anything at all. Only presence and scales have one. */
     @Nullable
@@ -27,7 +32,9 @@ final class Facet {
     @Nullable
     RecentNumbers recent;
 
-    Facet(int id, PathNode node, TermExtractor extractor) {
+    Facet(int id, @Nullable PathNode node, int steps, int formula, TermExtractor extractor) {
+        this.steps = steps;
+        this.formula = formula;
         this.id = id;
         this.node = node;
         this.extractor = extractor;

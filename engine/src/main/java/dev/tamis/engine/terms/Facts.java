@@ -3,6 +3,7 @@ package dev.tamis.engine.terms;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.read.Room;
+import dev.tamis.engine.table.Bits;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.ShortTexts;
@@ -32,6 +33,11 @@ public final class Facts {
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
     private long touched;
 
+    /** The formulas whose values have been added. */
+    private final Bits computed = new Bits();
+
+    private final IntArrayList formulas = new IntArrayList();
+
     private int termLimit;
     private int scaleBits;
     private @Nullable Numbers[] numbers = new Numbers[16];
@@ -49,6 +55,9 @@ public final class Facts {
         }
         for (int i = 0; i < scales.size(); i++) {
             numbers(scales.buffer[i]).clear();
+        }
+        while (!formulas.isEmpty()) {
+            computed.clear(formulas.removeLast());
         }
         hits.elementsCount = 0;
         deferred = 0;
@@ -108,6 +117,42 @@ public final class Facts {
         for (int i = 0; i < scales.size(); i++) {
             numbers(scales.buffer[i]).sort();
         }
+    }
+
+    /** Returns whether the terms and numbers of a formula's facets are all there. */
+    public boolean hasComputed(int formula) {
+        return computed.has(formula);
+    }
+
+    /** Looks at one of a formula's values, after the message has ended. */
+    public void addComputed(int formula, Value value, Now now) {
+        for (Facet facet : vocabulary.facetsOf(formula)) {
+            if (facet.extractor == TermExtractor.Plain.PRESENCE) {
+                add(facet.marker);
+            } else if (facet.extractor instanceof TermExtractor.Words extractor) {
+                addWords(facet, extractor.prefixes(), extractor.form().fold(value.text(TextReading.TEXT)));
+            } else {
+                look(facet, value, now);
+            }
+        }
+    }
+
+    /** Ends a formula, given whether an {@link TermExtractor.Estimate} can vouch for its arithmetic. */
+    public void endComputed(int formula, boolean vouched) {
+        findDeferred();
+        for (Facet facet : vocabulary.facetsOf(formula)) {
+            if (!vouched && facet.extractor instanceof TermExtractor.Estimate) {
+                addNumber(facet, Double.NEGATIVE_INFINITY);
+                addNumber(facet, Double.POSITIVE_INFINITY);
+            }
+            numbers(facet.id).sort();
+        }
+        computed.set(formula);
+        formulas.add(formula);
+    }
+
+    public int termLimit() {
+        return termLimit;
     }
 
     public boolean has(int term) {
@@ -179,9 +224,15 @@ public final class Facts {
         Value value = facet.extractor instanceof TermExtractor.Extent ? tape.valueOrObject(node) : tape.value(node);
         if (facet.extractor instanceof TermExtractor.Words extractor) {
             addWords(facet, extractor.prefixes(), tape.words(node, extractor.form()));
-        } else if (value != null && facet.extractor instanceof TermExtractor.Text extractor) {
+        } else if (value != null) {
+            look(facet, value, now);
+        }
+    }
+
+    private void look(Facet facet, Value value, Now now) {
+        if (facet.extractor instanceof TermExtractor.Text extractor) {
             addText(facet, extractor.cut(), value.text(extractor.reading()));
-        } else if (value != null && facet.extractor instanceof TermExtractor.Scale scale) {
+        } else if (facet.extractor instanceof TermExtractor.Scale scale) {
             addNumber(facet, scale.measure(value, now));
             if (scale instanceof TermExtractor.Extent extent) {
                 addNumber(facet, extent.end(value, true));

@@ -68,6 +68,17 @@ public sealed interface TermExtractor {
         }
     }
 
+    /**
+     * The key of the one number that arithmetic gives. Where that met several values, or numbers so long or extreme
+     * that another order of the operations could give another result, a message has both infinities instead.
+     */
+    record Estimate() implements Scale {
+        @Override
+        public double measure(Value value, Now now) {
+            return value.decimalKey();
+        }
+    }
+
     /** The place of a text in code point order, roughly. */
     record TextOrder(TextReading reading) implements Scale {
         @Override

@@ -1,5 +1,6 @@
 package dev.tamis.engine.terms;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.PathNode;
@@ -7,6 +8,7 @@ import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.IdAllocator;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +22,10 @@ public final class Vocabulary {
     /** The term that every message has. */
     public static final int ALWAYS = 0;
 
+    /** Stands where a facet reads a path's own values. With a formula, it reads what that gives, whatever the path. */
+    public static final int NO_FORMULA = -1;
+
+    private static final Facet[] NO_FACETS = {};
     private static final int TERM_BYTES = 100;
     private static final int FACET_BYTES = 400;
 
@@ -29,6 +35,7 @@ public final class Vocabulary {
     private final IdAllocator facetIds = new IdAllocator(0);
     private final IdAllocator termIds = new IdAllocator(ALWAYS + 1);
     private final Column<Facet> facets = new Column<>();
+    private final Column<Facet[]> byFormula = new Column<>();
     private final Column<Term> termsById = new Column<>();
     final TermTable terms = new TermTable(termsById);
     /** One object for each term extractor, of which there are a few dozen, so that reading one is no cache miss. */
@@ -47,26 +54,26 @@ public final class Vocabulary {
     }
 
     /** Holds the term that a message has if the path reaches a node. */
-    public int holdPresence(Path path) {
-        return hold(Objects.requireNonNull(facet(path, TermExtractor.Plain.PRESENCE).marker));
+    public int holdPresence(Path path, int formula) {
+        return hold(Objects.requireNonNull(facet(path, formula, TermExtractor.Plain.PRESENCE).marker));
     }
 
-    public int holdText(Path path, TermExtractor extractor, String text) {
-        Facet facet = facet(path, extractor);
+    public int holdText(Path path, int formula, TermExtractor extractor, String text) {
+        Facet facet = facet(path, formula, extractor);
         long token = TermTokens.of(text);
         gates.admitToken(facet.id, token);
         return hold(facet, token, text);
     }
 
-    public int holdNumber(Path path, TermExtractor.Scale scale, double number) {
-        Facet facet = facet(path, scale);
+    public int holdNumber(Path path, int formula, TermExtractor.Scale scale, double number) {
+        Facet facet = facet(path, formula, scale);
         gates.admitRange(facet.id, number, number);
         return hold(facet, TermTokens.of(number), null);
     }
 
     /** Holds a facet to compare with a range, and returns its id. */
-    public int holdScale(Path path, TermExtractor.Scale scale, double low, double high) {
-        Facet facet = facet(path, scale);
+    public int holdScale(Path path, int formula, TermExtractor.Scale scale, double low, double high) {
+        Facet facet = facet(path, formula, scale);
         gates.admitRange(facet.id, low, high);
         facet.holders++;
         return facet.id;
@@ -89,7 +96,12 @@ public final class Vocabulary {
             if (facet.marker != null) {
                 forget(facet.marker);
             }
-            if (facet.extractor == TermExtractor.Plain.PRESENCE) {
+            if (facet.node == null) {
+                Facet[] others = Arrays.stream(facetsOf(facet.formula))
+                        .filter(other -> other != facet)
+                        .toArray(Facet[]::new);
+                byFormula.set(facet.formula, others.length == 0 ? null : others);
+            } else if (facet.extractor == TermExtractor.Plain.PRESENCE) {
                 nfa.detachPresence(facet.node);
             } else {
                 nfa.detachFacet(facet.node, id, facet.extractor.need());
@@ -108,11 +120,12 @@ public final class Vocabulary {
         return termsById.get(term).facet.id;
     }
 
-    /** Returns whether a message's facts on a facet are complete, for all that has been shed. */
+    /** Returns whether a message's facts on a facet are complete, for all that has been shed, if its formula's are. */
     public boolean isKnown(int facetId, Shedding shed) {
         Facet facet = facets.get(facetId);
-        return shed.sees(facet.node, nfa)
-                && (facet.extractor == TermExtractor.Plain.PRESENCE || shed.reads(facet.node));
+        PathNode node = facet.node;
+        return node == null
+                || (shed.sees(node, nfa) && (facet.extractor == TermExtractor.Plain.PRESENCE || shed.reads(node)));
     }
 
     /** Returns a number above every term's id. */
@@ -144,6 +157,24 @@ public final class Vocabulary {
         return node == null ? null : facetAt(node, extractor);
     }
 
+    /** Returns the facets that read what a formula gives. The array is not to be changed. */
+    Facet[] facetsOf(int formula) {
+        Facet[] found = byFormula.find(formula);
+        return found == null ? NO_FACETS : found;
+    }
+
+    /** Returns those of the facets whose paths have so many steps. Any thread may ask. */
+    public int[] withSteps(int[] ids, int steps) {
+        IntArrayList fitting = new IntArrayList(ids.length);
+        for (int id : ids) {
+            Facet facet = facets.find(id);
+            if (facet != null && facet.steps == steps) {
+                fitting.add(id);
+            }
+        }
+        return fitting.size() == ids.length ? ids : fitting.toArray();
+    }
+
     /** Reads a term, and returns a number of no meaning. */
     int touch(int id) {
         Term term = termsById.get(id);
@@ -168,10 +199,35 @@ public final class Vocabulary {
         return term.id;
     }
 
-    private Facet facet(Path path, TermExtractor extractor) {
+    private Facet facet(Path path, int formula, TermExtractor extractor) {
+        if (formula != NO_FORMULA) {
+            return facetOn(formula, extractor);
+        }
         PathNode node = nfa.extend(path);
         Facet known = facetAt(node, extractor);
-        return known != null ? known : createFacet(node, extractor);
+        if (known != null) {
+            return known;
+        }
+        Facet facet = createFacet(node, path.steps().size(), NO_FORMULA, extractor);
+        if (extractor == TermExtractor.Plain.PRESENCE) {
+            nfa.attachPresence(node, Objects.requireNonNull(facet.marker).id);
+        } else {
+            nfa.attachFacet(node, facet.id, extractor.need());
+        }
+        return facet;
+    }
+
+    private Facet facetOn(int formula, TermExtractor extractor) {
+        Facet[] known = facetsOf(formula);
+        for (Facet facet : known) {
+            if (facet.extractor.equals(extractor)) {
+                return facet;
+            }
+        }
+        Facet[] more = Arrays.copyOf(known, known.length + 1);
+        more[known.length] = createFacet(null, 0, formula, extractor);
+        byFormula.set(formula, more);
+        return more[known.length];
     }
 
     private @Nullable Facet facetAt(PathNode node, TermExtractor extractor) {
@@ -186,17 +242,13 @@ public final class Vocabulary {
         return null;
     }
 
-    private Facet createFacet(PathNode node, TermExtractor extractor) {
-        Facet facet = new Facet(facetIds.take(), node, extractors.computeIfAbsent(extractor, first -> first));
+    private Facet createFacet(@Nullable PathNode node, int steps, int formula, TermExtractor extractor) {
+        Facet facet =
+                new Facet(facetIds.take(), node, steps, formula, extractors.computeIfAbsent(extractor, first -> first));
         facets.set(facet.id, facet);
         gates.install(facet.id, extractor);
-        if (extractor == TermExtractor.Plain.PRESENCE) {
-            facet.marker = create(facet, 0, null);
-            nfa.attachPresence(node, facet.marker.id);
-        } else {
-            facet.marker = extractor instanceof TermExtractor.Scale ? create(facet, 0, null) : null;
-            nfa.attachFacet(node, facet.id, extractor.need());
-        }
+        boolean marked = extractor == TermExtractor.Plain.PRESENCE || extractor instanceof TermExtractor.Scale;
+        facet.marker = marked ? create(facet, 0, null) : null;
         return facet;
     }
 

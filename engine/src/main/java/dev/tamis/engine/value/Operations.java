@@ -42,11 +42,8 @@ public final class Operations {
                 Value.of(BigDecimal.valueOf(
                         first.text(TextReading.TEXT).codePoints().count()));
             case ABS -> magnitude(first.decimal());
-            case ADD -> arithmetic(arguments, (left, right) -> left.add(right, WIDE));
-            case SUBTRACT -> arithmetic(arguments, (left, right) -> left.subtract(right, WIDE));
-            case MULTIPLY -> arithmetic(arguments, (left, right) -> left.multiply(right, WIDE));
-            case DIVIDE -> arithmetic(arguments, Operations::quotient);
-            case REMAINDER -> arithmetic(arguments, Operations::remainder);
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER ->
+                number(calculate(operation, first.decimal(), arguments.get(1).decimal()));
             case DISTANCE -> distance(arguments);
             case XPATH -> throw new IllegalArgumentException("XPath's functions take all values at once");
             case INSIDE -> inside(first.decimalKey(), arguments.get(1).decimalKey(), arguments.get(2));
@@ -117,10 +114,21 @@ public final class Operations {
                 .toList();
     }
 
-    private static @Nullable Value arithmetic(List<Value> arguments, Operator operator) {
-        BigDecimal left = arguments.get(0).decimal();
-        BigDecimal right = arguments.get(1).decimal();
-        return left == null || right == null ? null : number(operator.apply(left, right));
+    /** Applies an operator, and returns null where it has no result. */
+    public static @Nullable BigDecimal calculate(
+            Operation operator, @Nullable BigDecimal left, @Nullable BigDecimal right) {
+        if (left == null || right == null) {
+            return null;
+        }
+        BigDecimal result = switch (operator) {
+            case ADD -> left.add(right, WIDE);
+            case SUBTRACT -> left.subtract(right, WIDE);
+            case MULTIPLY -> left.multiply(right, WIDE);
+            case DIVIDE -> quotient(left, right);
+            case REMAINDER -> remainder(left, right);
+            default -> throw new IllegalArgumentException(operator + " is no operator");
+        };
+        return result == null || !Decimals.isInRange(result) ? null : result;
     }
 
     private static @Nullable Value time(@Nullable BigDecimal millis) {
@@ -165,11 +173,6 @@ public final class Operations {
     }
 
     private static @Nullable Value number(@Nullable BigDecimal result) {
-        return result == null || !Decimals.isInRange(result) ? null : Value.of(result);
-    }
-
-    private interface Operator {
-        @Nullable
-        BigDecimal apply(BigDecimal left, BigDecimal right);
+        return result == null ? null : Value.of(result);
     }
 }

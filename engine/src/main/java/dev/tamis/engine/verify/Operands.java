@@ -35,6 +35,9 @@ final class Operands {
     private static final Relation[] RELATIONS = Relation.values();
     private static final Comparison.Reading[] READINGS = Comparison.Reading.values();
 
+    /** Sums and products of numbers within these bounds are not rounded, and stay far within a double's range. */
+    private static final int TAME_DIGITS = 100;
+
     private final Programs programs;
     private final RouteWalker routes;
     private final Tape tape;
@@ -42,6 +45,7 @@ final class Operands {
     private final WholeMessage message;
     private final Stopwatch stopwatch;
     private final int maxNumberLength;
+    private boolean tame;
 
     Operands(
             Programs programs,
@@ -82,7 +86,16 @@ final class Operands {
         return !subjects.isEmpty();
     }
 
-    private List<Value> values(int[] code, int at, int context) {
+    void forgetArithmetic() {
+        tame = true;
+    }
+
+    /** Returns whether each operator since has met one value on each side, and only numbers of a moderate size. */
+    boolean wasTame() {
+        return tame;
+    }
+
+    List<Value> values(int[] code, int at, int context) {
         stopwatch.step();
         return switch (operation(code, at)) {
             case VALUES, AREAS -> valuesOf(routes.reach(code, at, context), operation(code, at) == AREAS);
@@ -110,7 +123,34 @@ final class Operands {
                 .count()));
     }
 
+    /** Returns an operand's number if it has exactly one value. Arithmetic goes this way, which makes no lists. */
+    private @Nullable BigDecimal number(int[] code, int at, int context) {
+        stopwatch.step();
+        int operation = operation(code, at);
+        int node = operation == VALUES ? routes.only(code, at, context) : Tape.NONE;
+        BigDecimal number;
+        if (node != Tape.NONE) {
+            Value value = tape.value(node);
+            number = value == null ? null : value.decimal();
+        } else if (operation == CALL && OPERATIONS[code[at + 1]].isArithmetic()) {
+            BigDecimal left = number(code, at + 2, context);
+            number = Operations.calculate(OPERATIONS[code[at + 1]], left, number(code, next(code, at + 2), context));
+        } else if (operation == LITERAL && programs.constant(code[at + 1]) instanceof Operand.Decimal decimal) {
+            number = decimal.number();
+        } else {
+            List<Value> values = values(code, at, context);
+            tame &= values.size() < 2;
+            number = values.size() == 1 ? values.get(0).decimal() : null;
+        }
+        tame &= number == null || (Math.abs(number.scale()) <= TAME_DIGITS && number.precision() <= TAME_DIGITS);
+        return number;
+    }
+
     private List<Value> call(int[] code, int at, int context) {
+        if (OPERATIONS[code[at + 1]].isArithmetic()) {
+            BigDecimal result = number(code, at, context);
+            return result == null ? List.of() : List.of(Value.of(result));
+        }
         List<List<Value>> arguments = new ArrayList<>(4);
         for (int argument = at + 2; argument < next(code, at); argument = next(code, argument)) {
             arguments.add(

@@ -12,6 +12,7 @@ import static dev.tamis.engine.program.PrefilterCode.operation;
 
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.paths.Shedding;
+import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.program.ResidualCode;
 import dev.tamis.engine.terms.Facts;
@@ -63,12 +64,22 @@ final class PartialVerifier {
             case ALL -> join(code, at + 1, next(code, at), Truth.FALSE);
             case ANY -> join(code, at + 1, next(code, at), Truth.TRUE);
             case NOT -> opposite(truth(code, at + 1));
+            case PrefilterCode.ITEM -> join(code, at + PrefilterCode.DERIVED_PARTS, next(code, at), Truth.FALSE);
+            case PrefilterCode.COMPUTED -> computed(code, at);
             case ANY_TERM -> anyTerm(code, at + 1, next(code, at));
             default ->
                 !programs.isKnown(operation(code, at), operand(code, at), shedding)
                         ? Truth.UNKNOWN
                         : tests.holds(code, at) ? Truth.TRUE : Truth.FALSE;
         };
+    }
+
+    private Truth computed(int[] code, int at) {
+        if (programs.isKnown(RESIDUAL, PrefilterCode.source(code, at), shedding)) {
+            return tests.holds(code, at) ? Truth.TRUE : Truth.FALSE;
+        }
+        int trigger = PrefilterCode.trigger(code, at);
+        return !facts.has(trigger) && programs.isKnown(TERM, trigger, shedding) ? Truth.FALSE : Truth.UNKNOWN;
     }
 
     /** A scope comes first, so an error after an unknown part is not passed on: it could tell of the message. */

@@ -39,10 +39,12 @@ import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.program.ResidualCode;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.tape.Tape;
+import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.value.ValueTests;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +94,49 @@ public final class ResidualEvaluator {
         searches.begin(residual.length);
         climber.begin();
         return holds(0, Tape.NONE);
+    }
+
+    /**
+     * Adds the values of a formula to the facts of the message, or of an item on the formula's path.
+     *
+     * @param item {@link Tape#NONE} for the message
+     * @param steps how many steps of the formula's route lead to the item
+     */
+    void compute(int formula, Facts facts, int item, int steps) {
+        code = programs.residual(formula);
+        searches.begin(code.length);
+        climber.begin();
+        operands.forgetArithmetic();
+        if (operation(code, 0) != SOME && operation(code, 0) != PICK) {
+            computeAt(formula, facts, 0, Tape.NONE);
+        } else {
+            int end = afterRoute(code, 0);
+            int body = afterRequiring(code, end);
+            if (item != Tape.NONE && firstStep(0) + steps == end) {
+                computeAt(formula, facts, body, item);
+            } else {
+                IntArrayList nodes = item == Tape.NONE
+                        ? routes.reach(code, 0, Tape.NONE)
+                        : routes.reach(code, firstStep(0) + steps, end, item);
+                for (int i = 0; i < nodes.size(); i++) {
+                    if (tape.isItem(nodes.get(i))) {
+                        computeAt(formula, facts, body, nodes.get(i));
+                    }
+                }
+            }
+        }
+        facts.endComputed(formula, operands.wasTame());
+    }
+
+    private void computeAt(int formula, Facts facts, int at, int node) {
+        if (operation(code, at) == COMPUTED && programs.constant(code[at + 1]) == ValueTest.Holds.VALUE) {
+            List<Value> values = operands.values(code, at + 2, node);
+            for (int i = 0; i < values.size(); i++) {
+                facts.addComputed(formula, values.get(i), now);
+            }
+        } else if (holds(at, node)) {
+            facts.addComputed(formula, Value.of("true", 0), now);
+        }
     }
 
     /** Returns the result that the last residual built, if it was a transform's, and forgets it. */

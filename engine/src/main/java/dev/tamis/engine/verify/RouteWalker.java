@@ -22,9 +22,13 @@ final class RouteWalker {
     IntArrayList reach(int[] code, int at, int context) {
         PathOrigin origin = ResidualCode.origin(code, at);
         int start = origin == PathOrigin.HERE ? context : tape.origin(origin);
+        return reach(code, ResidualCode.firstStep(at), ResidualCode.afterRoute(code, at), start);
+    }
+
+    /** Takes only a stretch of a route's steps. */
+    IntArrayList reach(int[] code, int from, int end, int start) {
         IntArrayList nodes = start == Tape.NONE ? new IntArrayList() : IntArrayList.from(start);
-        int end = ResidualCode.afterRoute(code, at);
-        int step = ResidualCode.firstStep(at);
+        int step = from;
         while (step < end) {
             long test = nfa.test(code[step]);
             int subscripts = ++step;
@@ -34,6 +38,30 @@ final class RouteWalker {
             nodes = Edge.isDescendant(test) ? descendants(nodes, test) : children(nodes, test, code, subscripts, step);
         }
         return nodes;
+    }
+
+    /** Returns the one node of a route if plain child steps lead there with never a choice, and otherwise none. */
+    int only(int[] code, int at, int context) {
+        PathOrigin origin = ResidualCode.origin(code, at);
+        int node = origin == PathOrigin.HERE ? context : tape.origin(origin);
+        int end = ResidualCode.afterRoute(code, at);
+        for (int step = ResidualCode.firstStep(at); step < end && node != Tape.NONE; step++) {
+            node = code[step] < 0 ? Tape.NONE : onlyChild(node, nfa.test(code[step]));
+        }
+        return node;
+    }
+
+    private int onlyChild(int parent, long test) {
+        int found = Tape.NONE;
+        for (int child = parent + 1; child < tape.end(parent); child = tape.end(child)) {
+            if (isChild(child, parent, test)) {
+                if (found != Tape.NONE) {
+                    return Tape.NONE;
+                }
+                found = child;
+            }
+        }
+        return Edge.isDescendant(test) ? Tape.NONE : found;
     }
 
     boolean isChild(int node, int parent, long test) {

@@ -18,7 +18,10 @@ import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.paths.Shedding;
+import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.read.Overflow;
+import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
 import java.util.Arrays;
@@ -112,6 +115,31 @@ public final class Verifier {
         }
     }
 
+    /**
+     * Works out a formula for the message or one of its items, unless that has been done. It is timed as a shared
+     * residual is.
+     *
+     * @throws EvaluationFailure if there is no answer
+     */
+    void compute(int formula, Facts target, int item, int steps) {
+        if (target.hasComputed(formula)) {
+            return;
+        }
+        throwIfFailed(formula);
+        stopwatch.start();
+        try {
+            evaluator.compute(formula, target, item, steps);
+        } catch (EvaluationFailure failure) {
+            throw remembered(formula, failure);
+        } catch (Overflow e) {
+            throw remembered(formula, EvaluationFailure.messageTooLarge());
+        } catch (OutOfMemoryError e) {
+            throw remembered(formula, EvaluationFailure.outOfHeap());
+        } finally {
+            stopwatch.stop();
+        }
+    }
+
     private boolean allHold(int[] code, int from, int to) {
         for (int at = from; at < to; at = next(code, at)) {
             if (!holds(code, at)) {
@@ -130,6 +158,11 @@ public final class Verifier {
             case ALL -> allHold(code, at + 1, next(code, at));
             case ANY -> anyHolds(code, at + 1, next(code, at));
             case NOT -> !holds(code, at + 1);
+            case PrefilterCode.ITEM -> allHold(code, at + PrefilterCode.DERIVED_PARTS, next(code, at));
+            case PrefilterCode.COMPUTED -> {
+                compute(PrefilterCode.source(code, at), facts, Tape.NONE, 0);
+                yield allHold(code, at + PrefilterCode.DERIVED_PARTS, next(code, at));
+            }
             default -> throw new IllegalStateException("no such instruction: " + code[at]);
         };
     }
@@ -184,19 +217,27 @@ public final class Verifier {
     }
 
     private boolean evaluateOnce(int residual) {
+        throwIfFailed(residual);
+        try {
+            return evaluate(residual);
+        } catch (EvaluationFailure failure) {
+            throw remembered(residual, failure);
+        }
+    }
+
+    private void throwIfFailed(int residual) {
         EvaluationFailure earlier = failures.isEmpty() ? null : failures.get(residual);
         if (earlier != null) {
             throw earlier;
         }
-        try {
-            return evaluate(residual);
-        } catch (EvaluationFailure failure) {
-            // An objection is to one subscription, and others may share its residual.
-            if (failure.failure().kind() != Failure.Kind.SKIPPED) {
-                failures.put(residual, failure);
-            }
-            throw failure;
+    }
+
+    private EvaluationFailure remembered(int residual, EvaluationFailure failure) {
+        // An objection is to one subscription, and others may share its residual.
+        if (failure.failure().kind() != Failure.Kind.SKIPPED) {
+            failures.put(residual, failure);
         }
+        return failure;
     }
 
     private boolean evaluate(int residual) {

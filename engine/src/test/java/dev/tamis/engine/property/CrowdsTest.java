@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CrowdsTest {
 
     @ParameterizedTest
-    @MethodSource({"numbers", "texts", "campaigns", "twigs"})
+    @MethodSource({"numbers", "texts", "campaigns", "twigs", "formulas"})
     void agreesWithTheOracles(Script script, Variant variant) {
         script.play(variant);
     }
@@ -52,6 +52,15 @@ class CrowdsTest {
                                 1_500,
                                 4)))
                 .flatMap(script -> script.under(Variant.DEFAULT, Variant.NO_BITMAPS, Variant.RESTLESS_ANCHORS));
+    }
+
+    static Stream<Arguments> formulas() {
+        return Seeds.stream(1)
+                .flatMap(seed -> Stream.of(
+                        ScriptWriter.write("Formulas", seed, dice -> new ComputedCrowds(dice).source(), 1_500, 3),
+                        ScriptWriter.write("Items", seed, ComputedCrowds::orders, 1_500, 3)))
+                .flatMap(script -> script.under(
+                        Variant.DEFAULT, Variant.DERIVING_AT_ONCE, Variant.NO_DERIVING, Variant.RESTLESS_ANCHORS));
     }
 
     static Stream<Arguments> twigs() {

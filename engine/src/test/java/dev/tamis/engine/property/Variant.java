@@ -14,6 +14,8 @@ enum Variant {
     NO_AUTOMATON(Tuning.DEFAULT.withAutomatonBytes(0)),
     NO_CLUSTERS(Tuning.DEFAULT.withClusters(false).withSampling(2)),
     NO_BITMAPS(Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS)),
+    DERIVING_AT_ONCE(Tuning.DEFAULT.without(Tuning.Mechanism.SHARED_ONLY)),
+    NO_DERIVING(Tuning.DEFAULT.without(Tuning.Mechanism.FORMULAS).without(Tuning.Mechanism.ITEMS)),
     NO_LEARNING(Tuning.DEFAULT.withSampling(0)),
     RESTLESS_ANCHORS(Tuning.DEFAULT.withSampling(1)),
     XPUSH_NEVER(Tuning.DEFAULT.withXPush(XPush.NEVER, 0)),

@@ -67,7 +67,7 @@ class InterleavingsTest {
     /** Five terms stay, so the next additions make it copy itself while they are looked for. */
     @Param(name = "id", gen = IntGen.class, conf = "4:7")
     public static class Terms {
-        private final Facet facet = new Facet(1, null, null);
+        private final Facet facet = new Facet(1, null, 0, Vocabulary.NO_FORMULA, null);
         private final TermTable table = new TermTable(new Column<>());
 
         public Terms() {

@@ -41,6 +41,10 @@ public final class Covers {
             return product;
         } else if (prefilter instanceof Prefilter.Any any) {
             return either(any.parts());
+        } else if (prefilter instanceof Prefilter.Computed computed) {
+            return of(Prefilter.all(computed.inputs().stream().<Prefilter>map(Prefilter.Present::new).toList()));
+        } else if (prefilter instanceof Prefilter.Item item) {
+            return of(item.part());
         } else if (prefilter instanceof Prefilter.Present present) {
             return List.of(Box.of(Atom.presence(present.path().withoutSubscripts())));
         } else if (prefilter instanceof Prefilter.HasText has) {

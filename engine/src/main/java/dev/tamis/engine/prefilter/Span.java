@@ -1,70 +1,94 @@
-package dev.tamis.engine.context;
+package dev.tamis.engine.prefilter;
 
 import dev.tamis.engine.condition.Interval;
+import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Relation;
 import java.math.BigDecimal;
+import java.util.function.Function;
 
 /** A closed stretch of real numbers that holds some exact decimal. Its arithmetic rounds outward. */
-record Span(double low, double high) {
-    static final Span ALL = new Span(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
-    static final Span EMPTY = new Span(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+public record Span(double low, double high) {
+    public static final Span ALL = new Span(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+    public static final Span EMPTY = new Span(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
 
     /** Takes bounds that are each within an ulp of the true one. A NaN, as of infinity less infinity, is no bound. */
-    static Span outward(double low, double high) {
+    public static Span outward(double low, double high) {
         return new Span(
                 Double.isNaN(low) ? Double.NEGATIVE_INFINITY : Math.nextDown(Math.nextDown(low)),
                 Double.isNaN(high) ? Double.POSITIVE_INFINITY : Math.nextUp(Math.nextUp(high)));
     }
 
-    static Span of(double number) {
+    public static Span of(double number) {
         return outward(number, number);
     }
 
-    static Span of(Interval<BigDecimal> interval) {
+    public static Span of(Interval<BigDecimal> interval) {
         return outward(
                 interval.low() == null ? Double.NaN : interval.low().doubleValue(),
                 interval.high() == null ? Double.NaN : interval.high().doubleValue());
     }
 
-    boolean isEmpty() {
+    /** Returns where an operand's values lie, read as numbers, given that for each variable in it. */
+    public static Span of(Operand operand, Function<String, Span> variables) {
+        if (operand instanceof Operand.Decimal decimal) {
+            return of(decimal.number().doubleValue());
+        } else if (operand instanceof Operand.Variable variable) {
+            return variables.apply(variable.name());
+        }
+        if (!(operand instanceof Operand.Call call)) {
+            return ALL;
+        }
+        Operand left = call.arguments().get(0);
+        Operand right = call.arguments().get(call.arguments().size() - 1);
+        return switch (call.operation()) {
+            case ABS -> of(left, variables).magnitude();
+            case ADD -> of(left, variables).plus(of(right, variables));
+            case SUBTRACT -> of(left, variables).minus(of(right, variables));
+            case MULTIPLY -> of(left, variables).times(of(right, variables));
+            case DIVIDE -> of(left, variables).dividedBy(of(right, variables));
+            default -> ALL;
+        };
+    }
+
+    public boolean isEmpty() {
         return low > high;
     }
 
-    boolean isFinite() {
+    public boolean isFinite() {
         return Double.isFinite(low) && Double.isFinite(high);
     }
 
     /** Returns the numbers that stand in the relation to one of these. */
-    Span metBy(Relation relation) {
+    public Span metBy(Relation relation) {
         int order = relation.compareTo(Relation.EQUAL);
         return isEmpty() ? EMPTY : new Span(order < 0 ? ALL.low : low, order > 0 ? ALL.high : high);
     }
 
-    Span and(Span other) {
+    public Span and(Span other) {
         return new Span(Math.max(low, other.low), Math.min(high, other.high));
     }
 
-    Span or(Span other) {
+    public Span or(Span other) {
         return new Span(Math.min(low, other.low), Math.max(high, other.high));
     }
 
-    Span negated() {
+    public Span negated() {
         return new Span(-high, -low);
     }
 
-    Span magnitude() {
+    public Span magnitude() {
         return isEmpty() ? EMPTY : new Span(Math.max(0, Math.max(low, -high)), Math.max(-low, high));
     }
 
-    Span plus(Span other) {
+    public Span plus(Span other) {
         return isEmpty() || other.isEmpty() ? EMPTY : outward(low + other.low, high + other.high);
     }
 
-    Span minus(Span other) {
+    public Span minus(Span other) {
         return plus(other.negated());
     }
 
-    Span times(Span other) {
+    public Span times(Span other) {
         if (isEmpty() || other.isEmpty()) {
             return EMPTY;
         }
@@ -75,7 +99,7 @@ record Span(double low, double high) {
         return outward(Math.min(Math.min(a, b), Math.min(c, d)), Math.max(Math.max(a, b), Math.max(c, d)));
     }
 
-    Span dividedBy(Span other) {
+    public Span dividedBy(Span other) {
         if (isEmpty() || other.isEmpty()) {
             return EMPTY;
         }

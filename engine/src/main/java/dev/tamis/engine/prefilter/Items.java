@@ -1,0 +1,107 @@
+package dev.tamis.engine.prefilter;
+
+import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
+import dev.tamis.engine.condition.Rereading;
+import dev.tamis.engine.condition.ValueTest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Restates what one and the same node must pass. In {@code ANY items (sku = 'pen' AND qty > 5)} the term and the range
+ * are those of {@code items.sku} and {@code items.qty}, but the index looks for them within one item at a time.
+ */
+final class Items {
+    private final Path item;
+
+    private Items(Path item) {
+        this.item = item;
+    }
+
+    /** Returns null unless the path has only named steps, and something is gained over what each part implies alone. */
+    static @Nullable Restated of(Path path, Condition condition) {
+        if (path.origin() == PathOrigin.HERE || !path.steps().stream().allMatch(Implications::isNamed)) {
+            return null;
+        }
+        Items items = new Items(path.withoutSubscripts());
+        List<Prefilter> within = new ArrayList<>(2);
+        List<Condition> others = new ArrayList<>(0);
+        boolean exact = !path.hasSubscripts();
+        for (Condition part : condition instanceof Condition.And and ? and.parts() : List.of(condition)) {
+            Restated restated = items.restate(part, items.item);
+            exact &= restated.exact();
+            if (restated.prefilter() != Prefilter.TRUE) {
+                within.add(restated.prefilter());
+            } else if (!restated.exact()) {
+                others.add(part);
+            }
+        }
+        Prefilter part = Prefilters.allOf(within);
+        if (within.size() < 2 && !joinsTests(condition)) {
+            boolean shared =
+                    Implications.isPlain(path) || Implications.widen(path).equals(path);
+            return exact && shared && part != Prefilter.TRUE ? new Restated(part, true) : null;
+        } else if (part == Prefilter.TRUE) {
+            return null;
+        } else if (exact) {
+            return new Restated(new Prefilter.Item(path, part, new Condition.Some(path, condition)), true);
+        }
+        return Restated.implied(Prefilter.all(List.of(
+                new Prefilter.Item(items.item, part, null), Implications.implied(Condition.and(others), path))));
+    }
+
+    /** Returns whether some branch of the condition asks two things of the node. */
+    private static boolean joinsTests(Condition condition) {
+        if (condition instanceof Condition.And and) {
+            return and.parts().stream().anyMatch(part -> part instanceof Condition.Or && joinsTests(part));
+        }
+        return condition instanceof Condition.Or or
+                && or.parts().stream().anyMatch(part -> part instanceof Condition.And || joinsTests(part));
+    }
+
+    /** Takes the path of the node that the condition is about: the item, or one that child steps lead to from there. */
+    private Restated restate(Condition condition, Path at) {
+        if (condition instanceof Condition.And and) {
+            return joined(and.parts(), at, Prefilters::allOf);
+        } else if (condition instanceof Condition.Or or) {
+            Restated any = joined(or.parts(), at, Prefilter::any);
+            return any.prefilter() == Prefilter.TRUE ? Restated.NOTHING : any;
+        } else if (condition instanceof Condition.Passes passes) {
+            // A node that has a term or a number in it is an item.
+            return passes.test() == ValueTest.Holds.ITEM
+                    ? new Restated(Prefilter.TRUE, at == item)
+                    : new Restated(Atoms.of(at, passes.test()), Atoms.areExact(passes.test()));
+        } else if (condition instanceof Condition.Some some && staysWithin(some.path())) {
+            Restated then = restate(some.then(), some.path().from(at));
+            boolean exact =
+                    some.then() instanceof Condition.Passes && !some.path().hasSubscripts();
+            return new Restated(then.prefilter(), then.exact() && exact);
+        } else if (condition instanceof Condition.Sole sole && staysWithin(sole.path())) {
+            return Restated.implied(restate(sole.then(), sole.path().from(at)).prefilter());
+        } else if (condition instanceof Condition.Computed computed) {
+            Condition direct = Rereading.of(computed);
+            if (direct != null) {
+                return restate(direct, at);
+            }
+            return Implications.boundingBox(computed, at) == Prefilter.TRUE
+                    ? Formulas.of(condition, at)
+                    : Restated.NOTHING;
+        }
+        return condition instanceof Condition.Compared ? Formulas.of(condition, at) : Restated.NOTHING;
+    }
+
+    private Restated joined(List<Condition> parts, Path at, Function<List<Prefilter>, Prefilter> join) {
+        List<Restated> each = parts.stream().map(part -> restate(part, at)).toList();
+        return new Restated(
+                join.apply(each.stream().map(Restated::prefilter).toList()),
+                each.stream().allMatch(Restated::exact));
+    }
+
+    /** The JSON in a text lies elsewhere on the tape. */
+    private static boolean staysWithin(Path path) {
+        return path.origin() == PathOrigin.HERE && Implications.isPlain(path) && path.firstJsonStep() < 0;
+    }
+}
