@@ -1,5 +1,6 @@
 package dev.tamis.cli;
 
+import dev.tamis.cli.remote.ApplyCommand;
 import dev.tamis.cli.remote.LoadCommand;
 import dev.tamis.cli.remote.PublishCommand;
 import dev.tamis.cli.remote.SubscribeCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PublishCommand.class,
             SubscribeCommand.class,
             TailCommand.class,
+            ApplyCommand.class,
             LoadCommand.class,
             PartitionCommand.class,
             BackupCommand.class,

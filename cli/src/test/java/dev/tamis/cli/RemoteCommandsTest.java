@@ -4,10 +4,15 @@ import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.client.Claim;
+import dev.tamis.client.Group;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -191,6 +196,34 @@ class RemoteCommandsTest {
         Process bash = new ProcessBuilder("bash", "-c", trial, script.toString()).start();
 
         assertThat(bash.inputReader().lines()).containsExactly("subscribe", "--no-follow", "ticker");
+    }
+
+    @Test
+    void aGroupsJobsAreSharedByTailAndTheClient() {
+        hosted.client().request("PUT", "/v1/groups/crew", "{\"subscribers\":\"crew-*\"}");
+        run("", "subscribe", "all", "--as", "crew-1", "--filter", "job > 0");
+        run("", "subscribe", "cut", "--as", "crew-2", "--filter", "job = 2", "--select", "job");
+        run("{\"job\":1}{\"job\":2}{\"job\":3}", "publish");
+        Group crew = hosted.client().group("crew");
+
+        assertThat(run("", "tail", "--group", "crew", "-n", "1", "--ack").out())
+                .hasLineCount(1)
+                .contains("{\"job\":1}", "crew-1");
+        List<Claim> first = crew.claim(1, Duration.ofSeconds(20));
+        assertThat(first.get(0).matches())
+                .containsExactlyInAnyOrder(
+                        new Claim.Match("crew-1", List.of("all"), Map.of()),
+                        new Claim.Match("crew-2", List.of("cut"), Map.of("cut", "{\"job\":2}")));
+        assertThat(crew.extend(first)).isEmpty();
+        assertThat(crew.release(first, Duration.ZERO)).isEmpty();
+        List<Claim> second = crew.claim(1, Duration.ofSeconds(20));
+        assertThat(second.get(0).attempt()).isEqualTo(2);
+        assertThat(crew.extend(first)).isEqualTo(first);
+        assertThat(crew.acknowledge(second)).isEmpty();
+        assertThat(run("", "tail", "--group", "crew", "--ack", "--no-follow", "--print-messages")
+                        .out())
+                .isEqualTo("{\"job\":3}\n");
+        assertThat(run("", "tail", "--group", "crew", "--after", "1").status()).isEqualTo(2);
     }
 
     private static String tail(String subscriber) {

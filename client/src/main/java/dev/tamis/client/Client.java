@@ -2,9 +2,11 @@ package dev.tamis.client;
 
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A broker, as one token sees it. Immutable and thread-safe; it needs no closing.
@@ -69,6 +71,23 @@ public final class Client {
     /** Returns a handle on a subscriber, without asking whether it exists. */
     public Subscriber subscriber(String name) {
         return new Subscriber(transport, name);
+    }
+
+    /** Returns a handle on a group, without asking whether it exists. */
+    public Group group(String name) {
+        return new Group(transport, name);
+    }
+
+    /**
+     * Makes any other request of the HTTP API, and returns the answer's body. It is repeated like every request, so it
+     * must be one that does no harm twice.
+     *
+     * @param path percent-encoded, with any query, as in {@code /v1/subscribers?limit=10}
+     * @param json the body, or null for none
+     */
+    public String request(String method, String path, @Nullable String json) {
+        Request request = Request.at(method, path);
+        return transport.send(json == null ? request : request.body(json.getBytes(StandardCharsets.UTF_8)));
     }
 
     /**

@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Listener {
-    /** Well within the time that the transport allows for an answer, and that proxies allow for silence. */
-    private static final int WAIT_SECONDS = 25;
-
     private static final int PAGE = 1_000;
 
     /** An event, and the cursor after it. A gap within a page has none of its own. */
@@ -50,7 +47,7 @@ public final class Listener {
      */
     public Event take() throws InterruptedException {
         while (page.isEmpty()) {
-            accept(transport.send(request(WAIT_SECONDS), ChronoUnit.FOREVER.getDuration()));
+            accept(transport.send(request(Transport.WAIT_SECONDS), ChronoUnit.FOREVER.getDuration()));
         }
         return advance();
     }

@@ -33,6 +33,14 @@ final class Request {
         return new Request(method, path.toString());
     }
 
+    /** Takes a path that is escaped already, with any query. */
+    static Request at(String method, String target) {
+        if (!target.startsWith("/")) {
+            throw new IllegalArgumentException("a path starts with '/', as in /v1/subscribers");
+        }
+        return new Request(method, target);
+    }
+
     static String escape(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
     }

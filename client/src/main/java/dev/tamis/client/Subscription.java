@@ -69,6 +69,16 @@ public final class Subscription {
         return with("delivery", delivery.name().toLowerCase(Locale.ROOT));
     }
 
+    /** Returns this for the subscriber's delivery of that id. */
+    public Subscription withDelivery(String id) {
+        return with("delivery", id);
+    }
+
+    /** Returns this to be kept without matching anything, or not. */
+    public Subscription withPaused(boolean paused) {
+        return with("paused", paused);
+    }
+
     /** Returns this with a time from which nothing matches it. */
     public Subscription withExpiry(Instant time) {
         return with("expires", time);

@@ -20,6 +20,9 @@ import java.util.function.Consumer;
 
 /** Sends requests to one broker, and repeats those that fail for a passing reason. */
 final class Transport {
+    /** The longest wait for news: well within the time allowed for an answer, and that proxies allow for silence. */
+    static final int WAIT_SECONDS = 25;
+
     /** One for all clients: on Java 17 an HTTP client holds its threads until it is collected. */
     private static final HttpClient SHARED = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)

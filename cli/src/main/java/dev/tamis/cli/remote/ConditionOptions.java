@@ -3,6 +3,7 @@ package dev.tamis.cli.remote;
 import dev.tamis.cli.shell.Amounts;
 import dev.tamis.cli.shell.Assignments;
 import dev.tamis.client.Subscription;
+import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.toolkit.subscription.TimeSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,8 +48,11 @@ final class ConditionOptions {
     @Option(names = "--select", paramLabel = "PATH", description = "Cuts JSON messages down to these. Repeatable.")
     private List<String> select = new ArrayList<>();
 
-    @Option(names = "--delivery", paramLabel = "MODE", description = "inbox (default), webhook or email.")
-    private Subscription.@Nullable Delivery delivery;
+    @Option(
+            names = "--delivery",
+            paramLabel = "ID",
+            description = "inbox (default), or one of the subscriber's deliveries.")
+    private @Nullable String delivery;
 
     @Option(
             names = "--since",
@@ -80,13 +84,13 @@ final class ConditionOptions {
     }
 
     boolean goesToInbox() {
-        return delivery == null || delivery == Subscription.Delivery.INBOX;
+        return delivery == null || delivery.equals(Delivery.INBOX.key());
     }
 
     Subscription subscription() {
         Subscription subscription = condition(text().orElseThrow())
                 .withTopics(topics.toArray(String[]::new))
-                .withDelivery(Objects.requireNonNullElse(delivery, Subscription.Delivery.INBOX));
+                .withDelivery(Objects.requireNonNullElse(delivery, Delivery.INBOX.key()));
         if (!namespaces.isEmpty()) {
             subscription = subscription.withNamespaces(namespaces);
         }

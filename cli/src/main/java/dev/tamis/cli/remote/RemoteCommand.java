@@ -48,9 +48,8 @@ abstract class RemoteCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage());
         } catch (ClientException e) {
-            int status = e.status().orElse(0);
-            screen.tell(name() + ": " + e.getMessage() + (status == 403 ? adviceIfForbidden() : ""));
-            return status == 400 || status == 422 ? Exit.WRONG_CALL : Exit.UNREADABLE;
+            screen.tell(name() + ": " + e.getMessage() + (e.status().orElse(0) == 403 ? adviceIfForbidden() : ""));
+            return statusOf(e);
         } catch (Trouble e) {
             screen.tell(name() + ": " + e.getMessage());
             return Exit.UNREADABLE;
@@ -90,6 +89,11 @@ abstract class RemoteCommand implements Callable<Integer> {
         }
         String text = value.toString();
         return " " + option + " " + (text.matches("[\\w.@:/-]+") ? text : "'" + text.replace("'", "'\\''") + "'");
+    }
+
+    static int statusOf(ClientException failure) {
+        int status = failure.status().orElse(0);
+        return status == 400 || status == 422 ? Exit.WRONG_CALL : Exit.UNREADABLE;
     }
 
     static void refuseIf(boolean wrong, String reason) {
