@@ -15,6 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <artemis.version>2.57.0</artemis.version>
     <esper.version>9.0.0</esper.version>
     <jmh.version>1.37</jmh.version>
     <lucene.version>9.11.1</lucene.version>
@@ -71,7 +72,12 @@
     <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-selector</artifactId>
-      <version>2.57.0</version>
+      <version>${artemis.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-server</artifactId>
+      <version>${artemis.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>

@@ -86,13 +86,23 @@ public final class Flood implements AutoCloseable {
         while (answered < sent) {
             receive(false);
         }
-        long due = 0;
-        for (int i = 0; i < Math.min(sent, messages); i++) {
-            due += (sent - i + messages - 1) / messages * matchesOfMessage.applyAsInt(i);
-        }
+        long due = total(sent, messages, matchesOfMessage);
         if (matches != due) {
             throw new IOException("the server reported " + matches + " matches, where " + due + " were due");
         }
+    }
+
+    long sent() {
+        return sent;
+    }
+
+    /** Adds up an amount of each message, for so many sent in turn. */
+    static long total(long sent, int messages, IntUnaryOperator ofMessage) {
+        long total = 0;
+        for (int i = 0; i < Math.min(sent, messages); i++) {
+            total += (sent - i + messages - 1) / messages * ofMessage.applyAsInt(i);
+        }
+        return total;
     }
 
     @Override

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** An HTTP server in a process of its own, on a free port of loopback. */
+/** A server in a process of its own, on a free port of loopback. */
 public final class Server implements AutoCloseable {
     static final String ADMINISTRATOR = "bench-administrator";
 
@@ -52,14 +52,16 @@ public final class Server implements AutoCloseable {
     }
 
     public static Server bare() throws IOException {
+        return of(BareHandler.class);
+    }
+
+    /** Starts a program of this module, which prints its {@link #readyLine}. */
+    static Server of(Class<?> main, String... arguments) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return start(new ProcessBuilder(
-                        java,
-                        "-Dslf4j.internal.verbosity=ERROR",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        BareHandler.class.getName())
-                .redirectError(ProcessBuilder.Redirect.INHERIT));
+        var command = new ProcessBuilder(
+                java, "-Dslf4j.internal.verbosity=ERROR", "-cp", System.getProperty("java.class.path"), main.getName());
+        command.command().addAll(List.of(arguments));
+        return start(command.redirectError(ProcessBuilder.Redirect.INHERIT));
     }
 
     static String readyLine(int port) {

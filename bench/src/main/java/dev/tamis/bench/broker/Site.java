@@ -2,12 +2,9 @@ package dev.tamis.bench.broker;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
 /** A broker and its data, in a temporary folder that goes with it. */
 public final class Site implements AutoCloseable {
@@ -15,14 +12,14 @@ public final class Site implements AutoCloseable {
 
     static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Path folder = Files.createTempDirectory("tamis-bench");
+    private final Folder folder = new Folder();
     private final String[] options;
     private Server server;
     private int subscriptions;
 
     public Site(String... options) throws IOException {
         this.options = options.clone();
-        server = Server.broker(folder, options);
+        server = Server.broker(folder.path(), options);
     }
 
     public Server server() {
@@ -31,7 +28,7 @@ public final class Site implements AutoCloseable {
 
     /** Returns a place on the broker's file system. */
     public Path file(String name) {
-        return folder.resolve(name);
+        return folder.path().resolve(name);
     }
 
     /** Imports filters, dealt round to the subscribers, until there are so many. */
@@ -80,7 +77,7 @@ public final class Site implements AutoCloseable {
         int before = publish(message);
         server.close();
         long start = System.nanoTime();
-        server = Server.broker(folder, options);
+        server = Server.broker(folder.path(), options);
         int after = publish(message);
         double seconds = (System.nanoTime() - start) / 1e9;
         requireAlike(before, after, "the restart");
@@ -114,11 +111,7 @@ public final class Site implements AutoCloseable {
     @Override
     public void close() throws IOException {
         server.close();
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        folder.close();
     }
 
     private static void requireAlike(int before, int after, String event) throws IOException {

@@ -9,6 +9,7 @@ import dev.tamis.workloads.Ticker;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -72,6 +73,24 @@ public record FlatForm(
 
     public Conjunction subscription(int number) {
         return subscriptions.apply(number);
+    }
+
+    /** Returns a subscription as a selector of JMS. */
+    public String selector(int number) {
+        Conjunction subscription = subscription(number);
+        var selector = new StringJoiner(" AND ");
+        subscription
+                .equalities()
+                .forEach(equal -> selector.add(texts.get(equal.field()) + " = '" + equal.value() + "'"));
+        for (Within range : subscription.ranges()) {
+            if (range.hasLow()) {
+                selector.add(numbers.get(range.field()) + " >= " + range.low());
+            }
+            if (range.hasHigh()) {
+                selector.add(numbers.get(range.field()) + " <= " + range.high());
+            }
+        }
+        return selector.toString();
     }
 
     public Row read(byte[] message) throws IOException {

@@ -2,15 +2,12 @@ package dev.tamis.bench.peer;
 
 import dev.tamis.bench.contestant.Contestant;
 import dev.tamis.bench.contestant.FlatForm;
-import dev.tamis.bench.contestant.FlatForm.Conjunction;
 import dev.tamis.bench.contestant.FlatForm.Row;
-import dev.tamis.bench.contestant.FlatForm.Within;
 import dev.tamis.bench.contestant.Sink;
 import dev.tamis.bench.input.Input;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.selector.filter.BooleanExpression;
 import org.apache.activemq.artemis.selector.filter.FilterException;
@@ -44,24 +41,8 @@ final class Artemis implements Contestant {
         form = FlatForm.of(input).orElseThrow();
         selectors = new BooleanExpression[input.size()];
         for (int i = 0; i < selectors.length; i++) {
-            selectors[i] = SelectorParser.parse(selector(form.subscription(i)));
+            selectors[i] = SelectorParser.parse(form.selector(i));
         }
-    }
-
-    private String selector(Conjunction subscription) {
-        var selector = new StringJoiner(" AND ");
-        subscription
-                .equalities()
-                .forEach(equal -> selector.add(form.texts().get(equal.field()) + " = '" + equal.value() + "'"));
-        for (Within range : subscription.ranges()) {
-            if (range.hasLow()) {
-                selector.add(form.numbers().get(range.field()) + " >= " + range.low());
-            }
-            if (range.hasHigh()) {
-                selector.add(form.numbers().get(range.field()) + " <= " + range.high());
-            }
-        }
-        return selector.toString();
     }
 
     @Override

@@ -52,7 +52,18 @@ final class Serving implements Section {
 
     @Override
     public List<String> choices() {
-        return List.of("fan-out", "latency", "schema", "restart", "one-match", "subscribe", "context", "tenant");
+        return Stream.concat(
+                        Stream.of(
+                                "fan-out",
+                                "latency",
+                                "schema",
+                                "restart",
+                                "one-match",
+                                "subscribe",
+                                "context",
+                                "tenant"),
+                        Delivering.CHOICES.stream())
+                .toList();
     }
 
     @Override
@@ -90,6 +101,7 @@ final class Serving implements Section {
         if (trial.wants("tenant", true)) {
             rows.addAll(Neighbours.run(trial, auction));
         }
+        rows.addAll(Delivering.run(trial, auction));
         return rows;
     }
 
