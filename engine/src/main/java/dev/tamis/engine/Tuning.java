@@ -38,7 +38,8 @@ public record Tuning(
             XPush.AUTOMATIC,
             Math.min(128 << 20, HEAP_FOR_A_CORE / 16),
             Accuracy.ADAPTIVE,
-            HEAP / 3,
+            // Java and the classes take the same of any heap, which is much of a small one.
+            Math.max(HEAP / 4, (HEAP - (48 << 20)) / 3),
             HEAP / 8,
             Set.of());
 

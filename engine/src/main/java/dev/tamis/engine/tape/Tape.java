@@ -47,8 +47,8 @@ public final class Tape {
     /** A value's objects. */
     private static final int VALUE_BYTES = 100;
 
-    /** A character's place in a buffer that grows by doubling, and in a string made from that. */
-    static final int CHARACTER_BYTES = 4;
+    /** A character's place in a buffer that grows by half, and in the buffer before it or a string made from it. */
+    static final int CHARACTER_BYTES = 5;
 
     /** Nested elements each copy their shared text. Past twice the text and this much, copies are not kept. */
     private static final int SPARE_CHARACTERS = 1 << 24;

@@ -122,7 +122,7 @@ final class TextBuffer {
 
     private void reserve(int count) {
         if (count > characters.length - length) {
-            characters = Arrays.copyOf(characters, Math.max(length + count, characters.length * 2));
+            characters = Arrays.copyOf(characters, Math.max(length + count, characters.length + characters.length / 2));
         }
     }
 }
