@@ -13,6 +13,11 @@
   <description>The tamis command: the one place that wires the modules together</description>
 
   <dependencies>
+    <!-- First, since Java opens the jars in this order until it finds a class that the launcher's archive lacks. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.tamis</groupId>
       <artifactId>tamis-core</artifactId>
@@ -41,10 +46,6 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

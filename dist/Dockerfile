@@ -8,7 +8,7 @@ RUN mvn --batch-mode --quiet -Dmaven.test.skip -pl dist -am package \
 
 FROM eclipse-temurin:25-jre
 COPY --from=build /opt/tamis /opt/tamis
-RUN useradd --system tamis && install -d -o tamis -m 0700 /var/lib/tamis
+RUN /opt/tamis/bin/tamis --version && useradd --system tamis && install -d -o tamis -m 0700 /var/lib/tamis
 USER tamis
 # The container's own address is all that it can listen on; publishing the port decides who reaches it.
 ENV PATH=/opt/tamis/bin:$PATH TAMIS_DATA=/var/lib/tamis TAMIS_HOST=0.0.0.0 JAVA_OPTS=-XX:MaxRAMPercentage=70

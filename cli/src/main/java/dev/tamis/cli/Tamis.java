@@ -10,13 +10,12 @@ import dev.tamis.cli.shell.Shell;
 import dev.tamis.cli.shell.Streams;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point, which hands over to a subcommand. */
 @Command(
@@ -24,8 +23,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
         versionProvider = Tamis.Version.class,
-        description = "Matches XML and JSON messages against many standing conditions.",
-        subcommands = {
+        description = "Matches XML and JSON messages against many standing conditions.")
+public final class Tamis implements Shell {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             MatchCommand.class,
             ExplainCommand.class,
@@ -39,9 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadCommand.class,
             PartitionCommand.class,
             BackupCommand.class,
-            CompletionCommand.class
-        })
-public final class Tamis implements Shell {
+            CompletionCommand.class);
+
     private final Streams streams;
 
     private Tamis(Streams streams) {
@@ -59,13 +58,16 @@ public final class Tamis implements Shell {
             streams.err().println("tamis: this locale has lost some characters of the arguments; set LC_ALL=C.UTF-8");
             return Exit.WRONG_CALL;
         }
-        CommandLine command = new CommandLine(new Tamis(streams))
-                .setOut(new PrintWriter(streams.out(), true, StandardCharsets.UTF_8))
+        CommandLine command = new CommandLine(new Tamis(streams));
+        for (Class<?> subcommand : needed(arguments)) {
+            command.addSubcommand(subcommand);
+        }
+        command.setOut(new PrintWriter(streams.out(), true, StandardCharsets.UTF_8))
                 .setErr(streams.err())
                 // A filter may well start with an attribute's @.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler((mistake, all) -> explain(mistake, all.length == 0));
+                .setParameterExceptionHandler(new Mistakes());
         try {
             return command.execute(arguments);
         } catch (OutOfMemoryError e) {
@@ -79,23 +81,16 @@ public final class Tamis implements Shell {
         return streams;
     }
 
-    private static int explain(ParameterException mistake, boolean noArguments) {
-        CommandLine command = mistake.getCommandLine();
-        PrintWriter err = command.getErr();
-        if (noArguments) {
-            command.usage(err);
-        } else {
-            String name = command.getCommandSpec().qualifiedName();
-            err.println(name + ": " + withoutPasswords(String.valueOf(mistake.getMessage())));
-            UnmatchedArgumentException.printSuggestions(mistake, err);
-            err.println("Try '" + name + " --help'.");
+    /** Reading a command's options takes milliseconds, so only help and completion read them all. */
+    private static List<Class<?>> needed(String[] arguments) {
+        for (Class<?> command : COMMANDS) {
+            if (arguments.length > 0
+                    && command != CompletionCommand.class
+                    && arguments[0].equals(command.getAnnotation(Command.class).name())) {
+                return List.of(command);
+            }
         }
-        return Exit.WRONG_CALL;
-    }
-
-    /** A mistyped option is quoted with its value, which may be the URL of a database or a mail server. */
-    private static String withoutPasswords(String message) {
-        return message.replaceAll("(?i)(password=)[^']*", "$1...").replaceAll("(://[^:/@']*:)[^']*@", "$1...@");
+        return COMMANDS;
     }
 
     static final class Version implements IVersionProvider {
