@@ -17,6 +17,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <artemis.version>2.57.0</artemis.version>
     <esper.version>9.0.0</esper.version>
+    <hyperscan.version>5.4.11-2.0.0</hyperscan.version>
     <jmh.version>1.37</jmh.version>
     <lucene.version>9.11.1</lucene.version>
   </properties>
@@ -92,6 +93,35 @@
     <dependency>
       <groupId>software.amazon.event.ruler</groupId>
       <artifactId>event-ruler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <version>1.20.0</version>
+    </dependency>
+    <!-- Hyperscan's bindings, and its library for one platform. Elsewhere the benchmarks leave it out. -->
+    <dependency>
+      <groupId>com.gliwka.hyperscan</groupId>
+      <artifactId>native</artifactId>
+      <version>${hyperscan.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>javacpp-platform</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.gliwka.hyperscan</groupId>
+      <artifactId>native</artifactId>
+      <version>${hyperscan.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>javacpp-platform</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.ogce</groupId>

@@ -62,7 +62,8 @@ final class Options {
     @Option(
             names = "--messages",
             paramLabel = "DIR",
-            description = "The messages for --subscriptions, or JSON from which the patterns workload draws its rules.")
+            description = "The messages for --subscriptions, JSON from which the patterns workload draws its rules,"
+                    + " or for agents a folder with regexes.txt and agents.txt.")
     @Nullable
     Path messages;
 
@@ -143,8 +144,8 @@ final class Options {
         if (subscriptions == null) {
             requireAmong("workload", workloads, new WorkloadNames());
             require(
-                    messages == null || workloads.equals(List.of("patterns")),
-                    "--messages needs --subscriptions, or --workload patterns");
+                    messages == null || workloads.equals(List.of("patterns")) || workloads.equals(List.of("agents")),
+                    "--messages needs --subscriptions, or --workload patterns or agents");
         } else {
             require(
                     messages != null && workloads.size() == 1,

@@ -9,6 +9,7 @@ import dev.tamis.bench.measure.Timer;
 import dev.tamis.bench.report.Results;
 import dev.tamis.bench.section.Section;
 import dev.tamis.bench.section.Trial;
+import dev.tamis.workloads.Agents;
 import dev.tamis.workloads.Patterns;
 import dev.tamis.workloads.Scale;
 import dev.tamis.workloads.Workloads;
@@ -79,6 +80,12 @@ public final class WorkloadRun {
     private Supplier<Input> input(Scale scale) throws IOException {
         if (options.messages == null) {
             return () -> generate(scale);
+        }
+        if (options.subscriptions == null && workload.equals("agents")) {
+            var agents = new Agents(
+                    GivenFiles.lines(options.messages.resolve("regexes.txt")),
+                    GivenFiles.lines(options.messages.resolve("agents.txt")));
+            return () -> Input.generated(workload, agents);
         }
         List<byte[]> messages = GivenFiles.messages(options.messages);
         Input given = options.subscriptions == null

@@ -8,6 +8,7 @@ import dev.tamis.engine.index.ClusterIndex;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.language.On;
 import dev.tamis.engine.paths.PathNode;
+import dev.tamis.engine.prefilter.Fences;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.table.Bits;
@@ -31,6 +32,7 @@ final class Registry<K> implements Changes<K> {
     private static final int MAX_ACCEPTED_AT_NODE = 16;
 
     private final Structures structures;
+    private final boolean areasAreTerms;
     private final Slots slots;
     private final ClusterIndex index;
     private final Shapes shapes;
@@ -53,6 +55,7 @@ final class Registry<K> implements Changes<K> {
 
     Registry(Structures structures, Tuning tuning) {
         this.structures = structures;
+        areasAreTerms = tuning.uses(Tuning.Mechanism.AREA_CELLS);
         slots = structures.slots();
         contextIndex = structures.contextIndex();
         index = structures.newIndex(tuning);
@@ -83,7 +86,7 @@ final class Registry<K> implements Changes<K> {
             slot = slots.take(node);
         } else {
             Prefilter prefilter = subscription.prefilter();
-            slot = slots.take(structures.programs().write(prefilter == null ? Prefilters.of(condition) : prefilter));
+            slot = slots.take(write(prefilter == null ? Prefilters.of(condition) : prefilter));
             index.add(slot, key);
         }
         if (Prefilters.isShape(condition)) {
@@ -253,6 +256,12 @@ final class Registry<K> implements Changes<K> {
     private void count(K key, int change) {
         crossings += key instanceof Crossing ? change : 0;
         gates += key instanceof Crossing.Gate ? change : 0;
+    }
+
+    private int[] write(Prefilter prefilter) {
+        return structures
+                .programs()
+                .write(areasAreTerms ? Fences.asTerms(prefilter, structures.vocabulary()) : prefilter);
     }
 
     private void kill(int slot) {

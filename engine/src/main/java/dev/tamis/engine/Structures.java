@@ -12,7 +12,7 @@ import dev.tamis.engine.terms.Vocabulary;
 record Structures(PathNfa nfa, Vocabulary vocabulary, Programs programs, Slots slots, ContextIndex contextIndex) {
     static Structures create(Settings settings) {
         PathNfa nfa = new PathNfa();
-        Vocabulary vocabulary = new Vocabulary(nfa);
+        Vocabulary vocabulary = new Vocabulary(nfa, settings.tuning().uses(Tuning.Mechanism.SUBSTRING_FILTER));
         Programs programs = new Programs(nfa, vocabulary);
         Slots slots = new Slots(nfa);
         return new Structures(

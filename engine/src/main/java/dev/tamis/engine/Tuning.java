@@ -8,7 +8,7 @@ import java.util.Set;
  * The budgets and switches of the index. None of them changes an answer, though a small tape leaves some open.
  *
  * @param automatonBytes each matching thread's cache of automaton states; when it is full it is emptied, and at 0 the
- *     automaton runs as a plain NFA
+ *     automaton runs as a plain NFA. Regular expressions have half as much again.
  * @param clusters whether several tests may combine into one key
  * @param sampling one message in this many feeds the statistics that move anchors; 0 turns learning off
  * @param xpushBytes each matching thread's cache of XPush states; when it is full it is emptied
@@ -63,6 +63,19 @@ public record Tuning(
         SHARED_ONLY,
         /** Fetching what a bulk load is about to read. */
         LOOKAHEAD,
+        /** The filter that spares most stretches of a text their look-up among the substrings. */
+        SUBSTRING_FILTER,
+        /** The states that searches for regular expressions keep. */
+        REGEX_DFA,
+        /** Fixed areas as terms, found by cells. */
+        AREA_CELLS,
+        /** The index of a message's longest text, in which phrases are looked up. */
+        PHRASES,
+    }
+
+    /** Returns each matching thread's cache of states for regular expressions. */
+    public long regexBytes() {
+        return uses(Mechanism.REGEX_DFA) ? automatonBytes / 2 : 0;
     }
 
     public boolean uses(Mechanism mechanism) {

@@ -20,6 +20,7 @@ import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.Room;
+import dev.tamis.engine.regex.Searcher;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.PersistentArray;
 import dev.tamis.engine.tape.PathListener;
@@ -27,6 +28,7 @@ import dev.tamis.engine.tape.Recorder;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.value.Now;
+import dev.tamis.engine.value.RegexMeter;
 import dev.tamis.engine.verify.Deriver;
 import dev.tamis.engine.verify.ResidualEvaluator;
 import dev.tamis.engine.verify.Stopwatch;
@@ -86,15 +88,16 @@ final class Worker implements PathListener, Selection.Judge {
         slots = structures.slots();
         reader = new MessageReader(settings.messages());
         dfa = new LazyDfa(structures.nfa(), tuning.automatonBytes());
-        tape = new Tape(maxNumberLength, tuning.tapeBytes());
+        tape = new Tape(maxNumberLength, tuning.tapeBytes(), tuning.uses(Tuning.Mechanism.PHRASES));
         recorder = new Recorder(dfa, tape, this);
         now = new Now(settings.clock());
         message = new CurrentMessage(now, new Room(tuning.tapeBytes()), tape.room());
         facts = new Facts(structures.vocabulary(), tape.room());
         results = new TransformResults(settings.conditions().budget());
         stopwatch = new Stopwatch(settings.conditions().budget().time());
-        ResidualEvaluator evaluator =
-                new ResidualEvaluator(nfa, structures.programs(), tape, now, message, stopwatch, maxNumberLength);
+        Searcher searcher = new Searcher(tuning.regexBytes(), RegexMeter::new);
+        ResidualEvaluator evaluator = new ResidualEvaluator(
+                nfa, structures.programs(), tape, now, message, stopwatch, searcher, maxNumberLength);
         verifier = new Verifier(structures.programs(), facts, evaluator, results, stopwatch);
         deriver = new Deriver(nfa, structures.vocabulary(), structures.programs(), tape, now, verifier, stopwatch);
         selection = new Selection(deriver);

@@ -38,6 +38,9 @@ class AnchorsTest {
             a LIKE '%/item/#/view%'                          | {"a": "shop/item/1500/view?x"}
             a LIKE 'x_%id#_%y'                               | {"a": "xx-id1500--y"}
             a MATCHES '^[a-z]+-k#[0-9]*x'                    | {"a": "abc-k1500x"}
+            a MATCHES '(?i)ЗАКАЗ-#\\d*'                     | {"a": "Заказ-1500"}
+            a MATCHES '[Oo]rder ?\\Q#\\E\\b'                | {"a": "an order 1500"}
+            lower(a) MATCHES '(?i)Order-#'                   | {"a": "ORDER-1500"}
             a CONTAINS 'the w#'                              | {"a": "All the W1500 here"}
             a CONTAINS stem('the w#ers', 'en')               | {"a": "All the W1500er here"}
             a CONTAINS prefix('the w#')                      | {"a": "All the W1500s here"}

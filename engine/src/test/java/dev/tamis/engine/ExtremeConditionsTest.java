@@ -76,14 +76,13 @@ class ExtremeConditionsTest {
     }
 
     @Test
-    void regularExpressionThatOverflowsTheStackFailsAlone() {
+    void aLongRunOfOptionalPartsNeedsNoStack() {
         put(0, "x MATCHES '" + "a?".repeat(30_000) + "'");
         put(1, "x = 'b'");
 
         Outcome<Integer> outcome = match("{\"x\":\"b\"}");
 
-        assertThat(outcome.size()).isEqualTo(1);
-        assertThat(outcome.errors().get(0)).contains("too many optional parts");
+        assertThat(outcome.size()).isEqualTo(2);
     }
 
     private void put(int key, String filter) {

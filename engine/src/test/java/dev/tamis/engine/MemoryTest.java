@@ -113,10 +113,10 @@ class MemoryTest {
                 .forEach(i -> changes.put(
                         i,
                         engine.compile(Definition.of(
-                                Language.FILTER, "t MATCHES '" + i + "[a-z]{1000}".repeat(50) + "|b'")))));
+                                Language.FILTER, "t MATCHES '" + i + "[a-z]{1000}".repeat(150) + "|b'")))));
 
         assertThat(heap() - before).isLessThan(2 << 20);
-        assertThat(engine.subscriptionBytes()).isGreaterThan(40 << 20);
+        assertThat(engine.subscriptionBytes()).isGreaterThan(8 << 20);
         assertThat(engine.match(json("{\"t\":\"b\"}")).size()).isEqualTo(5);
     }
 

@@ -28,7 +28,9 @@ class MemoryTest extends ServedTest {
     @Test
     void aTenantsSubscriptionsCountByWhatTheyTakeAndNotByTheirLength() {
         String token = served.call("PUT " + ANN).text("token");
-        String bulky = "{`filter`:`t MATCHES '" + "[a-z]{1000}".repeat(190) + "'`}";
+        String bulky = IntStream.range(0, 8)
+                .mapToObj(i -> "t MATCHES '" + i + "[a-z]{1000}".repeat(190) + "'")
+                .collect(Collectors.joining(" OR ", "{`filter`:`", "`}"));
 
         served.callAs(token, "PUT " + ANN + "/subscriptions/a", bulky).refuses(409, "quota 'memory' of 16777216");
         served.callAs(token, "POST /v1/preview", bulky).refuses(409, "quota 'memory'");
@@ -39,7 +41,7 @@ class MemoryTest extends ServedTest {
                         .json()
                         .at("/memory/used")
                         .asInt())
-                .isBetween(100_000, 1_000_000);
+                .isBetween(12_000, 100_000);
     }
 
     @Test

@@ -20,6 +20,9 @@ public final class Workloads {
         GENERATORS.put("alerts", Alerts::new);
         GENERATORS.put("monitors", Monitors::new);
         GENERATORS.put("targeting", Targeting::new);
+        GENERATORS.put("fences", Fences::new);
+        GENERATORS.put("urls", Urls::new);
+        GENERATORS.put("agents", Agents::new);
         GENERATORS.put("paths", News::paths);
         GENERATORS.put("twigs", News::twigs);
         GENERATORS.put("shapes", News::shapes);

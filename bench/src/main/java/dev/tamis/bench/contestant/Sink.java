@@ -48,6 +48,11 @@ public class Sink implements Consumer<Object> {
         sum += items.size();
     }
 
+    /** Returns whether the keys are compared with another contestant's, rather than only timed. */
+    public boolean isChecked() {
+        return this instanceof Keeper;
+    }
+
     public long sum() {
         return sum;
     }

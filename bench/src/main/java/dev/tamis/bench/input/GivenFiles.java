@@ -51,6 +51,16 @@ public final class GivenFiles {
         return subscriptions;
     }
 
+    /** Reads the lines that are not empty, with their blanks. */
+    public static List<String> lines(Path file) throws IOException {
+        List<String> lines =
+                text(bytes(file)).lines().filter(line -> !line.isEmpty()).toList();
+        if (lines.isEmpty()) {
+            throw new IOException(file + " is empty");
+        }
+        return lines;
+    }
+
     private static List<Definition> queries(Path folder) throws IOException {
         var queries = new ArrayList<Definition>();
         try (Stream<Path> all = Files.list(folder)) {

@@ -7,8 +7,10 @@ import dev.tamis.bench.contestant.Loop;
 import dev.tamis.bench.input.Input;
 import dev.tamis.workloads.Alerts;
 import dev.tamis.workloads.Auction;
+import dev.tamis.workloads.Fences;
 import dev.tamis.workloads.Patterns;
 import dev.tamis.workloads.Targeting;
+import dev.tamis.workloads.TextSearches;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -36,6 +38,14 @@ public enum Rival {
                     ? new LuceneAlerts(alerts, input)
                     : new LuceneFlat(input)),
     ARTEMIS("Artemis selectors", Rival::isFlat, Artemis::new),
+    JTS(
+            "JTS",
+            input -> input.generator() instanceof Fences,
+            input -> new Jts((Fences) Objects.requireNonNull(input.generator()), input.size())),
+    HYPERSCAN(
+            "Hyperscan",
+            input -> input.generator() instanceof TextSearches,
+            input -> new Hyperscan((TextSearches) Objects.requireNonNull(input.generator()), input)),
     YFILTER("YFilter", input -> input.isXPath() && YFilter.expressesAny(input), YFilter::new),
     SAXON(
             "Saxon",
@@ -71,6 +81,11 @@ public enum Rival {
 
     public boolean takes(Input input) {
         return takes.test(input);
+    }
+
+    /** Returns whether it can run on this machine. Hyperscan is native code, for Linux on x86-64. */
+    public boolean isAvailable() {
+        return this != HYPERSCAN || Hyperscan.isAvailable();
     }
 
     public Contestant load(Input input) throws Exception {

@@ -30,6 +30,20 @@ final class Mechanisms implements Section {
                     Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS),
                     List.of("targeting")),
             new Mechanism(
+                    "substrings",
+                    "filter of substrings",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.SUBSTRING_FILTER),
+                    List.of("urls", "agents")),
+            new Mechanism(
+                    "regex-dfa",
+                    "lazy DFA for regexes",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.REGEX_DFA),
+                    List.of("agents")),
+            new Mechanism(
+                    "cells", "areas in cells", Tuning.DEFAULT.without(Tuning.Mechanism.AREA_CELLS), List.of("fences")),
+            new Mechanism(
+                    "phrases", "index of phrases", Tuning.DEFAULT.without(Tuning.Mechanism.PHRASES), List.of("alerts")),
+            new Mechanism(
                     "xpush",
                     "XPush",
                     Tuning.DEFAULT.withXPush(Tuning.XPush.NEVER, Tuning.DEFAULT.xpushBytes()),

@@ -27,27 +27,20 @@ import java.util.stream.Stream;
 
 /** Tamis beside the floor, the loop and the peers; and its memory and allocation. */
 final class Throughput implements Section {
-    private static final Map<String, Map<Rival, Must>> MUSTS = Map.of(
-            "auction",
-            Map.of(Rival.LOOP, Must.atLeast(80), Rival.FLOOR, Must.atMost(15)),
-            "auction-uniform",
-            Map.of(Rival.LOOP, Must.atLeast(80), Rival.FLOOR, Must.atMost(15)),
-            "ranges",
-            Map.of(Rival.LOOP, Must.atLeast(25)),
-            "ticker",
-            Map.of(Rival.LOOP, Must.atLeast(400), Rival.FLOOR, Must.atMost(12)),
-            "alerts",
-            Map.of(Rival.LUCENE, Must.atLeast(20)),
-            "paths",
-            Map.of(Rival.FLOOR, Must.atMost(3)),
-            "twigs",
-            Map.of(Rival.FLOOR, Must.atMost(15)),
-            "transform",
-            Map.of(Rival.SAXON, Must.atLeast(30)),
-            "targeting",
-            Map.of(Rival.STATIC, Must.atLeast(0.25)),
-            "patterns",
-            Map.of(Rival.RULER, Must.atLeast(2)));
+    private static final Map<String, Map<Rival, Must>> MUSTS = Map.ofEntries(
+            Map.entry("auction", Map.of(Rival.LOOP, Must.atLeast(80), Rival.FLOOR, Must.atMost(15))),
+            Map.entry("auction-uniform", Map.of(Rival.LOOP, Must.atLeast(80), Rival.FLOOR, Must.atMost(15))),
+            Map.entry("ranges", Map.of(Rival.LOOP, Must.atLeast(25))),
+            Map.entry("ticker", Map.of(Rival.LOOP, Must.atLeast(400), Rival.FLOOR, Must.atMost(12))),
+            Map.entry("alerts", Map.of(Rival.LUCENE, Must.atLeast(20))),
+            Map.entry("fences", Map.of(Rival.JTS, Must.atLeast(2))),
+            Map.entry("urls", Map.of(Rival.HYPERSCAN, Must.atLeast(1))),
+            Map.entry("agents", Map.of(Rival.HYPERSCAN, Must.atLeast(0.5))),
+            Map.entry("paths", Map.of(Rival.FLOOR, Must.atMost(3))),
+            Map.entry("twigs", Map.of(Rival.FLOOR, Must.atMost(15))),
+            Map.entry("transform", Map.of(Rival.SAXON, Must.atLeast(30))),
+            Map.entry("targeting", Map.of(Rival.STATIC, Must.atLeast(0.25))),
+            Map.entry("patterns", Map.of(Rival.RULER, Must.atLeast(2))));
 
     private static final Map<String, Must> MEMORY = Map.of(
             "auction", Must.atMost(100),
@@ -120,6 +113,10 @@ final class Throughput implements Section {
             rows.add(againstTwin(trial, tamis, new Twin(input, twinned)).must(TWINS.get(input.name())));
         }
         for (Rival rival : rivals) {
+            if (!rival.isAvailable()) {
+                System.err.println("bench:   left out " + rival.title() + ", whose native library does not load here");
+                continue;
+            }
             System.err.println("bench:   " + rival.title());
             Row row = rival == Rival.FLOOR
                     ? Row.cost(

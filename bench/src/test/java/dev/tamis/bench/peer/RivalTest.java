@@ -2,6 +2,7 @@ package dev.tamis.bench.peer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tamis.bench.contestant.Agreement;
 import dev.tamis.bench.contestant.Contestant;
@@ -28,6 +29,9 @@ class RivalTest {
         "ranges, LOOP ESPER LUCENE ARTEMIS",
         "ticker, LOOP ESPER LUCENE ARTEMIS",
         "alerts, LUCENE",
+        "fences, JTS",
+        "urls, HYPERSCAN",
+        "agents, HYPERSCAN",
         "patterns, RULER",
         "paths, YFILTER SAXON",
         "twigs, YFILTER SAXON",
@@ -43,6 +47,7 @@ class RivalTest {
 
         assertThat(rivals.stream().map(Rival::name)).containsExactly(expected.split(" "));
         for (Rival rival : rivals) {
+            assumeTrue(rival.isAvailable(), rival.title() + " does not run here");
             try (Contestant contestant = rival.load(input)) {
                 assertThat(Agreement.check(input, tamis, contestant, UNHURRIED).matches())
                         .as(rival.title())

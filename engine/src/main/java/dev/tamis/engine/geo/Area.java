@@ -11,6 +11,14 @@ public sealed interface Area {
     /** Returns a box around it. */
     GeoBox box();
 
+    /** Returns the circles or polygons that it is made of. */
+    default List<? extends Area> parts() {
+        return List.of(this);
+    }
+
+    /** Returns how many corners a test of a point may have to read. */
+    int corners();
+
     /** Returns a few boxes that together cover it, and may be much smaller than the one around it. */
     default List<GeoBox> boxes() {
         return List.of(box());
@@ -38,14 +46,27 @@ public sealed interface Area {
         public GeoBox box() {
             return new GeoBox(latitude, latitude, longitude, longitude).widened(metres);
         }
+
+        @Override
+        public int corners() {
+            return 1;
+        }
     }
 
     /** The edge of a hole belongs to the polygon. */
     record Polygon(Ring shell, List<Ring> holes) implements Area {
         @Override
         public boolean holds(double latitude, double longitude) {
-            return shell.sideOf(latitude, longitude) != Ring.Side.OUTSIDE
-                    && holes.stream().noneMatch(hole -> hole.sideOf(latitude, longitude) == Ring.Side.INSIDE);
+            boolean holds = shell.sideOf(latitude, longitude) != Ring.Side.OUTSIDE;
+            for (int i = 0; holds && i < holes.size(); i++) {
+                holds = holes.get(i).sideOf(latitude, longitude) != Ring.Side.INSIDE;
+            }
+            return holds;
+        }
+
+        @Override
+        public int corners() {
+            return shell.corners() + holes.stream().mapToInt(Ring::corners).sum();
         }
 
         @Override
@@ -62,6 +83,11 @@ public sealed interface Area {
         @Override
         public boolean holds(double latitude, double longitude) {
             return parts.stream().anyMatch(part -> part.holds(latitude, longitude));
+        }
+
+        @Override
+        public int corners() {
+            return parts.stream().mapToInt(Polygon::corners).sum();
         }
 
         @Override

@@ -61,6 +61,10 @@ public final class Ring implements Weighed {
         return box;
     }
 
+    int corners() {
+        return corners.length / 2;
+    }
+
     Side sideOf(double latitude, double longitude) {
         Side side = Side.OUTSIDE;
         if (latitude < box.south() || latitude > box.north()) {
@@ -97,15 +101,15 @@ public final class Ring implements Weighed {
         for (int from = corners.length - 2, to = 0; to < corners.length; from = to, to += 2) {
             double y0 = corners[from] - y;
             double y1 = corners[to] - y;
-            if (Math.min(y0, y1) > ON_EDGE || Math.max(y0, y1) < -ON_EDGE) {
+            if ((y0 > ON_EDGE && y1 > ON_EDGE) || (y0 < -ON_EDGE && y1 < -ON_EDGE)) {
                 continue;
             }
             double x0 = corners[from + 1] - x;
             double x1 = corners[to + 1] - x;
             double cross = x0 * y1 - x1 * y0;
-            if (Math.abs(cross) <= ON_EDGE * Math.hypot(x1 - x0, y1 - y0)
-                    && Math.min(x0, x1) <= ON_EDGE
-                    && Math.max(x0, x1) >= -ON_EDGE) {
+            if (Math.min(x0, x1) <= ON_EDGE
+                    && Math.max(x0, x1) >= -ON_EDGE
+                    && Math.abs(cross) <= ON_EDGE * Math.hypot(x1 - x0, y1 - y0)) {
                 return Side.ON_EDGE;
             }
             inside ^= (y0 > 0) != (y1 > 0) && (cross > 0) == (y1 > y0);

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the terms or the range that a path must have for one of its values to pass a test. */
 final class Atoms {
-    /** A long literal gives this many grams at most. The planner picks the rarest. */
-    private static final int MAX_GRAMS = 6;
+    /** A long literal gives this many terms at most. The planner picks the rarest. */
+    private static final int MAX_PIECES = 6;
 
     private static final TermExtractor.Scale XS_DOUBLE = new TermExtractor.XsDouble();
 
@@ -94,7 +94,7 @@ final class Atoms {
         } else if (test instanceof Regex regex) {
             List<String> listed = RegexLists.read(regex.pattern().source());
             return listed == null
-                    ? RegexLiterals.of(regex, part -> substring(path, part))
+                    ? RegexLiterals.of(path, regex)
                     : of(path, new TextIn(regex.reading(), new LinkedHashSet<>(listed)));
         }
         return Prefilter.TRUE;
@@ -126,24 +126,23 @@ final class Atoms {
         return Prefilter.Range.between(path, scale, low, high);
     }
 
+    /** A part too long for one term is cut into several: long ones often differ only far from their start. */
     private static Prefilter substring(Path path, Substring substring) {
         String part = substring.part();
         Cut cut = cutOf(substring.place());
-        TermExtractor extractor = new TermExtractor.Text(cut, substring.reading());
         int length = Math.min(part.length(), cut.maxLength());
         if (length == 0) {
             return Prefilter.TRUE;
-        } else if (cut != Cut.GRAMS) {
-            int start = cut == Cut.PREFIXES ? 0 : part.length() - length;
-            return new Prefilter.HasText(path, extractor, part.substring(start, start + length));
         }
-        int count = Math.min(MAX_GRAMS, (part.length() + length - 1) / length);
-        List<Prefilter> grams = new ArrayList<>(count);
+        int count = Math.min(MAX_PIECES, (part.length() + length - 1) / length);
+        List<Prefilter> pieces = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
-            int start = i == 0 ? 0 : i * (part.length() - length) / (count - 1);
-            grams.add(new Prefilter.HasText(path, extractor, part.substring(start, start + length)));
+            int start = i == 0 ? 0 : (int) ((long) i * (part.length() - length) / (count - 1));
+            boolean atItsEnd = i == (cut == Cut.SUFFIXES ? count - 1 : 0);
+            TermExtractor extractor = new TermExtractor.Text(atItsEnd ? cut : Cut.GRAMS, substring.reading());
+            pieces.add(new Prefilter.HasText(path, extractor, part.substring(start, start + length)));
         }
-        return Prefilter.all(grams);
+        return Prefilter.all(pieces);
     }
 
     private static Prefilter literals(Path path, Like like) {

@@ -126,7 +126,7 @@ final class Implications {
     }
 
     /** Returns null unless the first two are numbers that name a point on the globe. */
-    private static @Nullable GeoBox fixedPoint(List<Operand> coordinates) {
+    static @Nullable GeoBox fixedPoint(List<Operand> coordinates) {
         if (coordinates.get(0) instanceof Operand.Decimal north && coordinates.get(1) instanceof Operand.Decimal east) {
             double latitude = Decimals.key(north.number());
             double longitude = Globe.wrap(Decimals.key(east.number()));

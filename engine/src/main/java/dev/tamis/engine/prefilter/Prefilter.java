@@ -2,6 +2,7 @@ package dev.tamis.engine.prefilter;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.geo.Area;
 import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,6 +83,9 @@ public sealed interface Prefilter {
      * @param whole the condition that holds just if one node does pass, or null if the part is merely implied
      */
     record Item(Path path, Prefilter part, @Nullable Condition whole) implements Prefilter {}
+
+    /** Each path has one value, and together they name a point in the area. Only {@link Fences} makes these. */
+    record InArea(Path latitude, Path longitude, Area area) implements Prefilter {}
 
     /** The condition holds on the tape. */
     record Residual(Condition condition) implements Prefilter {}

@@ -216,6 +216,7 @@ public final class Programs {
     private static boolean isTerm(Prefilter prefilter) {
         return prefilter instanceof Prefilter.HasText
                 || prefilter instanceof Prefilter.HasNumber
+                || prefilter instanceof Prefilter.InArea
                 || prefilter instanceof Prefilter.Present;
     }
 
@@ -224,6 +225,8 @@ public final class Programs {
             return vocabulary.holdText(text.path(), formula, text.extractor(), text.text());
         } else if (term instanceof Prefilter.HasNumber number) {
             return vocabulary.holdNumber(number.path(), formula, number.scale(), number.number());
+        } else if (term instanceof Prefilter.InArea fence) {
+            return vocabulary.holdArea(fence.latitude(), fence.longitude(), fence.area());
         }
         return vocabulary.holdPresence(((Prefilter.Present) term).path(), formula);
     }

@@ -11,12 +11,12 @@ final class OldLetters {
 
     private OldLetters() {}
 
-    static boolean includes(int c) {
+    private static boolean includes(int c) {
         return c >= FIRST && c <= LAST;
     }
 
     /** Returns the usual form of an old letter, and any other character as it is. */
-    static char usual(char c) {
+    static int usual(int c) {
         return includes(c) ? Character.toLowerCase(Character.toUpperCase(c)) : c;
     }
 
@@ -25,7 +25,7 @@ final class OldLetters {
         String text = symbol.text();
         if (!text.startsWith("[")) {
             int c = RegexSyntax.codePoint(text, 0);
-            return includes(c) ? String.valueOf(usual((char) c)) : text;
+            return includes(c) ? Character.toString(usual(c)) : text;
         }
         StringBuilder replaced = new StringBuilder();
         int copied = 0;
@@ -33,7 +33,7 @@ final class OldLetters {
             if (member.low() >= 0 && Math.max(member.low(), FIRST) <= Math.min(member.high(), LAST)) {
                 replaced.append(text, copied, member.start()).append(range(member.low(), FIRST - 1));
                 for (int c = Math.max(member.low(), FIRST); c <= Math.min(member.high(), LAST); c++) {
-                    replaced.append(range(usual((char) c), usual((char) c)));
+                    replaced.append(range(usual(c), usual(c)));
                 }
                 replaced.append(range(LAST + 1, member.high()));
                 copied = member.end();

@@ -2,29 +2,32 @@ package dev.tamis.engine.regex;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
- * What an expression will cost, at most. RE2/J spells repeats out and has no limit of its own, so a few nested ones would
- * fill the heap.
+ * What an expression will cost, at most. Its automaton spells repeats out, so a few nested ones would fill the heap.
  *
  * @param characters the symbols that match a character, with repeats spelled out
  * @param operators the assertions, bars and uncounted repeats, likewise
  * @param joints the instructions that groups and counted repeats add, likewise
- * @param tableBytes the size of the classes, which repeats share
+ * @param tableBytes the size of the sets of characters, which repeats share
  * @param folded how many characters lie in case-blind ranges, each of which the compiler visits
  */
 record RegexCost(long characters, long operators, long joints, long tableBytes, long folded, int nesting) {
     /** Counts stop here, far past every limit, and far from overflow. */
     private static final long CEILING = 1L << 40;
 
-    private static final int MAX_REPEAT = 1_000;
     private static final int LAST_FOLDED = 0x1044F;
 
-    /** An instruction takes 64 bytes with its literal, and up to 136 in the queues and threads of a search. */
-    private static final int INSTRUCTION_BYTES = 200;
+    private static final int INSTRUCTION_BYTES = Nfa.WIDTH * Integer.BYTES;
+    private static final int AUTOMATON_BYTES = 400;
+    private static final int LITERAL_BYTES = 150;
 
-    private static final int PROGRAM_BYTES = 1_500;
+    /** A class has a program of RE2/J's, and remembers its answers. */
+    private static final int CLASS_BYTES = 2_500;
+
     private static final int RANGE_BYTES = 8;
 
     /** The largest of Unicode's classes has under 1,000 ranges, and folding a range adds fewer. */
@@ -50,6 +53,7 @@ record RegexCost(long characters, long operators, long joints, long tableBytes, 
         // Within the innermost group: what a repeat would apply to, and all before that.
         Size last = NOTHING;
         Size earlier = NOTHING;
+        Set<Symbol> seen = new HashSet<>();
         long tableBytes = 0;
         long folded = 0;
         int nesting = 0;
@@ -58,8 +62,8 @@ record RegexCost(long characters, long operators, long joints, long tableBytes, 
             switch (symbol.kind()) {
                 case CHARACTER -> {
                     earlier = all;
-                    last = new Size(1, 0, Rewriting.mayBecomeCaseless(symbol) ? 1 : 0);
-                    tableBytes += tableBytes(symbol);
+                    last = new Size(1, 0, 0);
+                    tableBytes += seen.add(symbol) ? tableBytes(symbol) : 0;
                     folded += folded(symbol);
                 }
                 case ASSERTION, BAR -> {
@@ -76,7 +80,7 @@ record RegexCost(long characters, long operators, long joints, long tableBytes, 
                     earlier = (outside.isEmpty() ? NOTHING : outside.pop()).plus(new Size(0, 0, 1));
                     last = all.plus(new Size(0, 0, 1));
                 }
-                case REPEAT -> last = repeated(last, symbol.text());
+                case REPEAT -> last = repeated(last, symbol);
                 case FLAGS -> {}
             }
         }
@@ -88,37 +92,34 @@ record RegexCost(long characters, long operators, long joints, long tableBytes, 
         return characters + operators;
     }
 
-    /** Takes the number of instructions that read one character. */
-    long instructions(int width) {
-        return characters * width + operators + joints;
+    long instructions() {
+        return characters + operators + joints;
     }
 
-    long bytes(int width) {
-        return (long) PROGRAM_BYTES * width + INSTRUCTION_BYTES * instructions(width) + tableBytes;
+    long bytes() {
+        return AUTOMATON_BYTES + INSTRUCTION_BYTES * instructions() + tableBytes;
     }
 
-    private static Size repeated(Size once, String repeat) {
-        if (!repeat.startsWith("{")) {
+    private static Size repeated(Size once, Symbol repeat) {
+        if (!repeat.text().startsWith("{")) {
             return once.plus(new Size(0, 1, 1));
         }
-        String[] bounds = repeat.substring(1, repeat.indexOf('}')).split(",", -1);
-        int least = count(bounds[0]);
-        int most = Math.max(1, bounds[bounds.length - 1].isEmpty() ? least : count(bounds[bounds.length - 1]));
-        return once.times(most).plus(new Size(0, 0, Math.max(0, most - least) + 1));
-    }
-
-    private static int count(String digits) {
-        return digits.length() > 4 ? MAX_REPEAT : Math.min(MAX_REPEAT, Integer.parseInt(digits));
+        int least = Math.min(Symbol.MAX_REPEAT, repeat.least());
+        int most = repeat.most() == Regexp.Repeat.UNBOUNDED ? least : Math.min(Symbol.MAX_REPEAT, repeat.most());
+        return once.times(Math.max(1, most)).plus(new Size(0, 0, Math.max(0, most - least) + 1));
     }
 
     private static long tableBytes(Symbol symbol) {
+        if (!symbol.text().equals(".") && RegexSyntax.literal(symbol.text()) >= 0) {
+            return LITERAL_BYTES;
+        }
         long ranges = namedRanges(symbol.text(), 0);
         for (RegexSyntax.Member member : symbol.members()) {
             ranges += member.low() < 0
                     ? namedRanges(symbol.text(), member.start())
                     : 2 + (symbol.caseless() ? Math.min(MAX_RANGES, 3 * width(member)) : 0);
         }
-        return ranges * RANGE_BYTES;
+        return CLASS_BYTES + 2L * symbol.text().length() + ranges * RANGE_BYTES;
     }
 
     private static int namedRanges(String text, int at) {

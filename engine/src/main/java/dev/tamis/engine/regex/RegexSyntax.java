@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The little of RE2's syntax that is needed to step over an expression without compiling it. */
-public final class RegexSyntax {
+final class RegexSyntax {
     private static final Pattern HEX = Pattern.compile("\\\\x(?:\\{0*(\\p{XDigit}{1,6})}|(\\p{XDigit}{2}))");
 
     private RegexSyntax() {}
@@ -15,7 +15,7 @@ public final class RegexSyntax {
     record Member(int start, int end, int low, int high) {}
 
     /** Returns the offset after the character, escape, quotation or class that starts at the given one. */
-    public static int afterSymbol(String expression, int at) {
+    static int afterSymbol(String expression, int at) {
         return expression.charAt(at) == '['
                 ? Math.min(afterClass(expression, at), expression.length())
                 : afterCharacter(expression, at);
@@ -49,6 +49,11 @@ public final class RegexSyntax {
         }
         int control = "afnrtv".indexOf(c);
         return control >= 0 ? "\007\f\n\r\t\013".charAt(control) : c < 0x80 && Character.isLetterOrDigit(c) ? -1 : c;
+    }
+
+    /** Returns the code point that a whole symbol other than the dot stands for, or -1 if it is a class. */
+    static int literal(String symbol) {
+        return symbol.startsWith("[") ? -1 : codePoint(symbol, 0);
     }
 
     /** Returns an escape that means the character, wherever it stands. */

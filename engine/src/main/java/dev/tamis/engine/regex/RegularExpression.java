@@ -2,12 +2,13 @@ package dev.tamis.engine.regex;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.Weighed;
-import dev.tamis.engine.words.CharacterRoles;
 import java.lang.ref.SoftReference;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An expression in RE2's syntax, compiled. It is thread-safe, and equal to another with the same source. */
@@ -21,34 +22,23 @@ public final class RegularExpression implements Weighed {
     private static final int FOLDED_FOR_AN_INSTRUCTION = 16;
     private static final int COMPILED_INSTRUCTION_BYTES = 64;
 
-    /** For each character of the source: itself, and what it may be rewritten to. */
-    private static final int SOURCE_BYTES = 40;
-
-    /** Past so many bytes for each character of its source, a program is kept only while the heap has room for it. */
+    /** Past so many bytes for each character of its source, an automaton is kept only while the heap has room for it. */
     private static final int BULKY_BYTES = 1_000;
+
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    /** Lets a cache know the expression without keeping it. */
+    final long serial = SERIALS.incrementAndGet();
 
     private final String source;
     private final long size;
-    private final boolean seeksWords;
-    private final boolean ignoresCase;
     private final long heapBytes;
-    private final int programSize;
-    private final AtomicInteger searches = new AtomicInteger();
-    private volatile Supplier<@Nullable Pattern> plain = () -> null;
-    private volatile Supplier<@Nullable Pattern> framed = () -> null;
+    private volatile Supplier<@Nullable Nfa> automaton = () -> null;
 
-    private RegularExpression(String source, List<Symbol> read, RegexCost cost, long size) {
+    private RegularExpression(String source, RegexCost cost) {
         this.source = source;
-        this.size = size;
-        seeksWords = read.stream().anyMatch(Symbol::isWordBoundary);
-        ignoresCase = read.stream().anyMatch(Symbol::caseless);
-        heapBytes =
-                (long) SOURCE_BYTES * source.length() + cost.bytes(1) + (seeksWords ? cost.bytes(FramedText.WIDTH) : 0);
-        Pattern compiled = compilePlain(read);
-        programSize = compiled.programSize();
-        if (!isBulky()) {
-            plain = keep(compiled);
-        }
+        size = Math.max(cost.symbols(), work(cost) * MAX_SYMBOLS / MAX_WORK);
+        heapBytes = Footprint.of(source) + cost.bytes();
     }
 
     /** Throws an {@link IllegalArgumentException} with the cause if the expression is malformed or past a limit. */
@@ -71,20 +61,21 @@ public final class RegularExpression implements Weighed {
     public static RegularExpression compileStored(String source) {
         List<Symbol> read = Symbol.of(source);
         RegexCost cost = RegexCost.of(read);
-        if (cost.instructions(1) > Runtime.getRuntime().maxMemory() / COMPILED_INSTRUCTION_BYTES) {
+        if (cost.instructions() > Runtime.getRuntime().maxMemory() / COMPILED_INSTRUCTION_BYTES) {
             throw new IllegalArgumentException("the regular expression, repeats spelled out, is larger than the heap");
         }
         return build(source, read, cost);
     }
 
     private static long work(RegexCost cost) {
-        return cost.instructions(1) + cost.folded() / FOLDED_FOR_AN_INSTRUCTION;
+        return cost.instructions() + cost.folded() / FOLDED_FOR_AN_INSTRUCTION;
     }
 
+    /** RE2/J is the judge of what is well formed, and has the words for what is not. */
     private static RegularExpression build(String source, List<Symbol> read, RegexCost cost) {
         try {
-            return new RegularExpression(
-                    source, read, cost, Math.max(cost.symbols(), work(cost) * MAX_SYMBOLS / MAX_WORK));
+            Pattern.compile(read.stream().map(Symbol::abridged).collect(Collectors.joining()));
+            return new RegularExpression(source, cost);
         } catch (PatternSyntaxException malformed) {
             throw new IllegalArgumentException(
                     "malformed regular expression: " + malformed.getDescription(), malformed);
@@ -108,9 +99,9 @@ public final class RegularExpression implements Weighed {
         return size;
     }
 
-    /** Returns about how many steps a search may take for each character. */
-    public long stepsForACharacter() {
-        return (long) programSize * (seeksWords || ignoresCase ? FramedText.WIDTH : 1);
+    /** Parses it anew: a tree is many times the size of its source, and is seldom wanted. */
+    public Regexp tree() {
+        return RegexParser.parse(source);
     }
 
     /** Returns the same expression with letter case ignored, or itself if that would be past a limit. */
@@ -119,22 +110,6 @@ public final class RegularExpression implements Weighed {
             return compile("(?i)" + source, Integer.MAX_VALUE);
         } catch (IllegalArgumentException tooLarge) {
             return this;
-        }
-    }
-
-    /** Returns whether the text holds a match. A long run of optional parts may overflow the stack. */
-    public boolean isFoundIn(CharSequence text) {
-        boolean framing = (seeksWords || ignoresCase) && needsFrames(text.toString());
-        Pattern pattern = framing ? framed() : plain();
-        boolean crowded = searches.getAndIncrement() > 0;
-        try {
-            return pattern.matcher(framing ? new FramedText(text) : text).find();
-        } finally {
-            searches.decrementAndGet();
-            if (crowded) {
-                // RE2/J would keep the queues of every thread that ever searched at once.
-                pattern.reset();
-            }
         }
     }
 
@@ -153,48 +128,16 @@ public final class RegularExpression implements Weighed {
         return source;
     }
 
-    private boolean needsFrames(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c >= 0x80 && (seeksWords ? CharacterRoles.isInWord(text.codePointAt(i)) : OldLetters.includes(c))) {
-                return true;
-            }
+    /** Builds it at the first search. One that is built again is the same to the last instruction. */
+    Nfa automaton() {
+        Nfa kept = automaton.get();
+        if (kept != null) {
+            return kept;
         }
-        return false;
-    }
-
-    private Pattern plain() {
-        Pattern pattern = plain.get();
-        if (pattern == null) {
-            pattern = compilePlain(Symbol.of(source));
-            plain = keep(pattern);
-        }
-        return pattern;
-    }
-
-    /** It is not kept for the old letters alone, which are too rare to be worth its room. */
-    private Pattern framed() {
-        Pattern pattern = framed.get();
-        if (pattern == null) {
-            pattern = Pattern.compile(Rewriting.framed(Symbol.of(source)));
-            if (seeksWords) {
-                framed = keep(pattern);
-            }
-        }
-        return pattern;
-    }
-
-    private Pattern compilePlain(List<Symbol> read) {
-        String rewritten = Rewriting.plain(read);
-        return Pattern.compile(rewritten.equals(source) ? source : rewritten);
-    }
-
-    /** A few characters can spell out megabytes, which would fill the heap before anybody had counted them. */
-    private boolean isBulky() {
-        return heapBytes > (long) BULKY_BYTES * (source.length() + 8);
-    }
-
-    private Supplier<@Nullable Pattern> keep(Pattern pattern) {
-        return isBulky() ? new SoftReference<>(pattern)::get : () -> pattern;
+        Nfa built = new Nfa(tree());
+        // A few characters can spell out megabytes, and those of a variable are counted only as text.
+        boolean bulky = heapBytes > (long) BULKY_BYTES * (source.length() + 8);
+        automaton = bulky ? new SoftReference<>(built)::get : () -> built;
+        return built;
     }
 }

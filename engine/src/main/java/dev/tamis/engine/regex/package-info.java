@@ -1,4 +1,4 @@
-/** Internal. Regular expressions: all use of RE2/J, what an expression costs, and what can be told from its text. */
+/** Internal. Regular expressions: their trees, their cost, the automata that search for them, and all use of RE2/J. */
 @NullMarked
 package dev.tamis.engine.regex;
 

@@ -25,12 +25,15 @@ public final class Phrases {
     /** The index takes up to 16 bytes for a block. One that has grown beyond so many is dropped after its message. */
     private static final int RETAINED_BLOCKS = 1 << 15;
 
+    private final boolean indexes;
     private Chains byBlock = new Chains();
     private String longest = "";
     private int scans;
     private boolean hasSeams;
 
-    Phrases() {}
+    Phrases(boolean indexes) {
+        this.indexes = indexes;
+    }
 
     /** As {@link PhraseSearch} does. A text is known by its identity, since comparing two would cost as much as a scan. */
     public boolean holds(String text, Phrase phrase) {
@@ -43,7 +46,7 @@ public final class Phrases {
     }
 
     boolean holds(String text, String phrase, boolean open) {
-        if (text.length() > longest.length()) {
+        if (indexes && text.length() > longest.length()) {
             longest = text;
             scans = 0;
         }

@@ -61,7 +61,7 @@ public final class Tape {
     /** For a node whose text is JSON, where that stands: after the message, and so within no other node. */
     final IntIntHashMap embedded = new IntIntHashMap();
 
-    private final Phrases phrases = new Phrases();
+    private final Phrases phrases;
     private final int maxNumberLength;
     private final int[] origins = new int[PathOrigin.values().length];
     private int size;
@@ -95,6 +95,11 @@ public final class Tape {
 
     /** Takes the bytes past which it {@link Overflow}s. */
     public Tape(int maxNumberLength, long bytes) {
+        this(maxNumberLength, bytes, true);
+    }
+
+    public Tape(int maxNumberLength, long bytes, boolean indexesPhrases) {
+        phrases = new Phrases(indexesPhrases);
         room = new Room(bytes);
         this.maxNumberLength = maxNumberLength;
         clear();

@@ -1,5 +1,6 @@
 package dev.tamis.engine.terms;
 
+import dev.tamis.engine.geo.AreaCells;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.table.IntArrays;
 import java.util.Arrays;
@@ -18,6 +19,12 @@ final class Facet {
 
     final int formula;
     final TermExtractor extractor;
+
+    /** Where the terms are substrings, what finds them in a text. */
+    final @Nullable SubstringFilter substrings;
+
+    /** Where the terms are areas, what finds those around a point. They are in no other table. */
+    final @Nullable AreaCells areas;
     /** The term that a message has if the extractor sees anything at all. Only presence and scales have one. */
     @Nullable
     Term marker;
@@ -38,6 +45,18 @@ final class Facet {
         this.id = id;
         this.node = node;
         this.extractor = extractor;
+        boolean grams = extractor instanceof TermExtractor.Text text && text.cut() == TermExtractor.Cut.GRAMS;
+        substrings = grams ? new SubstringFilter() : null;
+        areas = latitudes() >= 0 ? new AreaCells() : null;
+    }
+
+    /** Returns the facet of the latitudes that go with these longitudes, or -1 if they are none. */
+    int latitudes() {
+        return extractor instanceof TermExtractor.Coordinate coordinate ? coordinate.latitudes() : -1;
+    }
+
+    long tokenOf(String text) {
+        return substrings == null ? TermTokens.of(text) : SubstringFilter.token(text);
     }
 
     boolean mayHaveLength(int length) {

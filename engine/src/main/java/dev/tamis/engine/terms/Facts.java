@@ -10,8 +10,13 @@ import dev.tamis.engine.value.ShortTexts;
 import dev.tamis.engine.value.Texts;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.words.WordBoundaries;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one message says in the vocabulary: the terms that it has, and its numbers on each scale. */
@@ -23,6 +28,9 @@ public final class Facts {
     private final Room room;
     private final IntArrayList hits = new IntArrayList();
     private final IntArrayList scales = new IntArrayList();
+    private final List<Facet> withAreas = new ArrayList<>();
+    private final IntPredicate known = this::has;
+    private final IntConsumer adder = this::add;
     /** A power of two long, so that a mask keeps the id of a newer term in bounds. */
     private long[] bits = {1L << Vocabulary.ALWAYS};
 
@@ -38,6 +46,7 @@ public final class Facts {
 
     private final IntArrayList formulas = new IntArrayList();
 
+    private @Nullable SubstringScan substrings;
     private int termLimit;
     private int scaleBits;
     private @Nullable Numbers[] numbers = new Numbers[16];
@@ -60,6 +69,7 @@ public final class Facts {
             computed.clear(formulas.removeLast());
         }
         hits.elementsCount = 0;
+        withAreas.clear();
         deferred = 0;
         scaleBits = 0;
         scales.elementsCount = 0;
@@ -116,6 +126,9 @@ public final class Facts {
         findDeferred();
         for (int i = 0; i < scales.size(); i++) {
             numbers(scales.buffer[i]).sort();
+        }
+        for (int i = 0; i < withAreas.size(); i++) {
+            addAreas(withAreas.get(i));
         }
     }
 
@@ -244,7 +257,8 @@ public final class Facts {
         switch (cut) {
             case WHOLE -> find(facet, text, 0, text.length());
             case CATEGORIES -> addCategories(facet, text);
-            case PREFIXES, SUFFIXES, GRAMS -> addStretches(facet, cut, text);
+            case PREFIXES, SUFFIXES -> addEnds(facet, cut, text);
+            case GRAMS -> addSubstrings(facet, text);
         }
     }
 
@@ -266,14 +280,28 @@ public final class Facts {
     }
 
     /** Tries only the lengths that some term has. */
-    private void addStretches(Facet facet, TermExtractor.Cut cut, String text) {
+    private void addEnds(Facet facet, TermExtractor.Cut cut, String text) {
         for (long lengths = facet.lengths; lengths != 0; lengths &= lengths - 1) {
             int length = Long.numberOfTrailingZeros(lengths);
-            int last = text.length() - length;
-            int first = cut == TermExtractor.Cut.SUFFIXES ? Math.max(0, last) : 0;
-            for (int start = first; start <= (cut == TermExtractor.Cut.PREFIXES ? Math.min(0, last) : last); start++) {
+            int start = cut == TermExtractor.Cut.SUFFIXES ? text.length() - length : 0;
+            if (length <= text.length()) {
                 find(facet, text, start, start + length);
             }
+        }
+    }
+
+    private void addSubstrings(Facet facet, String text) {
+        if (substrings == null) {
+            substrings = new SubstringScan(this::find, vocabulary.filtersSubstrings);
+        }
+        substrings.scan(facet, Objects.requireNonNull(facet.substrings), text);
+    }
+
+    private void addAreas(Facet facet) {
+        Numbers north = numbers(facet.latitudes());
+        Numbers east = numbers(facet.id);
+        if (north.count() == 1 && east.count() == 1 && Math.abs(north.min()) <= 90 && Double.isFinite(east.min())) {
+            Objects.requireNonNull(facet.areas).forEachHolding(north.min(), east.min(), adder);
         }
     }
 
@@ -307,7 +335,7 @@ public final class Facts {
         if (Double.isNaN(number)) {
             return;
         }
-        if (facet.termHolders > 0) {
+        if (facet.termHolders > 0 && facet.areas == null) {
             find(facet.id, TermTokens.of(number), null, 0, 0);
         }
         if (facet.id >= numbers.length) {
@@ -322,6 +350,9 @@ public final class Facts {
             scales.add(facet.id);
             scaleBits |= 1 << facet.id;
             add(facet.marker);
+            if (facet.areas != null) {
+                withAreas.add(facet);
+            }
         }
         all.add(number, room);
     }
@@ -336,7 +367,7 @@ public final class Facts {
         if (token >= 0 || text == null) {
             defer(facet, token, true);
         } else {
-            addIfAny(vocabulary.terms.find(facet, token, text, start, end));
+            addIfAny(vocabulary.terms.find(facet, token, text, start, end, known));
         }
     }
 

@@ -40,8 +40,8 @@ public sealed interface TermExtractor {
         CATEGORIES(Integer.MAX_VALUE),
         PREFIXES(63),
         SUFFIXES(63),
-        /** Every stretch of a few characters. */
-        GRAMS(5);
+        /** Every stretch. */
+        GRAMS(63);
 
         private final int maxLength;
 
@@ -100,6 +100,21 @@ public sealed interface TermExtractor {
         @Override
         public double measure(Value value, Now now) {
             return Globe.wrap(value.decimalKey());
+        }
+    }
+
+    /**
+     * One coordinate of a point that is looked up among areas. What is no number is infinite, so that it counts as a value.
+     *
+     * @param latitudes for a longitude, the facet of its latitude; for a latitude, -1
+     */
+    record Coordinate(int latitudes) implements Scale {
+        static final Coordinate LATITUDE = new Coordinate(-1);
+
+        @Override
+        public double measure(Value value, Now now) {
+            double degrees = value.decimalKey();
+            return Double.isNaN(degrees) ? Double.POSITIVE_INFINITY : degrees;
         }
     }
 

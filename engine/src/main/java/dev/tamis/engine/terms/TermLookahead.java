@@ -25,7 +25,7 @@ public final class TermLookahead {
         Facet facet = count < MAX_TERMS ? vocabulary.findFacet(path, extractor) : null;
         if (facet != null) {
             facets[count] = facet.id;
-            tokens[count++] = TermTokens.of(text);
+            tokens[count++] = facet.tokenOf(text);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tamis.engine.terms;
 import com.carrotsearch.hppc.BitMixer;
 import dev.tamis.engine.table.Column;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,11 @@ final class TermTable {
 
     /** Returns the term for a token of that stretch of text, or with no text, for an exact token. */
     int find(int facet, long token, @Nullable String text, int start, int end) {
+        return find(facet, token, text, start, end, term -> false);
+    }
+
+    /** Does the same, but may pass over a term that is known already, to spare comparing its text. */
+    int find(int facet, long token, @Nullable String text, int start, int end, IntPredicate known) {
         AtomicLongArray current = cells;
         for (int at = home(current, facet, token); ; at = after(current, at)) {
             long entry = current.getAcquire(at);
@@ -40,7 +46,9 @@ final class TermTable {
             }
             if (current.getPlain(at + 1) == token
                     && (int) (entry >>> Integer.SIZE) == facet
-                    && (token >= 0 || text == null || spells((int) entry, text, start, end))) {
+                    && (token >= 0
+                            || text == null
+                            || (!known.test((int) entry) && spells((int) entry, text, start, end)))) {
                 return (int) entry;
             }
         }

@@ -2,6 +2,8 @@ package dev.tamis.engine.terms;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.geo.Area;
+import dev.tamis.engine.geo.AreaCells;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.paths.Shedding;
@@ -31,6 +33,7 @@ public final class Vocabulary {
 
     final FacetGates gates = new FacetGates();
 
+    final boolean filtersSubstrings;
     private final PathNfa nfa;
     private final IdAllocator facetIds = new IdAllocator(0);
     private final IdAllocator termIds = new IdAllocator(ALWAYS + 1);
@@ -43,9 +46,15 @@ public final class Vocabulary {
 
     private final Statistics statistics = new Statistics(termsById, facets);
 
-    private long textBytes;
+    private long contentBytes;
 
     public Vocabulary(PathNfa nfa) {
+        this(nfa, true);
+    }
+
+    /** Takes whether a {@link SubstringFilter} stands before the table, which is only ever left out to measure it. */
+    public Vocabulary(PathNfa nfa, boolean filtersSubstrings) {
+        this.filtersSubstrings = filtersSubstrings;
         this.nfa = nfa;
     }
 
@@ -60,7 +69,7 @@ public final class Vocabulary {
 
     public int holdText(Path path, int formula, TermExtractor extractor, String text) {
         Facet facet = facet(path, formula, extractor);
-        long token = TermTokens.of(text);
+        long token = facet.tokenOf(text);
         gates.admitToken(facet.id, token);
         return hold(facet, token, text);
     }
@@ -69,6 +78,29 @@ public final class Vocabulary {
         Facet facet = facet(path, formula, scale);
         gates.admitRange(facet.id, number, number);
         return hold(facet, TermTokens.of(number), null);
+    }
+
+    /** Holds the term that a message has if the one value of each path makes a point in the area. */
+    public int holdArea(Path latitude, Path longitude, Area area) {
+        Facet latitudes = facet(latitude, NO_FORMULA, TermExtractor.Coordinate.LATITUDE);
+        Facet facet = facet(longitude, NO_FORMULA, new TermExtractor.Coordinate(latitudes.id));
+        latitudes.holders += facet.holders == 0 ? 1 : 0;
+        AreaCells areas = Objects.requireNonNull(facet.areas);
+        int id = areas.numberOf(area);
+        if (id < 0) {
+            id = create(facet, 0, null).id;
+            areas.add(area, id);
+            contentBytes += AreaCells.bytesOf(area);
+        }
+        return hold(termsById.get(id));
+    }
+
+    /** Returns whether the area would be a new term, where so many lie over each other already. */
+    public boolean isCrowded(Path latitude, Path longitude, Area area, int crowd) {
+        Facet latitudes = findFacet(latitude, TermExtractor.Coordinate.LATITUDE);
+        Facet facet = latitudes == null ? null : findFacet(longitude, new TermExtractor.Coordinate(latitudes.id));
+        AreaCells areas = facet == null ? null : facet.areas;
+        return areas != null && areas.isCrowdedAt(area, crowd) && areas.numberOf(area) < 0;
     }
 
     /** Holds a facet to compare with a range, and returns its id. */
@@ -83,8 +115,7 @@ public final class Vocabulary {
         Term term = termsById.get(id);
         term.facet.termHolders--;
         if (--term.holders == 0 && term != term.facet.marker) {
-            terms.remove(term);
-            term.facet.countLength(term.length, -1);
+            unfile(term);
             forget(term);
         }
         releaseScale(term.facet.id);
@@ -108,6 +139,9 @@ public final class Vocabulary {
             }
             facets.set(id, null);
             facetIds.giveBack(id);
+            if (facet.areas != null) {
+                releaseScale(facet.latitudes());
+            }
         }
     }
 
@@ -125,7 +159,9 @@ public final class Vocabulary {
         Facet facet = facets.get(facetId);
         PathNode node = facet.node;
         return node == null
-                || (shed.sees(node, nfa) && (facet.extractor == TermExtractor.Plain.PRESENCE || shed.reads(node)));
+                || (shed.sees(node, nfa)
+                        && (facet.extractor == TermExtractor.Plain.PRESENCE || shed.reads(node))
+                        && (facet.areas == null || isKnown(facet.latitudes(), shed)));
     }
 
     /** Returns a number above every term's id. */
@@ -135,7 +171,7 @@ public final class Vocabulary {
 
     /** Returns about how much memory it takes. */
     public long bytes() {
-        return (long) TERM_BYTES * termCount() + (long) FACET_BYTES * facetCount() + textBytes;
+        return (long) TERM_BYTES * termCount() + (long) FACET_BYTES * facetCount() + contentBytes;
     }
 
     public int termCount() {
@@ -189,7 +225,24 @@ public final class Vocabulary {
         Term term = create(facet, token, text);
         terms.add(term);
         facet.countLength(term.length, 1);
-        return hold(term);
+        hold(term);
+        if (facet.substrings != null) {
+            facet.substrings.add(term);
+        }
+        return term.id;
+    }
+
+    private void unfile(Term term) {
+        Facet facet = term.facet;
+        if (facet.areas != null) {
+            contentBytes -= AreaCells.bytesOf(facet.areas.remove(term.id));
+            return;
+        }
+        terms.remove(term);
+        facet.countLength(term.length, -1);
+        if (facet.substrings != null) {
+            facet.substrings.removeOne();
+        }
     }
 
     private static int hold(Term term) {
@@ -255,13 +308,13 @@ public final class Vocabulary {
     private Term create(Facet facet, long token, @Nullable String text) {
         Term term = new Term(termIds.take(), facet, token, text, statistics.samples());
         termsById.set(term.id, term);
-        textBytes += Footprint.of(term.text);
+        contentBytes += Footprint.of(term.text);
         return term;
     }
 
     private void forget(Term term) {
         termsById.set(term.id, null);
-        textBytes -= Footprint.of(term.text);
+        contentBytes -= Footprint.of(term.text);
         termIds.giveBack(term.id);
     }
 }

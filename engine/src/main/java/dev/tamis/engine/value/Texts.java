@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.LikePattern;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 
 /** The ways in which the languages compare and tidy plain text. */
 public final class Texts {
@@ -43,6 +44,9 @@ public final class Texts {
     }
 
     public static String caseless(String text) {
+        if (isAscii(text)) {
+            return text.toLowerCase(Locale.ROOT);
+        }
         StringBuilder folded = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); ) {
             int c = text.codePointAt(i);
@@ -117,6 +121,14 @@ public final class Texts {
             next++;
         }
         return next == symbols.size();
+    }
+
+    private static boolean isAscii(String text) {
+        int all = 0;
+        for (int i = 0; i < text.length(); i++) {
+            all |= text.charAt(i);
+        }
+        return all < 0x80;
     }
 
     private static int compare(String a, String b) {

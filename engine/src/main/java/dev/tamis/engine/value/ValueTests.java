@@ -1,6 +1,5 @@
 package dev.tamis.engine.value;
 
-import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.DoubleOtherThan;
@@ -15,16 +14,24 @@ import dev.tamis.engine.condition.ValueTest.Regex;
 import dev.tamis.engine.condition.ValueTest.Substring;
 import dev.tamis.engine.condition.ValueTest.TextIn;
 import dev.tamis.engine.condition.ValueTest.TextRange;
+import dev.tamis.engine.regex.Searcher;
 import dev.tamis.engine.variables.Context;
 import java.math.BigDecimal;
 import java.util.Comparator;
 
 /** Decides whether one value passes a test. This is the definition; the index only ever approximates it. */
 public final class ValueTests {
-    /** A search that takes at most so many steps is not worth a clock. */
-    private static final long UNTIMED_REGEX_STEPS = 10_000_000;
-
     private ValueTests() {}
+
+    /** Takes any test, and the searcher in which this thread keeps what it has learned of regular expressions. */
+    public static boolean passes(ValueTest test, Value value, Now now, Context context, Searcher searcher) {
+        if (test instanceof ValueTest.Given given) {
+            return given.testsIn(context).stream().anyMatch(made -> passes(made, value, now, context, searcher));
+        }
+        return test instanceof Regex regex
+                ? searcher.finds(regex.pattern(), value.text(regex.reading()))
+                : passes(test, value, now);
+    }
 
     /** Takes any test, one that a variable gives too. */
     public static boolean passes(ValueTest test, Value value, Now now, Context context) {
@@ -59,7 +66,7 @@ public final class ValueTests {
         } else if (test instanceof Like like) {
             return Texts.fits(value.text(like.reading()), like.pattern());
         } else if (test instanceof Regex regex) {
-            return finds(regex, value.text(regex.reading()));
+            return new Searcher(0, RegexMeter::new).finds(regex.pattern(), value.text(regex.reading()));
         } else if (test instanceof Phrase phrase) {
             return PhraseSearch.holds(phrase.form().fold(value.text(TextReading.TEXT)), phrase);
         } else if (test instanceof ValueTest.InNetwork network) {
@@ -72,15 +79,5 @@ public final class ValueTests {
             return value.isDouble() && value.asDouble() != other.number();
         }
         return test instanceof Holds;
-    }
-
-    /** RE2/J recurses along a run of optional parts. One subscription's overflow must not end the match for all. */
-    private static boolean finds(Regex regex, String text) {
-        boolean brief = regex.pattern().stepsForACharacter() * text.length() < UNTIMED_REGEX_STEPS;
-        try {
-            return regex.pattern().isFoundIn(brief ? text : new TimedText(text));
-        } catch (StackOverflowError tooDeep) {
-            throw EvaluationFailure.overLimit("the regular expression has too many optional parts in a row");
-        }
     }
 }

@@ -17,6 +17,7 @@ import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.regex.Searcher;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.value.Comparands;
 import dev.tamis.engine.value.Now;
@@ -44,6 +45,7 @@ final class Operands {
     private final Now now;
     private final WholeMessage message;
     private final Stopwatch stopwatch;
+    private final Searcher searcher;
     private final int maxNumberLength;
     private boolean tame;
 
@@ -54,8 +56,10 @@ final class Operands {
             Now now,
             WholeMessage message,
             Stopwatch stopwatch,
+            Searcher searcher,
             int maxNumberLength) {
         this.stopwatch = stopwatch;
+        this.searcher = searcher;
         this.programs = programs;
         this.routes = routes;
         this.tape = tape;
@@ -69,7 +73,7 @@ final class Operands {
         ValueTest test = (ValueTest) programs.constant(code[at + 1]);
         for (Value value : values(code, at + 2, context)) {
             stopwatch.before(test);
-            if (ValueTests.passes(test, value, now, message.context())) {
+            if (ValueTests.passes(test, value, now, message.context(), searcher)) {
                 return true;
             }
         }

@@ -37,6 +37,7 @@ import dev.tamis.engine.paths.NodeLabels;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.program.ResidualCode;
+import dev.tamis.engine.regex.Searcher;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.terms.Facts;
@@ -65,6 +66,7 @@ public final class ResidualEvaluator {
     private final Operands operands;
     private final Climber climber;
     private final Stopwatch stopwatch;
+    private final Searcher searcher;
     private final Searches searches = new Searches();
     private int[] code = IntArrays.EMPTY;
     private boolean doubted;
@@ -77,8 +79,10 @@ public final class ResidualEvaluator {
             Now now,
             WholeMessage message,
             Stopwatch stopwatch,
+            Searcher searcher,
             int maxNumberLength) {
         this.stopwatch = stopwatch;
+        this.searcher = searcher;
         this.nfa = nfa;
         this.programs = programs;
         this.tape = tape;
@@ -86,7 +90,7 @@ public final class ResidualEvaluator {
         this.message = message;
         this.routes = new RouteWalker(nfa, tape);
         this.climber = new Climber(nfa, programs, tape, this);
-        this.operands = new Operands(programs, routes, tape, now, message, stopwatch, maxNumberLength);
+        this.operands = new Operands(programs, routes, tape, now, message, stopwatch, searcher, maxNumberLength);
     }
 
     boolean evaluate(int[] residual) {
@@ -209,7 +213,7 @@ public final class ResidualEvaluator {
             return given.testsIn(message.context()).stream().anyMatch(made -> passes(made, node));
         }
         Value value = tape.value(node);
-        return value != null && ValueTests.passes(test, value, now);
+        return value != null && ValueTests.passes(test, value, now, message.context(), searcher);
     }
 
     private boolean some(int at, int context) {

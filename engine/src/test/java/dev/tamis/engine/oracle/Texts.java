@@ -1,6 +1,8 @@
 package dev.tamis.engine.oracle;
 
 import dev.tamis.engine.regex.RegularExpression;
+import dev.tamis.engine.regex.Searcher;
+import dev.tamis.engine.value.RegexMeter;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -15,7 +17,7 @@ public final class Texts {
     static boolean matches(String value, String regex) {
         if (regex.contains("\\b") && value.chars().anyMatch(c -> c >= 0x80)) {
             // RE2/J alone knows no such words. This is held to a backtracking matcher in a test of its own.
-            return RegularExpression.compile(regex, Integer.MAX_VALUE).isFoundIn(value);
+            return new Searcher(0, RegexMeter::new).finds(RegularExpression.compile(regex, Integer.MAX_VALUE), value);
         }
         return REGEXES.computeIfAbsent(regex, com.google.re2j.Pattern::compile)
                 .matcher(value)

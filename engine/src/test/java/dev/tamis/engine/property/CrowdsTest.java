@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CrowdsTest {
 
     @ParameterizedTest
-    @MethodSource({"numbers", "texts", "campaigns", "twigs", "formulas"})
+    @MethodSource({"numbers", "texts", "campaigns", "searches", "twigs", "formulas"})
     void agreesWithTheOracles(Script script, Variant variant) {
         script.play(variant);
     }
@@ -61,6 +61,14 @@ class CrowdsTest {
                         ScriptWriter.write("Items", seed, ComputedCrowds::orders, 1_500, 3)))
                 .flatMap(script -> script.under(
                         Variant.DEFAULT, Variant.DERIVING_AT_ONCE, Variant.NO_DERIVING, Variant.RESTLESS_ANCHORS));
+    }
+
+    static Stream<Arguments> searches() {
+        return Seeds.stream(1)
+                .flatMap(seed -> Stream.of(
+                        ScriptWriter.write("LongLikes", seed, dice -> new TextCrowds.LongLikes(dice).source(), 300, 6),
+                        ScriptWriter.write("Regexes", seed, dice -> new TextCrowds.Regexes(dice).source(), 300, 6)))
+                .flatMap(script -> script.under(Variant.FEW_REGEX_STATES, Variant.NO_TEXTS_OR_CELLS));
     }
 
     static Stream<Arguments> twigs() {

@@ -93,6 +93,21 @@ final class TextCrowds {
         }
     }
 
+    /** Parts longer than a term, in texts longer than a scan takes at a time. */
+    static final class LongLikes extends Strings {
+        LongLikes(Dice dice) {
+            super(dice, 12, List.of("a", "ab", "é", "abcdefgh", "ab".repeat(15), "b".repeat(61)));
+        }
+
+        @Override
+        Filter.Check check() {
+            String text = text();
+            int from = dice.oneIn(3) ? 0 : dice.below(text.length());
+            String part = text.substring(from, Math.min(text.length(), from + dice.between(1, 140)));
+            return new Filter.Like(dice.oneOf("%", "%", "") + part + dice.oneOf("%", "%", ""), "", false);
+        }
+    }
+
     /** Letters whose cases do not pair off, or change length. */
     static final class CaselessLikes extends Strings {
         CaselessLikes(Dice dice) {

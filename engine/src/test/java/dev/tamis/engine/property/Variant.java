@@ -16,6 +16,12 @@ enum Variant {
     NO_BITMAPS(Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS)),
     DERIVING_AT_ONCE(Tuning.DEFAULT.without(Tuning.Mechanism.SHARED_ONLY)),
     NO_DERIVING(Tuning.DEFAULT.without(Tuning.Mechanism.FORMULAS).without(Tuning.Mechanism.ITEMS)),
+    NO_TEXTS_OR_CELLS(Tuning.DEFAULT
+            .without(Tuning.Mechanism.SUBSTRING_FILTER)
+            .without(Tuning.Mechanism.REGEX_DFA)
+            .without(Tuning.Mechanism.PHRASES)
+            .without(Tuning.Mechanism.AREA_CELLS)),
+    FEW_REGEX_STATES(Tuning.DEFAULT.withAutomatonBytes(30_000)),
     NO_LEARNING(Tuning.DEFAULT.withSampling(0)),
     RESTLESS_ANCHORS(Tuning.DEFAULT.withSampling(1)),
     XPUSH_NEVER(Tuning.DEFAULT.withXPush(XPush.NEVER, 0)),

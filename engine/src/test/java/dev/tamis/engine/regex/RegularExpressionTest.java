@@ -11,11 +11,16 @@ import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.value.RegexMeter;
+import dev.tamis.engine.value.Texts;
 import java.lang.ref.Reference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +30,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RegularExpressionTest {
     private final Random random = new Random(15);
+
+    /** With room for all states, for a few, and for none. */
+    private final List<Searcher> searchers = Stream.of(1L << 24, 12_000L, 0L)
+            .map(bytes -> new Searcher(bytes, RegexMeter::new))
+            .toList();
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
@@ -56,19 +66,71 @@ class RegularExpressionTest {
             \\bWarning\\b;               é ⚠️Warning; true
             """)
     void finds(String expression, String text, boolean found) {
-        assertThat(compile(expression).isFoundIn(text)).isEqualTo(found);
+        assertThat(finds(compile(expression), text)).isEqualTo(found);
+    }
+
+    /** The index files a letter of either case under its caseless form, so all that it matches must have that form. */
+    @Test
+    void ignoresCaseAsRe2Does() {
+        int[] letters = IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+                .filter(c -> Character.toUpperCase(c) != c || Character.toLowerCase(c) != c || c == 'ß')
+                .toArray();
+        String all = new String(IntStream.of(letters).map(OldLetters::usual).toArray(), 0, letters.length);
+        for (int c : IntStream.of(letters).filter(c -> c % 3 == 0 || c < 0x500).toArray()) {
+            String letter = Character.toString(OldLetters.usual(c));
+            CharSet ours = CharSet.of(new Regexp.One(letter, true));
+            com.google.re2j.Matcher theirs =
+                    com.google.re2j.Pattern.compile("(?i)" + letter).matcher(all);
+            List<Integer> expected = new ArrayList<>();
+            while (theirs.find()) {
+                expected.add(all.codePointAt(theirs.start()));
+            }
+            assertThat(all.codePoints().filter(ours::has).boxed().toList())
+                    .as("U+%04X", c)
+                    .isEqualTo(expected)
+                    .allMatch(other -> Texts.caseless(other) == Texts.caseless(c));
+        }
     }
 
     @Test
-    void ignoresTheCaseOfEveryLetter() {
-        for (int c = 0; c <= Character.MAX_CODE_POINT; c++) {
-            int upper = Character.toUpperCase(c);
-            if (upper != c && c != 'ı') {
-                assertThat(compile("(?i)" + Character.toString(c)).isFoundIn(Character.toString(upper)))
-                        .as("U+%04X", c)
-                        .isTrue();
+    void countedRepeatsAgreeWithRe2() {
+        for (int i = 0; i < 1_500; i++) {
+            String expression = Stream.generate(() -> one("a", "b", "[ab]", ".", "(ab|a)", "(a{0,2}b)", "^", "$")
+                            + one("", "", "{0,3}", "{1,4}", "{2,}", "{0,9}?", "{3}", "{0}"))
+                    .limit(1 + random.nextInt(5))
+                    .collect(Collectors.joining());
+            RegularExpression ours = compile(expression);
+            com.google.re2j.Pattern theirs = com.google.re2j.Pattern.compile(expression);
+            for (int j = 0; j < 20; j++) {
+                String text = several(16, "a", "a", "b", "c");
+                assertThat(finds(ours, text))
+                        .as("%s in '%s'", expression, text)
+                        .isEqualTo(theirs.matcher(text).find());
             }
         }
+    }
+
+    @Test
+    void aCountedGapTakesAStateForEachLengthAndNoMore() {
+        Searcher searcher = new Searcher(1 << 30, RegexMeter::new);
+
+        assertThat(searcher.finds(compile("a.{0,200}c"), several(100_000, "a", "b", "b", "b")))
+                .isFalse();
+        assertThat(searcher.bytes()).isLessThan(50_000);
+    }
+
+    @Test
+    void countlessStatesStayWithinTheBudgetAndAreMetered() {
+        AtomicInteger checks = new AtomicInteger();
+        Searcher searcher = new Searcher(100_000, length -> checks::incrementAndGet);
+        String text = Stream.generate(() -> one("a", "b")).limit(20_000).collect(Collectors.joining());
+        for (int length = 30; length < 45; length++) {
+            RegularExpression expression = compile("a[ab]{" + length + "}c");
+
+            assertThat(searcher.finds(expression, text + "a".repeat(50) + "c")).isTrue();
+            assertThat(searcher.bytes()).isLessThan(110_000);
+        }
+        assertThat(checks).hasPositiveValue();
     }
 
     @Test
@@ -81,7 +143,7 @@ class RegularExpressionTest {
             Pattern theirs = Pattern.compile("\\A(?s:.)*?(?:" + expression + ")", flags);
             for (int j = 0; j < 10; j++) {
                 String text = several(6, "a", "A", "é", "É", "в", "В", "ᲀ", "𐐨", " ", "\n", "_", "😀");
-                assertThat(ours.isFoundIn(text))
+                assertThat(finds(ours, text))
                         .as("%s in '%s'", expression, text)
                         .isEqualTo(theirs.matcher(text).lookingAt());
             }
@@ -91,7 +153,7 @@ class RegularExpressionTest {
     @Test
     void refusesWhatRe2RefusesAndReadsTheRestAlike() {
         String[] pieces =
-                "( ) (?: (?i) (?-s: (?P<n> (? [ ] [^ [: :] [:alpha:] - \\ \\Q \\E \\x \\0 \\pL \\b { } {2} , 1 * ? | ^ b ."
+                "( ) (?: (?i) (?-s: (?P<n> (? [ ] [^ [: :] [:alpha:] - \\ \\Q \\E \\x \\0 \\pL \\b { } {2} {1001} {2,1} {2,} , 1 * ? | ^ b ."
                         .split(" ");
         for (int i = 0; i < 30_000; i++) {
             String expression = several(7, pieces);
@@ -105,12 +167,9 @@ class RegularExpressionTest {
                 continue;
             }
             String text = "1" + several(5, "b", "B", "1", "{", "}", "-", ":", "]", "\n");
-            com.google.re2j.Pattern framed = com.google.re2j.Pattern.compile(Rewriting.framed(Symbol.of(expression)));
-            assertThat(List.of(
-                            compile(expression).isFoundIn(text),
-                            framed.matcher(new FramedText(text)).find()))
+            assertThat(finds(compile(expression), text))
                     .as("%s in '%s'", expression, text)
-                    .containsOnly(theirs.matcher(text).find());
+                    .isEqualTo(theirs.matcher(text).find());
         }
     }
 
@@ -153,17 +212,27 @@ class RegularExpressionTest {
             """)
     void takesNoMoreHeapThanItsEstimate(String piece, int times, int copies) {
         String expression = piece.repeat(times);
-        compile(expression).isFoundIn("é");
+        Searcher searcher = new Searcher(0, RegexMeter::new);
+        searcher.finds(compile(expression), "é");
         long before = usedHeap();
         List<RegularExpression> kept =
                 Stream.generate(() -> compile(expression)).limit(copies).toList();
         for (RegularExpression compiled : kept) {
-            compiled.isFoundIn("a".repeat(700));
-            compiled.isFoundIn("é".repeat(300));
+            searcher.finds(compiled, "a".repeat(700));
+            searcher.finds(compiled, "é".repeat(300));
         }
         long each = (usedHeap() - before) / copies;
         Reference.reachabilityFence(kept);
         assertThat(RegularExpression.compile(expression, 200).heapBytes()).isGreaterThan(each);
+    }
+
+    private boolean finds(RegularExpression expression, String text) {
+        List<Boolean> answers = searchers.stream()
+                .map(searcher -> searcher.finds(expression, text))
+                .distinct()
+                .toList();
+        assertThat(answers).as("%s in '%s'", expression, text).hasSize(1);
+        return answers.get(0);
     }
 
     private static long usedHeap() {

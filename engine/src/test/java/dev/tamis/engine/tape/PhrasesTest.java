@@ -19,7 +19,7 @@ class PhrasesTest {
     @Test
     void findsWhatAScanFinds() {
         Random random = new Random(1);
-        Phrases phrases = new Phrases();
+        Phrases phrases = new Phrases(true);
         int found = 0;
         for (int message = 0; message < 300; message++) {
             List<String> texts = List.of(text(random, 300), text(random, 300), text(random, 3));
@@ -56,7 +56,7 @@ class PhrasesTest {
 
     @Test
     void anEmptyTextMayFollowOneWhoseIndexWasDropped() {
-        Phrases phrases = new Phrases();
+        Phrases phrases = new Phrases(true);
         for (String text : List.of("high tide ".repeat(50_000), "")) {
             for (int search = 0; search < 2 * Phrases.SCANS_BEFORE_INDEX; search++) {
                 assertThat(phrases.holds(text, "tide high", false)).isEqualTo(!text.isEmpty());
