@@ -5,6 +5,7 @@ import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.Piece;
 import java.io.Reader;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,24 @@ public record StoredMessage(
         Instant publishedAt,
         Format format,
         Payload payload,
-        @Nullable Origin origin) {
+        @Nullable Origin origin,
+        @Nullable MessageKey key) {
     public StoredMessage(long id, Instant publishedAt, Format format, Payload payload) {
-        this(id, publishedAt, format, payload, null);
+        this(id, publishedAt, format, payload, null, null);
+    }
+
+    /** Returns this as it is matched: after these messages, the nearest first. */
+    public StoredMessage after(List<StoredMessage> previous) {
+        return previous.isEmpty()
+                ? this
+                : new StoredMessage(id, publishedAt, format, chain(payload, previous), origin, key);
+    }
+
+    /** Returns a message's payload after these messages, the nearest first. */
+    public static Payload chain(Payload message, List<StoredMessage> previous) {
+        return previous.isEmpty()
+                ? message
+                : message.after(chain(previous.get(0).payload, previous.subList(1, previous.size())));
     }
 
     public String text() {
@@ -28,12 +44,12 @@ public record StoredMessage(
     }
 
     public long size() {
-        return sizeOf(payload);
+        return sizeOf(payload) + (key == null ? 0 : key.text().length());
     }
 
-    /** Returns about how many bytes a message has, with its headers and topics. */
+    /** Returns about how many bytes a message has, with its headers, topics and any previous messages. */
     public static long sizeOf(Payload payload) {
-        long size = payload.bytes().length;
+        long size = payload.bytes().length + (payload.previous() == null ? 0 : sizeOf(payload.previous()));
         for (Map.Entry<String, String> header : payload.headers().entrySet()) {
             size += header.getKey().length() + header.getValue().length();
         }

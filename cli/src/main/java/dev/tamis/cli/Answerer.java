@@ -42,7 +42,11 @@ record Answerer(Engine<Name> engine, MatchOptions options, Style style, boolean 
     }
 
     private static void printMatches(Task.Match match, Outcome<Name> outcome, Answers line) {
-        line.print("{\"source\":").print(match.sourceName().json()).print(",\"n\":" + match.n() + ",\"matches\":[");
+        line.print("{\"source\":").print(match.sourceName().json()).print(",\"n\":" + match.n());
+        if (match.key() != null) {
+            line.print(",\"key\":").print(Name.quoted(match.key()));
+        }
+        line.print(",\"matches\":[");
         for (int i = 0; i < outcome.size(); i++) {
             (i == 0 ? line : line.print(',')).print(outcome.key(i).json());
         }

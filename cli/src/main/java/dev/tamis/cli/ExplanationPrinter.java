@@ -30,7 +30,11 @@ record ExplanationPrinter(
             Definition scope = subject.scope();
             Definition decisive =
                     scope == null || explainer.matches(scope, message, now) ? subject.definition() : scope;
-            FullExplanation explanation = explainer.explain(decisive, message, now, subject.context());
+            FullExplanation explanation = explainer.explain(
+                    decisive,
+                    scope == null ? message : explainer.confined(scope, message, now),
+                    now,
+                    subject.context());
             // A subscription that is named by its text gets no heading of its own: the first test repeats it.
             String heading = name.equals(subject.definition().text()) ? "" : name;
             answers.print(

@@ -1,5 +1,7 @@
 package dev.tamis.cli;
 
+import dev.tamis.broker.KeyBy;
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.cluster.inlet.TopicInlet;
 import dev.tamis.cluster.kafka.KafkaSettings;
@@ -74,12 +76,19 @@ final class KafkaOptions {
             description = "Properties for that Kafka (default: those of --kafka-config).")
     private @Nullable Path consumedConfig;
 
+    @Option(
+            names = "--consume-key-by",
+            paramLabel = "PATH",
+            description =
+                    "Where those messages have their keys: a filter's path, or header('kafka-key') for the record's key.")
+    private @Nullable String consumedKeyBy;
+
     /** Returns how to start consuming, or nothing if no topic is named. */
     Optional<Function<Inlets, TopicInlet>> inlet() {
         if (consumed.isEmpty()) {
             require(
-                    consumedServers == null && consumedConfig == null,
-                    "--consume-from and --consume-config need --consume");
+                    consumedServers == null && consumedConfig == null && consumedKeyBy == null,
+                    "--consume-from, --consume-config and --consume-key-by need --consume");
             return Optional.empty();
         }
         String at = consumedServers == null ? servers : consumedServers;
@@ -94,7 +103,12 @@ final class KafkaOptions {
                     .addAll(List.of(parts).subList(1, parts.length));
         }
         KafkaSettings kafka = settings(Objects.requireNonNull(at), consumedConfig == null ? config : consumedConfig);
-        return Optional.of(inlets -> TopicInlet.start(inlets, kafka, topics));
+        try {
+            KeyBy keyBy = KeyBy.parse(consumedKeyBy);
+            return Optional.of(inlets -> TopicInlet.start(inlets, kafka, topics, keyBy));
+        } catch (Refusal e) {
+            throw new ParameterException(command.commandLine(), "--consume-key-by: " + e.detail());
+        }
     }
 
     /** Returns nothing for a broker that is no cluster. */

@@ -5,7 +5,10 @@ import dev.tamis.cli.shell.Screen;
 import dev.tamis.cli.shell.Source;
 import dev.tamis.cli.shell.SourceFeeder;
 import dev.tamis.cli.shell.SourceStream;
+import dev.tamis.engine.PathValues;
 import dev.tamis.engine.Settings;
+import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.read.ItemPath;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.schema.MessageCheck;
@@ -16,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -66,6 +70,13 @@ final class MatchOptions {
     private Map<String, String> headers = new LinkedHashMap<>();
 
     @Option(
+            names = "--key-by",
+            paramLabel = "PATH",
+            description =
+                    "Where each message has its key: a filter's path, or header('NAME'). The one before it with that key is its previous message.")
+    private @Nullable String keyBy;
+
+    @Option(
             names = "--each",
             paramLabel = "PATH",
             converter = ItemPathConverter.class,
@@ -92,7 +103,7 @@ final class MatchOptions {
     }
 
     Payload payload(Task.Match match) {
-        return match.piece().payload(headers, topics);
+        return match.piece().payload(headers, topics).after(match.previous());
     }
 
     int threads() {
@@ -120,9 +131,14 @@ final class MatchOptions {
         MessageCheck check = new MessageCheck(settings.messages());
         BiConsumer<Task.Match, Answers> guard =
                 (match, answers) -> check.require(settings.schema().get(), payload(match));
-        OrderedExecutor pipeline =
-                new OrderedExecutor(topics.isEmpty() ? answerer : guard.andThen(answerer), screen, threads);
-        try (pipeline) {
+        Keying keying = keyBy == null ? null : new Keying(keyPath(), this::payload, settings);
+        OrderedExecutor pipeline = new OrderedExecutor(
+                keying == null ? match -> match : keying,
+                topics.isEmpty() ? answerer : guard.andThen(answerer),
+                screen,
+                threads);
+        try (keying;
+                pipeline) {
             new SourceFeeder(spec.qualifiedName(), pipeline, screen, each, settings.messages())
                     .feed("Matching", Source.named(inputs(), standardInput));
             conclusion.accept(pipeline.tally());
@@ -139,6 +155,9 @@ final class MatchOptions {
         refuseIf(
                 subscriptions.files().isEmpty() && subscriptions.inline().isEmpty(),
                 "give subscriptions with -s FILE, --filter EXPR, --xpath EXPR, --xquery EXPR or --pattern JSON");
+        if (keyBy != null) {
+            keyPath();
+        }
         refuseIf(threads < 1 || threads > MAX_THREADS, "--threads must be from 1 to " + MAX_THREADS);
         refuseIf(
                 Stream.of(subscriptions.files(), schemas, contextFiles(), inputs())
@@ -152,6 +171,14 @@ final class MatchOptions {
     void refuseIf(boolean wrong, String reason) {
         if (wrong) {
             throw new ParameterException(spec.commandLine(), reason);
+        }
+    }
+
+    private Path keyPath() {
+        try {
+            return new PathValues(Settings.DEFAULT).parse("--key-by", Objects.requireNonNull(keyBy));
+        } catch (InvalidCondition e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ final class OrderedExecutor implements SourceFeeder.Receiver, AutoCloseable {
     private record Part(Answers answers, int end) {}
 
     private final BiConsumer<Task.Match, Answers> answerer;
+    private final UnaryOperator<Task.Match> keying;
     private final Screen screen;
     private final @Nullable ExecutorService workers;
     private final int maxPending;
@@ -45,8 +47,10 @@ final class OrderedExecutor implements SourceFeeder.Receiver, AutoCloseable {
     private @Nullable Source named;
     private @Nullable Name sourceName;
 
-    /** With one thread, that is the caller's. */
-    OrderedExecutor(BiConsumer<Task.Match, Answers> answerer, Screen screen, int threads) {
+    /** With one thread, that is the caller's. Messages get their keys on the caller's in any case, and so in order. */
+    OrderedExecutor(
+            UnaryOperator<Task.Match> keying, BiConsumer<Task.Match, Answers> answerer, Screen screen, int threads) {
+        this.keying = keying;
         this.answerer = answerer;
         this.screen = screen;
         workers = threads > 1 ? Executors.newFixedThreadPool(threads) : null;
@@ -64,7 +68,7 @@ final class OrderedExecutor implements SourceFeeder.Receiver, AutoCloseable {
             named = source;
             sourceName = new Name(source.name());
         }
-        add(new Task.Match(source, sourceName, n, piece));
+        add(keying.apply(new Task.Match(source, sourceName, n, piece, null, null)));
     }
 
     @Override
@@ -79,7 +83,7 @@ final class OrderedExecutor implements SourceFeeder.Receiver, AutoCloseable {
 
     private void add(Task task) {
         filling.add(task);
-        fillingBytes += task instanceof Task.Match match ? match.piece().bytes().length : 0;
+        fillingBytes += task instanceof Task.Match match ? match.bytes() : 0;
         if (filling.size() >= batchTasks || fillingBytes >= MAX_BATCH_BYTES) {
             submit();
         }

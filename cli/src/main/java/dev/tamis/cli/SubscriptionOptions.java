@@ -3,6 +3,7 @@ package dev.tamis.cli;
 import dev.tamis.cli.shell.Assignments;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.variables.Params;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,6 +58,13 @@ final class SubscriptionOptions {
             description = "A constant that --filter, --xpath and --xquery read as $$NAME. Repeat a name for a list.")
     private List<String> params = new ArrayList<>();
 
+    @Option(
+            names = "--on",
+            paramLabel = "WHEN",
+            description =
+                    "When those conditions notify: match (default), enter, leave or match-or-leave. See --key-by.")
+    private String on = On.MATCH.key();
+
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
@@ -67,6 +75,7 @@ final class SubscriptionOptions {
     /** Returns the conditions that were given as arguments. */
     List<Definition> inline() {
         Params given = parameters();
+        On when = when();
         return Stream.of(
                         filters.stream().map(text -> Definition.of(Language.FILTER, text)),
                         xpaths.stream().map(text -> new Definition(Language.XPATH, text, namespaces, false, Set.of())),
@@ -76,7 +85,19 @@ final class SubscriptionOptions {
                         patterns.stream().map(text -> Definition.of(Language.PATTERN, text)))
                 .flatMap(definitions -> definitions)
                 .map(each -> each.language() == Language.PATTERN ? each : each.withParams(given))
+                .map(each -> each.withOn(when))
                 .toList();
+    }
+
+    private On when() {
+        On when = On.of(on)
+                .orElseThrow(() -> new ParameterException(
+                        command.commandLine(), "--on takes match, enter, leave or match-or-leave, not '" + on + "'"));
+        if (when != On.MATCH && Stream.of(filters, xpaths, xqueries, patterns).allMatch(Set::isEmpty)) {
+            throw new ParameterException(
+                    command.commandLine(), "--on goes with a condition such as --filter; in a file, give \"on\"");
+        }
+        return when;
     }
 
     private Params parameters() {

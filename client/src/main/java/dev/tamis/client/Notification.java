@@ -26,6 +26,11 @@ public final class Notification implements Event {
         return json.get("messageId").text();
     }
 
+    /** Returns what the message is about, if it has a key. */
+    public Optional<String> key() {
+        return json.find("key").map(JsonValue::text);
+    }
+
     public Instant publishedAt() {
         return Instant.parse(json.get("publishedAt").text());
     }

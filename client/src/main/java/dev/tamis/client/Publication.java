@@ -19,6 +19,7 @@ public final class Publication {
     private final Map<String, String> headers;
     private final @Nullable String pattern;
     private final @Nullable String key;
+    private final @Nullable String keyBy;
 
     private Publication(
             byte[] body,
@@ -26,28 +27,30 @@ public final class Publication {
             List<String> topics,
             Map<String, String> headers,
             @Nullable String pattern,
-            @Nullable String key) {
+            @Nullable String key,
+            @Nullable String keyBy) {
         this.body = body;
         this.utf8 = utf8;
         this.topics = topics;
         this.headers = headers;
         this.pattern = pattern;
         this.key = key;
+        this.keyBy = keyBy;
     }
 
     /** Takes text. Any encoding that an XML declaration names is ignored. */
     public static Publication of(String text) {
-        return new Publication(text.getBytes(StandardCharsets.UTF_8), true, List.of(), Map.of(), null, null);
+        return new Publication(text.getBytes(StandardCharsets.UTF_8), true, List.of(), Map.of(), null, null, null);
     }
 
     /** Takes a copy of the bytes, whose encoding the broker detects. */
     public static Publication of(byte[] bytes) {
-        return new Publication(bytes.clone(), false, List.of(), Map.of(), null, null);
+        return new Publication(bytes.clone(), false, List.of(), Map.of(), null, null, null);
     }
 
     /** Returns this with these topics, in place of any that it had. */
     public Publication withTopics(String... names) {
-        return new Publication(body, utf8, List.of(names), headers, pattern, key);
+        return new Publication(body, utf8, List.of(names), headers, pattern, key, keyBy);
     }
 
     /** Returns this with one more header. Its name is ASCII without blanks or separators; its value is any text. */
@@ -57,12 +60,12 @@ public final class Publication {
         }
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(name, Objects.requireNonNull(value));
-        return new Publication(body, utf8, topics, more, pattern, key);
+        return new Publication(body, utf8, topics, more, pattern, key, keyBy);
     }
 
     /** Returns this under one of the publisher's publication patterns. */
     public Publication withPattern(String id) {
-        return new Publication(body, utf8, topics, headers, Objects.requireNonNull(id), key);
+        return new Publication(body, utf8, topics, headers, Objects.requireNonNull(id), key, keyBy);
     }
 
     /**
@@ -73,7 +76,12 @@ public final class Publication {
         if (!other.matches("[!-~]{1,255}")) {
             throw new IllegalArgumentException("an idempotency key is 1 to 255 ASCII characters without blanks");
         }
-        return new Publication(body, utf8, topics, headers, pattern, other);
+        return new Publication(body, utf8, topics, headers, pattern, other, keyBy);
+    }
+
+    /** Returns this with each message's key, which says what it is about, at a filter's path or in {@code header('…')}. */
+    public Publication withKeyBy(String path) {
+        return new Publication(body, utf8, topics, headers, pattern, key, Objects.requireNonNull(path));
     }
 
     Request request(Supplier<String> freshKey) {
@@ -85,6 +93,9 @@ public final class Publication {
         }
         if (pattern != null) {
             request.parameter("pattern", pattern);
+        }
+        if (keyBy != null) {
+            request.parameter("keyBy", keyBy);
         }
         topics.forEach(topic -> request.parameter("topic", topic));
         headers.forEach((name, value) -> {

@@ -38,6 +38,11 @@ public final class PathValues {
 
     /** Returns the text of the path's value, or null unless it has exactly one. Throws {@link MalformedInput}. */
     public @Nullable String only(Path path, Payload message) {
+        return find(path, message).value();
+    }
+
+    /** Does as {@link #only}, and tells the message's format too. */
+    public PathValue.Found find(Path path, Payload message) {
         Readers own = readers.get();
         if (own.paths().size() == PATHS_FOR_A_THREAD && !own.paths().containsKey(path)) {
             own.paths().clear();

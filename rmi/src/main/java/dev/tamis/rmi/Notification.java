@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param contentType {@code application/json} or {@code application/xml}
  * @param body null if every one of those transforms
  * @param results for each that transforms, its result as JSON
+ * @param key what the message is about, or null
  */
 public record Notification(
         String cursor,
@@ -24,5 +25,32 @@ public record Notification(
         String contentType,
         @Nullable String body,
         Map<String, String> results,
-        boolean replayed)
-        implements Serializable {}
+        boolean replayed,
+        @Nullable String key)
+        implements Serializable {
+    /** Takes a message without a key. */
+    public Notification(
+            String cursor,
+            String messageId,
+            Instant publishedAt,
+            List<String> topics,
+            Map<String, String> headers,
+            List<String> subscriptions,
+            String contentType,
+            @Nullable String body,
+            Map<String, String> results,
+            boolean replayed) {
+        this(
+                cursor,
+                messageId,
+                publishedAt,
+                topics,
+                headers,
+                subscriptions,
+                contentType,
+                body,
+                results,
+                replayed,
+                null);
+    }
+}

@@ -8,6 +8,7 @@ import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.context.ContextStore;
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.log.Predecessors;
 import dev.tamis.broker.quota.Holdings;
 import dev.tamis.broker.quota.Meters;
 import dev.tamis.broker.registry.Subscriptions;
@@ -123,14 +124,17 @@ public final class Explanations {
                 if (!isWithin(scope, given.message(), now)) {
                     throw outsideScope(owner);
                 }
-                return explainer.explain(definition, given.message(), now, context);
+                return explainer.explain(definition, confined(scope, given.message(), now), now, context);
             }
             long id = ((Against.Retained) against).id();
             StoredMessage message = log.message(id).orElseThrow(() -> noMessage(id));
             if (!isWithin(scope, message.payload(), message.publishedAt())) {
                 throw caller instanceof Caller.Administrator ? outsideScope(owner) : noMessage(id);
             }
-            return explainer.explain(definition, message.payload(), message.publishedAt(), context);
+            Instant then = message.publishedAt();
+            return Predecessors.leniently(
+                    log.series().withPrevious(message).payload(),
+                    each -> explainer.explain(definition, confined(scope, each, then), then, context));
         } catch (InvalidCondition e) {
             throw Refusal.of("", e);
         } catch (MalformedInput e) {
@@ -139,8 +143,12 @@ public final class Explanations {
                 throw noMessage(retained.id());
             }
             Refusal refusal = Refusal.of(e);
-            throw refusal.kind().because("in the message, " + refusal.detail());
+            throw e.isInPrevious() ? refusal : refusal.kind().because("in the message, " + refusal.detail());
         }
+    }
+
+    private Payload confined(@Nullable String scope, Payload message, Instant time) {
+        return scope == null ? message : explainer.confined(Definition.of(Language.FILTER, scope), message, time);
     }
 
     private boolean isWithin(@Nullable String scope, Payload message, Instant time) {

@@ -1,10 +1,12 @@
 package dev.tamis.broker.feed;
 
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Secured;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** An RSS, Atom or JSON feed, and how it is turned into messages. Making one refuses what is malformed. */
 public record Feed(Secured source, Options options) {
@@ -44,7 +46,13 @@ public record Feed(Secured source, Options options) {
      * @param backfill whether the items of the first poll are published too
      * @param follow whether the document behind an item's link is published in its place
      */
-    public record Options(Duration interval, List<String> topics, boolean backfill, Identity identity, boolean follow) {
+    public record Options(
+            Duration interval,
+            List<String> topics,
+            boolean backfill,
+            Identity identity,
+            boolean follow,
+            @Nullable KeyBy keyBy) {
         public Options {
             if (interval.toSeconds() < 1 || interval.compareTo(LONGEST_INTERVAL) > 0) {
                 throw Kind.MALFORMED.because(

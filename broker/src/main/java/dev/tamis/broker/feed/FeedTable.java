@@ -1,5 +1,6 @@
 package dev.tamis.broker.feed;
 
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.FeedHealth.State;
 import dev.tamis.broker.feed.FeedPoller.Edition;
@@ -97,14 +98,15 @@ final class FeedTable {
     static void put(Handle sql, String name, Feed feed, Instant now) {
         sql.execute(
                 """
-                INSERT INTO feeds (name, stamp, url, headers, interval_seconds, topics, backfill, identity, follow, state, due_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'NEW', ?)
+                INSERT INTO feeds (name, stamp, url, headers, interval_seconds, topics, backfill, identity, follow, key_by,
+                                   state, due_at)
+                VALUES (?, ?,  ?, ?, ?, ?, ?, ?, ?, ?, 'NEW', ?)
                 ON CONFLICT (name) DO UPDATE SET
                     primed = feeds.primed AND feeds.url = excluded.url,
                     items = CASE WHEN feeds.url = excluded.url THEN feeds.items ELSE 0 END,
                     stamp = excluded.stamp, url = excluded.url, interval_seconds = excluded.interval_seconds,
                     topics = excluded.topics, backfill = excluded.backfill, identity = excluded.identity,
-                    headers = excluded.headers,
+                    headers = excluded.headers, key_by = excluded.key_by,
                     follow = excluded.follow, state = excluded.state, due_at = excluded.due_at,
                     failures = 0, error = NULL, etag = NULL, last_modified = NULL""",
                 name,
@@ -116,6 +118,7 @@ final class FeedTable {
                 feed.options().backfill(),
                 feed.options().identity().name(),
                 feed.options().follow(),
+                KeyBy.textOf(feed.options().keyBy()),
                 now.toEpochMilli());
     }
 
@@ -201,7 +204,8 @@ final class FeedTable {
                                 Json.readStrings(row.getString("topics")),
                                 row.getBoolean("backfill"),
                                 Feed.Identity.valueOf(row.getString("identity")),
-                                row.getBoolean("follow"))),
+                                row.getBoolean("follow"),
+                                KeyBy.parse(row.getString("key_by")))),
                 new FeedHealth(
                         State.valueOf(row.getString("state")),
                         row.getInt("failures"),

@@ -2,6 +2,7 @@ package dev.tamis.broker.feed;
 
 import dev.tamis.broker.feed.FeedPoller.Item;
 import dev.tamis.broker.feed.FeedTable.Row;
+import dev.tamis.broker.publish.Messages;
 import dev.tamis.engine.read.Payload;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -123,9 +124,12 @@ final class PollStore {
             Predicate<List<String>> bearable,
             BiConsumer<Handle, List<String>> change)
             throws InterruptedException {
+        List<Messages.Publication> publications = messages.stream()
+                .map(message -> Messages.Publication.keyed(message, options.keyBy()))
+                .toList();
         long expected = stamp;
         long next = FeedTable.newStamp();
-        var refused = persist(() -> await(shared.messages().publishIf(messages, (transaction, refusals) -> {
+        var refused = persist(() -> await(shared.messages().publishIf(null, publications, (transaction, refusals) -> {
             Handle sql = transaction.sql();
             if (!FeedTable.restamp(sql, name, expected, next)) {
                 return false;

@@ -61,12 +61,17 @@ public final class History implements AutoCloseable {
     /**
      * Messages, oldest first. A page may be short, even empty, and still not the last.
      *
+     * @param previous by message, the one before it, if a previewed subscription looks back to that
      * @param results by message, the JSON that a previewed subscription made of it
      * @param errors by message, why a previewed subscription had no answer
      * @param next where the following page starts, or empty if this is the last
      */
     public record Page(
-            List<StoredMessage> messages, Map<Long, String> results, Map<Long, String> errors, OptionalLong next) {}
+            List<StoredMessage> messages,
+            Map<Long, StoredMessage> previous,
+            Map<Long, String> results,
+            Map<Long, String> errors,
+            OptionalLong next) {}
 
     private static final int REPLAYS = Pools.REPLAYING.queueLength();
 
@@ -125,7 +130,7 @@ public final class History implements AutoCloseable {
                     OptionalLong next = run.more()
                             ? OptionalLong.of(messages.get(messages.size() - 1).id())
                             : OptionalLong.empty();
-                    return new Page(messages, Map.of(), Map.of(), next);
+                    return new Page(messages, Map.of(), Map.of(), Map.of(), next);
                 }));
     }
 
@@ -149,7 +154,7 @@ public final class History implements AutoCloseable {
                     caller);
             long head = log.lastId();
             return new Preview(sieve, window.limit(), PreviewBudget.DEFAULT)
-                    .run(log.archive(), window.reservation(), startOf(window, head), head);
+                    .run(log, window.reservation(), startOf(window, head), head);
         });
     }
 

@@ -3,12 +3,18 @@ package dev.tamis.broker.history;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.log.Predecessors;
+import dev.tamis.broker.log.Series;
 import dev.tamis.broker.quota.Allowance;
+import dev.tamis.broker.registry.ScopeFilter;
 import dev.tamis.broker.registry.SubscriptionCompiler;
+import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
+import dev.tamis.engine.condition.Previous;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.language.Standing;
 import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
@@ -18,8 +24,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +40,8 @@ final class HistoryMatcher {
 
     private final Engine<Long> matcher;
     private final boolean rationed;
+    private final ScopeFilter scope;
+    private boolean looksBack;
     private Instant now = Instant.EPOCH;
 
     HistoryMatcher(
@@ -46,15 +56,30 @@ final class HistoryMatcher {
         matcher = new Engine<>(settings.withClock(time.withZone(ZoneOffset.UTC)).withUpkeep(Runnable::run));
         matcher.setContexts(Map.of(Keys.contextName(SUBSCRIBER), context));
         SubscriptionCompiler compiler = new SubscriptionCompiler(matcher, matcher.schema());
-        matcher.change(changes -> conditions.forEach(
-                (key, definition) -> changes.put(key, compiler.compile(SUBSCRIBER, definition, standing, scope))));
+        matcher.change(changes -> conditions.forEach((key, definition) -> {
+            Compiled compiled = compiler.compile(SUBSCRIBER, definition, standing, scope);
+            looksBack |= compiled.on() != On.MATCH || Previous.isReadBy(compiled.condition());
+            changes.put(key, compiled);
+        }));
+        this.scope = new ScopeFilter(settings, scope);
+    }
+
+    ScopeFilter scope() {
+        return scope;
+    }
+
+    /** Returns a reader of the previous messages of these, which reads nothing if no condition needs them. */
+    Function<StoredMessage, List<StoredMessage>> previousOf(Series series, List<StoredMessage> messages) {
+        return looksBack ? series.predecessors(messages)::of : message -> List.of();
     }
 
     /** Returns nothing for a message over a limit that has been lowered since: its scope is unknown. */
-    Optional<Outcome<Long>> test(StoredMessage message) {
+    Optional<Outcome<Long>> test(StoredMessage message, List<StoredMessage> previous) {
         now = message.publishedAt();
+        Ration ration = rationed ? new Ration(message.payload()) : null;
         try {
-            return Optional.of(matcher.match(message.payload(), rationed ? new Ration(message.payload()) : null));
+            return Optional.of(Predecessors.leniently(
+                    StoredMessage.chain(message.payload(), previous), each -> matcher.match(each, ration)));
         } catch (MalformedInput e) {
             return Optional.empty();
         }

@@ -11,8 +11,8 @@ import dev.tamis.broker.registry.SubscriptionTable.Versions;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.On;
 import dev.tamis.engine.language.Standing;
-import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import dev.tamis.toolkit.subscription.SubscriptionJson;
@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ final class Replay {
     private static final long STEP_BYTES = 4 << 20;
     private static final Duration STEP_TIME = Duration.ofMillis(100);
 
-    private record Hit(Payload message, Outcome<Long> outcome) {}
+    private record Hit(StoredMessage message, Outcome<Long> outcome) {}
 
     private final History.Parts parts;
     private final Caller caller;
@@ -88,14 +89,16 @@ final class Replay {
         Archive.Run run = parts.log().archive().read(position, through, STEP_MESSAGES, false);
         Map<Long, Hit> hits = new LinkedHashMap<>();
         Iterator<StoredMessage> left = run.messages().iterator();
+        var previousOf = current.previousOf(parts.log().series(), run.messages());
         long began = System.nanoTime();
         long bytes = 0;
         while (left.hasNext() && bytes < STEP_BYTES && System.nanoTime() - began < STEP_TIME.toNanos()) {
             StoredMessage message = left.next();
             position = message.id();
-            Outcome<Long> outcome = current.test(message).orElse(null);
+            Outcome<Long> outcome =
+                    current.test(message, previousOf.apply(message)).orElse(null);
             if (outcome != null && (outcome.size() > 0 || !outcome.failures().isEmpty())) {
-                hits.put(message.id(), new Hit(message.payload(), outcome));
+                hits.put(message.id(), new Hit(message, outcome));
                 bytes += (long) Long.BYTES * outcome.size()
                         + outcome.results().values().stream()
                                 .mapToLong(Result::characters)
@@ -105,7 +108,7 @@ final class Replay {
         if (!hits.isEmpty()) {
             // On a cluster, another node's replay must not come between the look at what was delivered and the commit.
             parts.database().peers().inTurn(() -> {
-                deliver(hits, ended);
+                deliver(hits, ended, current);
                 return true;
             });
         }
@@ -126,14 +129,64 @@ final class Replay {
                 .collect(Collectors.toSet());
     }
 
-    private void deliver(Map<Long, Hit> hits, Set<Long> ended) {
+    /** Returns, by message, the subscriptions whose ids have had it. */
+    private Map<Long, Set<Long>> notified(List<Long> messages) {
         Set<Integer> inboxes = successors.keySet().stream().map(Keys::inboxOf).collect(Collectors.toSet());
-        Map<Long, Set<Long>> notified = parts.log().archive().notified(inboxes, List.copyOf(hits.keySet()));
+        Map<Long, Set<Long>> notified = parts.log().archive().notified(inboxes, messages);
+        notified.replaceAll((message, keys) ->
+                keys.stream().map(key -> successors.getOrDefault(key, key)).collect(Collectors.toSet()));
+        return notified;
+    }
+
+    /**
+     * Returns, by message with a key, the subscriptions that are not to get it. Only a key's newest message is replayed. If
+     * the next came after the replay began, it has been matched itself, but has not entered where this one matches.
+     */
+    private Map<Long, Set<Long>> outdated(Map<Long, Hit> hits, HistoryMatcher sieve) {
+        List<StoredMessage> keyed = hits.values().stream()
+                .map(Hit::message)
+                .filter(message -> message.key() != null)
+                .toList();
+        KeyedReplay keys = new KeyedReplay(parts.log(), sieve);
+        Map<Long, Long> next = keys.successors(keyed);
+        Map<Long, Set<Long>> outdated = new HashMap<>();
+        Map<Long, Set<Long>> entering = new HashMap<>();
+        for (StoredMessage message : keyed) {
+            Long later = next.get(message.id());
+            Outcome<Long> outcome =
+                    Objects.requireNonNull(hits.get(message.id())).outcome();
+            Consumer<Long> sort = key -> {
+                boolean enters = Objects.requireNonNull(subscriptions.get(key))
+                                .definition()
+                                .on()
+                        == On.ENTER;
+                if (later != null && (later <= through || !enters)) {
+                    outdated.computeIfAbsent(message.id(), first -> new HashSet<>())
+                            .add(key);
+                } else if (enters) {
+                    entering.computeIfAbsent(message.id(), first -> new HashSet<>())
+                            .add(key);
+                }
+            };
+            outcome.forEach(sort);
+            outcome.failures().keySet().forEach(sort);
+        }
+        keys.entered(keyed, entering, this::notified)
+                .forEach((message, had) -> outdated.computeIfAbsent(message, first -> new HashSet<>())
+                        .addAll(had));
+        return outdated;
+    }
+
+    private void deliver(Map<Long, Hit> hits, Set<Long> ended, HistoryMatcher sieve) {
+        Map<Long, Set<Long>> notified = notified(List.copyOf(hits.keySet()));
+        Map<Long, Set<Long>> outdated = outdated(hits, sieve);
         Map<Long, Matched> news = new LinkedHashMap<>();
         hits.forEach((message, hit) -> {
             Set<Long> leftOut = new HashSet<>(ended);
-            notified.getOrDefault(message, Set.of()).forEach(key -> leftOut.add(successors.getOrDefault(key, key)));
-            Matched matched = Outcomes.toKeep(hit.message(), hit.outcome(), leftOut::contains, parts.failures());
+            leftOut.addAll(notified.getOrDefault(message, Set.of()));
+            leftOut.addAll(outdated.getOrDefault(message, Set.of()));
+            Matched matched =
+                    Outcomes.toKeep(hit.message().payload(), hit.outcome(), leftOut::contains, parts.failures());
             if (matched.matchCount() > 0 || !matched.skipped().isEmpty()) {
                 news.put(message, matched);
             }
@@ -151,7 +204,11 @@ final class Replay {
         HistoryMatcher sieve = kept.get();
         if (sieve == null || !Objects.equals(scope, currentScope)) {
             Map<Long, Definition> conditions = new HashMap<>();
-            subscriptions.forEach((key, subscription) -> conditions.put(key, subscription.definition()));
+            subscriptions.forEach((key, subscription) -> {
+                // A thing that matches now enters a subscription that has not heard of it, however long it has matched.
+                Definition definition = subscription.definition();
+                conditions.put(key, definition.on() == On.ENTER ? definition.withOn(On.MATCH) : definition);
+            });
             sieve = new HistoryMatcher(parts.engine(), conditions, Standing.STORED, currentScope, context, caller);
             kept = new SoftReference<>(sieve);
             scope = currentScope;

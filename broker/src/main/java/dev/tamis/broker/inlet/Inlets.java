@@ -1,6 +1,7 @@
 package dev.tamis.broker.inlet;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.engine.read.Payload;
 import java.time.Instant;
 import java.util.List;
@@ -20,7 +21,8 @@ public interface Inlets {
     /** The offset of an inlet's next record, and whatever its connector wants to remember of those before it. */
     record Position(long next, @Nullable String witness) {}
 
-    record Incoming(long offset, Payload payload) {}
+    /** A record. The keys of its messages are compared among those of its topic. */
+    record Incoming(long offset, Payload payload, @Nullable KeyBy keyBy) {}
 
     /**
      * How an inlet stands. It counts records, of which one may hold several messages.

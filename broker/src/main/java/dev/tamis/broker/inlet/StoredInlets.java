@@ -7,7 +7,6 @@ import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.broker.store.WorkerPool;
-import dev.tamis.engine.read.Payload;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -74,8 +73,10 @@ public final class StoredInlets implements Inlets {
 
     @Override
     public CompletableFuture<Boolean> publish(Inlet inlet, long from, Position to, List<Incoming> records) {
-        List<Payload> payloads = records.stream().map(Incoming::payload).toList();
-        return messages.publishIf(payloads, (transaction, refusals) -> {
+        List<Messages.Publication> publications = records.stream()
+                .map(record -> Messages.Publication.keyed(record.payload(), record.keyBy()))
+                .toList();
+        return messages.publishIf(inlet.topic(), publications, (transaction, refusals) -> {
                     Handle sql = transaction.sql();
                     if (!InletTable.move(sql, inlet, from, to, records.size() - refusals.size(), refusals.size())) {
                         return false;

@@ -25,11 +25,18 @@ public final class MessageJson {
 
     public static void write(JsonGenerator json, StoredMessage message) throws IOException {
         json.writeStartObject();
-        json.writeStringField("id", Long.toString(message.id()));
+        writeMembers(json, message);
+        json.writeEndObject();
+    }
+
+    /** Writes a message into an object that is already open. A previous one that only came along over a link has no id. */
+    public static void writeMembers(JsonGenerator json, StoredMessage message) throws IOException {
+        if (message.id() != 0) {
+            json.writeStringField("id", Long.toString(message.id()));
+        }
         writeLabels(json, message);
         writeContentType(json, message);
         writeBody(json, message);
-        json.writeEndObject();
     }
 
     public static void write(JsonGenerator json, Notification notification) throws IOException {
@@ -86,6 +93,9 @@ public final class MessageJson {
         Json.writeStrings(json, message.payload().topics());
         json.writeFieldName("headers");
         Json.writeStrings(json, message.payload().headers());
+        if (message.key() != null) {
+            json.writeStringField("key", message.key().text());
+        }
         if (message.origin() != null) {
             json.writeFieldName("origin");
             writeOrigin(json, message.origin());

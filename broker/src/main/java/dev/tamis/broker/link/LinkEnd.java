@@ -1,8 +1,10 @@
 package dev.tamis.broker.link;
 
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.link.LinkTable.Definition;
 import dev.tamis.broker.link.Links.Registered;
 import dev.tamis.broker.link.Links.Target;
@@ -40,7 +42,9 @@ public final class LinkEnd {
      */
     public record Place(@Nullable String upstream, @Nullable String cursor) {}
 
-    public record Message(Origin origin, Payload payload) {}
+    /** Has the messages before it with its key, the nearest first, as they were where it was published. */
+    public record Message(
+            Origin origin, Payload payload, @Nullable MessageKey key, List<StoredMessage> previous) {}
 
     /**
      * What came in one piece, in order: gaps, then messages.
@@ -198,7 +202,10 @@ public final class LinkEnd {
         List<Matched> messages = new ArrayList<>();
         for (Message message : shipment.messages()) {
             try {
-                messages.add(parts.intake().matchRelayed(message.payload()).from(message.origin()));
+                messages.add(parts.intake()
+                        .matchRelayed(message.payload(), message.previous())
+                        .keyed(message.key())
+                        .from(message.origin(), message.previous()));
             } catch (Refusal e) {
                 if (e.kind() != Kind.MALFORMED && e.kind() != Kind.TOO_LARGE) {
                     throw e;

@@ -12,7 +12,9 @@ import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.inbox.Inboxes.Query;
 import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.log.Predecessors;
 import dev.tamis.broker.log.Reservation;
+import dev.tamis.broker.registry.ScopeFilter;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Duration;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The upstream side of links: a subscriber's inbox, in the form that another broker needs.
  *
- * <p>It shows a subscriber no message that its own inbox would not.
+ * <p>It shows a subscriber no message outside its scope.
  */
 public final class Relays {
     /**
@@ -46,10 +48,18 @@ public final class Relays {
     public record Page(
             String broker,
             List<Origin> gaps,
-            List<StoredMessage> messages,
+            List<Relayed> messages,
             long position,
             boolean more,
             @Nullable Volume totals) {}
+
+    /** A message, with those before it that a match looks back to, the nearest first. */
+    public record Relayed(StoredMessage message, List<StoredMessage> previous) {
+        public long size() {
+            return message.size()
+                    + previous.stream().mapToLong(StoredMessage::size).sum();
+        }
+    }
 
     private static final int PAGE_MESSAGES = 1_000;
     private static final int PAGE_BYTES = 1 << 20;
@@ -101,22 +111,42 @@ public final class Relays {
     }
 
     private Page page(Account account, String reader, long after, Inboxes.Page found) {
-        boolean more = found.position() < parts.log().head()
-                && parts.log().find(inbox(account), found.position(), 1).entries().length > 0;
         String scope = access.scopeOf(account);
+        List<Notification> wanted = found.notifications().stream()
+                .filter(Notification::hasBody)
+                .filter(each -> each.message().origin() == null
+                        || !each.message().origin().hasPassed(reader))
+                .toList();
+        List<Relayed> messages =
+                withPrevious(wanted.stream().map(Notification::message).toList(), scope);
+        long position = messages.size() < wanted.size()
+                ? wanted.get(messages.size() - 1).cursor()
+                : found.position();
+        boolean more = position < parts.log().head()
+                && parts.log().find(inbox(account), position, 1).entries().length > 0;
         boolean seesAll = scope == null || scope.strip().equalsIgnoreCase("TRUE");
         return new Page(
                 parts.brokerId(),
-                found.gap() ? gaps(account, reader, after, found.position()) : List.of(),
-                found.notifications().stream()
-                        .filter(Notification::hasBody)
-                        .map(Notification::message)
-                        .filter(message ->
-                                message.origin() == null || !message.origin().hasPassed(reader))
-                        .toList(),
-                found.position(),
+                found.gap() ? gaps(account, reader, after, position) : List.of(),
+                messages,
+                position,
                 more,
                 seesAll && !more ? totals() : null);
+    }
+
+    /** Returns the first of the messages, at least one, until their previous ones fill a page. */
+    private List<Relayed> withPrevious(List<StoredMessage> messages, @Nullable String scope) {
+        boolean anyKey = messages.stream().anyMatch(message -> message.key() != null);
+        ScopeFilter filter = new ScopeFilter(parts.settings(), anyKey ? scope : null);
+        Predecessors predecessors = parts.log().series().predecessors(messages);
+        List<Relayed> relayed = new ArrayList<>();
+        for (long bytes = 0; relayed.size() < messages.size() && bytes < PAGE_BYTES; ) {
+            StoredMessage message = messages.get(relayed.size());
+            Relayed next = new Relayed(message, filter.visible(message, predecessors.of(message)));
+            relayed.add(next);
+            bytes += next.size() - message.size();
+        }
+        return relayed;
     }
 
     /** Each gap has an origin, as a message has, or it would go round a ring for ever. */

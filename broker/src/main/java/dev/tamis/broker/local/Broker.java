@@ -26,6 +26,7 @@ import dev.tamis.broker.overview.Overview;
 import dev.tamis.broker.publish.Batches;
 import dev.tamis.broker.publish.ByteRates;
 import dev.tamis.broker.publish.Intake;
+import dev.tamis.broker.publish.KeyOrder;
 import dev.tamis.broker.publish.Messages;
 import dev.tamis.broker.publisher.PatternRules;
 import dev.tamis.broker.publisher.PublisherTable;
@@ -50,6 +51,7 @@ import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.SharedPools;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.PathValues;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.schema.MessageCheck;
@@ -388,6 +390,16 @@ public final class Broker implements AutoCloseable {
                 () -> base.expirations().expiredAt(base.settings().clock().instant()));
         ByteRates rates =
                 new ByteRates(base.tenancy().publisherRate(), base.settings().clock());
-        return new Intake(batches, publishers, patterns, base.schema(), new MessageCheck(limits), rates);
+        KeyOrder order =
+                base.log().settlesLater() ? null : new KeyOrder(base.log().series(), KeyOrder.DEFAULT_BUDGET);
+        return new Intake(
+                batches,
+                publishers,
+                patterns,
+                base.schema(),
+                new MessageCheck(limits),
+                rates,
+                new PathValues(base.settings()),
+                order);
     }
 }

@@ -2,6 +2,7 @@ package dev.tamis.broker.log;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Counter;
@@ -46,6 +47,7 @@ final class EntryTable {
 
     void insertMessage(Transaction transaction, long id, Instant publishedAt, Matched message) {
         Payload payload = message.payload();
+        MessageKey key = message.key();
         String charset = payload.charset() == null ? null : payload.charset().name();
         String topics = Labels.topicsColumn(payload.topics());
         String headers = Labels.headersColumn(payload.headers());
@@ -55,8 +57,9 @@ final class EntryTable {
                 .and(message.format().name());
         transaction.defer(
                 """
-                INSERT INTO messages (id, published_at, matches, format, charset, topics, headers, body, origin, checksum)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                INSERT INTO messages (id, published_at, matches, format, charset, topics, headers, body, origin,
+                                      message_key, series, carried, checksum)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 id,
                 publishedAt.toEpochMilli(),
                 message.matchCount(),
@@ -66,11 +69,16 @@ final class EntryTable {
                 headers,
                 payload.bytes(),
                 origin,
-                checksum.and(charset)
-                        .and(topics)
-                        .and(headers)
-                        .and(payload.bytes())
-                        .and(origin)
+                key == null ? null : key.column(),
+                key == null ? null : key.series(),
+                PackedMessages.column(id, message.carried()),
+                MessageRows.withKey(
+                                checksum.and(charset)
+                                        .and(topics)
+                                        .and(headers)
+                                        .and(payload.bytes())
+                                        .and(origin),
+                                key)
                         .column());
     }
 
@@ -97,7 +105,8 @@ final class EntryTable {
                 Checksum.of(id).and(content.matches().bytes()).column());
         if (id == message && content.matchCount() > 0 && unreadBytes == 0) {
             Instant stored = now.truncatedTo(ChronoUnit.MILLIS);
-            var published = new StoredMessage(id, stored, content.format(), content.payload(), content.origin());
+            var published =
+                    new StoredMessage(id, stored, content.format(), content.payload(), content.origin(), content.key());
             transaction.afterCommit(
                     () -> newest.add(new Entry(id, stored, published, content.matches(), content.results())));
         }

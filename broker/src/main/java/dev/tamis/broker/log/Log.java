@@ -214,8 +214,7 @@ public final class Log implements AutoCloseable {
     /** Appends an entry that has no message, and stands for those that were lost on their way here. */
     public void appendGap(Transaction transaction, Instant now, Origin origin) {
         gaps.add(transaction, transaction.get(Counter.ENTRY) + 1, origin);
-        Matched nothing =
-                new Matched(Payload.of(new byte[0]), Format.JSON, 0, MatchList.of(new long[0]), ResultList.NONE);
+        Matched nothing = Matched.unmatched(Payload.of(new byte[0]), Format.JSON);
         appendEntry(transaction, 0, now, nothing);
     }
 
@@ -273,6 +272,10 @@ public final class Log implements AutoCloseable {
 
     public Archive archive() {
         return new Archive(database, losses, Reservation::uncounted);
+    }
+
+    public Series series() {
+        return new Series(database, entries, losses);
     }
 
     /** Returns an archive whose pages end where the reservation has no more room. */

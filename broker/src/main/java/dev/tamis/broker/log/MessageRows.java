@@ -1,5 +1,6 @@
 package dev.tamis.broker.log;
 
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
@@ -7,6 +8,7 @@ import dev.tamis.broker.store.Checksum;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -20,10 +22,10 @@ final class MessageRows {
     static final int AT_ONCE = 8;
 
     static final String COLUMNS = "m.id, m.published_at, m.format, m.charset, m.topics, m.headers, " + ifSmall("m.body")
-            + ", m.origin, m.checksum, length(m.body)";
+            + ", m.origin, m.checksum, length(m.body), m.series, m.message_key";
 
     /** The first column after {@link #COLUMNS}. */
-    static final int NEXT_COLUMN = 11;
+    static final int NEXT_COLUMN = 13;
 
     /** PostgreSQL sends a value as text of twice its size, so large ones take turns. */
     private static final Object FETCHING = new Object();
@@ -60,7 +62,9 @@ final class MessageRows {
                 new Payload(new byte[0], null, Labels.headers(row.getString(6)), Labels.topics(row.getString(5)));
         Instant publishedAt = Instant.ofEpochMilli(row.getLong(2));
         return new Archive.Head(
-                new StoredMessage(row.getLong(1), publishedAt, Format.valueOf(row.getString(3)), empty), length);
+                new StoredMessage(
+                        row.getLong(1), publishedAt, Format.valueOf(row.getString(3)), empty, origin(row), key(row)),
+                length);
     }
 
     static byte[] fetch(Handle sql, String query, long id) {
@@ -70,6 +74,25 @@ final class MessageRows {
                     .findOne()
                     .orElseThrow(() -> Kind.UNAVAILABLE.because("retention took message " + id + " as it was read"));
         }
+    }
+
+    /** A row without a key has the checksum that it had before there were keys. */
+    static Checksum withKey(Checksum others, @Nullable MessageKey key) {
+        return key == null ? others : others.and(key.column()).and(key.series());
+    }
+
+    private static @Nullable MessageKey key(ResultSet row) throws SQLException {
+        long series = row.getLong(11);
+        if (row.wasNull()) {
+            return null;
+        }
+        byte[] text = row.getBytes(12);
+        return new MessageKey(text == null ? "" : new String(text, StandardCharsets.UTF_8), series);
+    }
+
+    private static @Nullable Origin origin(ResultSet row) throws SQLException {
+        String column = row.getString(8);
+        return column == null ? null : Origin.ofColumn(column);
     }
 
     private static int lengthOf(@Nullable String column) {
@@ -85,7 +108,9 @@ final class MessageRows {
         String origin = row.getString(8);
 
         Checksum checksum = Checksum.of(id).and(publishedAt).and(format);
-        checksum.and(charset).and(topics).and(headers).and(body).and(origin).verify(row, 9, "message", id);
+        MessageKey key = key(row);
+        withKey(checksum.and(charset).and(topics).and(headers).and(body).and(origin), key)
+                .verify(row, 9, "message", id);
         return new StoredMessage(
                 id,
                 Instant.ofEpochMilli(publishedAt),
@@ -95,6 +120,7 @@ final class MessageRows {
                         charset == null ? null : Charset.forName(charset),
                         Labels.headers(headers),
                         Labels.topics(topics)),
-                origin == null ? null : Origin.ofColumn(origin));
+                origin == null ? null : Origin.ofColumn(origin),
+                key);
     }
 }

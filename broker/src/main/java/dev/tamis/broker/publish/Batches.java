@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -48,9 +49,28 @@ public final class Batches {
 
     /** Each message is first given to {@code admit}, which returns it as it is to be published, or refuses it. */
     List<Matched> match(List<Payload> requests, UnaryOperator<Payload> admit) {
+        return cut(requests, message -> match(admit.apply(message)));
+    }
+
+    /** Matches messages that have been {@linkplain #cut cut} already, given each as it follows its previous ones. */
+    List<Matched> match(List<Matched> messages, IntFunction<Payload> linked) {
+        try (Batch batch = new Batch()) {
+            for (Matched message : messages) {
+                batch.requireRoom();
+                batch.growth -= message.payload().bytes().length;
+                batch.add(match(linked.apply(batch.messages.size())).keyed(message.key()));
+            }
+            return batch.messages;
+        } catch (MalformedInput fault) {
+            throw Refusal.of(fault);
+        }
+    }
+
+    /** Returns what the reader makes of each message. It may refuse one, or find it malformed. */
+    List<Matched> cut(List<Payload> requests, Function<Payload, Matched> reader) {
         try (Batch batch = new Batch()) {
             for (Payload request : requests) {
-                cut(request, admit, batch);
+                cut(request, reader, batch);
             }
             if (batch.messages.isEmpty()) {
                 throw Kind.MALFORMED.because("the body holds no message");
@@ -59,32 +79,32 @@ public final class Batches {
         }
     }
 
-    private void cut(Payload request, UnaryOperator<Payload> admit, Batch batch) {
+    private void cut(Payload request, Function<Payload, Matched> reader, Batch batch) {
         batch.growth -= request.bytes().length;
         try {
             MessageSplitter splitter = MessageSplitter.of(request.bytes(), request.charset(), limits);
             for (Piece piece = splitter.next(); piece != null; piece = splitter.next()) {
                 batch.requireRoom();
-                batch.add(match(piece, request, admit));
+                batch.add(read(piece, request, reader));
             }
         } catch (MalformedInput fault) {
             throw Refusal.of(fault);
         }
     }
 
-    private Matched match(Piece piece, Payload request, UnaryOperator<Payload> admit) {
-        Payload payload;
+    private Matched match(Payload message) {
         LongPredicate ignored = expired.get();
-        Outcome<Long> outcome;
+        return Outcomes.toKeep(message.after(null), matcher.apply(message), ignored, failures);
+    }
+
+    private static Matched read(Piece piece, Payload request, Function<Payload, Matched> reader) {
         try {
-            payload = admit.apply(piece.payload(request.headers(), request.topics()));
-            outcome = matcher.apply(payload);
+            return reader.apply(piece.payload(request.headers(), request.topics()));
         } catch (Refusal e) {
             throw e.kind().because("line " + piece.line() + ", column " + piece.column() + ": " + e.detail());
         } catch (MalformedInput fault) {
             throw piece.placeInSource(fault);
         }
-        return Outcomes.toKeep(payload, outcome, ignored, failures);
     }
 
     private final class Batch implements AutoCloseable {

@@ -1,6 +1,7 @@
 package dev.tamis.broker.publish;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
@@ -13,14 +14,15 @@ import dev.tamis.broker.store.SharedPools;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Payload;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +40,15 @@ public final class Messages {
     public record Publication(
             List<Payload> payloads,
             @Nullable String idempotencyKey,
-            @Nullable String pattern) {
-        public Publication(Payload payload, @Nullable String idempotencyKey, @Nullable String pattern) {
-            this(List.of(payload), idempotencyKey, pattern);
+            @Nullable String pattern,
+            @Nullable KeyBy keyBy) {
+        public Publication(Payload payload, @Nullable String idempotencyKey) {
+            this(List.of(payload), idempotencyKey, null, null);
         }
 
-        public Publication(Payload payload, @Nullable String idempotencyKey) {
-            this(payload, idempotencyKey, null);
+        /** Returns a publication of one payload, whose messages have their keys there, if anywhere. */
+        public static Publication keyed(Payload payload, @Nullable KeyBy keyBy) {
+            return new Publication(List.of(payload), null, null, keyBy);
         }
     }
 
@@ -58,8 +62,6 @@ public final class Messages {
         /** The matches of a cluster, which answers before it knows them. */
         public static final long UNKNOWN = -1;
     }
-
-    private static final Set<Kind> FAULTS_OF_CONTENT = Set.of(Kind.MALFORMED, Kind.TOO_LARGE, Kind.UNPROCESSABLE);
 
     private final Intake intake;
     private final Log log;
@@ -89,17 +91,20 @@ public final class Messages {
     }
 
     /**
-     * Publishes as the administrator, in the same commit as the guard's own writes, unless the guard says no. A payload
+     * Publishes as the administrator, in the same commit as the guard's own writes, unless the guard says no. A publication
      * that is refused for what it holds is left out, and the guard is told why. Any other failure publishes nothing.
      *
-     * @return those causes by the index of their payload, or nothing if the guard said no
+     * @param source if there is one, keys are compared only among its messages
+     * @return those causes by the index of their publication, or nothing if the guard said no
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The nested future is unwrapped.
     public CompletableFuture<Optional<SortedMap<Integer, String>>> publishIf(
-            List<Payload> payloads, BiPredicate<Transaction, SortedMap<Integer, String>> guard) {
+            @Nullable String source,
+            List<Publication> publications,
+            BiPredicate<Transaction, SortedMap<Integer, String>> guard) {
         long arrivedAt = pulse.now();
         return publishing.track(() -> threads.matching()
-                .supply(() -> matchEachAndQueue(payloads, guard, arrivedAt))
+                .supply(() -> matchEachAndQueue(source, publications, guard, arrivedAt))
                 .thenCompose(queued -> queued));
     }
 
@@ -127,9 +132,15 @@ public final class Messages {
         intake.admit(caller, publication);
         String key = publication.idempotencyKey();
         Receipts.Claim claim = key == null ? null : Receipts.claim(intake.publisherId(caller), key, publication);
-        List<Matched> messages;
+
+        return matchAndQueue(caller, publication, claim, arrivedAt);
+    }
+
+    private CompletableFuture<Receipt> matchAndQueue(
+            Caller caller, Publication publication, Receipts.@Nullable Claim claim, long arrivedAt) {
+        Intake.Ready ready;
         try {
-            messages = intake.match(caller, publication);
+            ready = intake.match(caller, publication);
         } catch (Refusal refusal) {
             if (claim == null) {
                 throw refusal;
@@ -139,52 +150,80 @@ public final class Messages {
                     .submit(0, transaction -> receipts.repeated(transaction, claim))
                     .thenApply(receipt -> receipt.orElseThrow(() -> refusal));
         }
-        long weight = messages.stream().mapToLong(Matched::weight).sum();
+        Supplier<CompletableFuture<Receipt>> again = () -> matchAndQueue(caller, publication, claim, arrivedAt);
         if (claim == null) {
-            return committer.submit(weight, transaction -> append(transaction, messages, arrivedAt));
+            return queue(ready, arrivedAt, (transaction, append) -> append.get(), again);
         }
-
-        return committer
-                .submit(
-                        weight,
-                        transaction ->
-                                receipts.once(transaction, claim, () -> append(transaction, messages, arrivedAt)))
-                .thenApply(receipt -> receipt.orElseThrow(() ->
-                        Kind.UNPROCESSABLE.because("the idempotency key '" + key + "' was used for another request")));
+        return queue(
+                        ready,
+                        arrivedAt,
+                        (transaction, append) -> receipts.once(transaction, claim, append),
+                        () -> again.get().thenApply(Optional::of))
+                .thenApply(receipt -> receipt.orElseThrow(() -> Kind.UNPROCESSABLE.because(
+                        "the idempotency key '" + claim.key() + "' was used for another request")));
     }
 
     private CompletableFuture<Optional<SortedMap<Integer, String>>> matchEachAndQueue(
-            List<Payload> payloads, BiPredicate<Transaction, SortedMap<Integer, String>> guard, long arrivedAt) {
-        List<Matched> messages = new ArrayList<>();
-        SortedMap<Integer, String> refusals = new TreeMap<>();
-        for (int i = 0; i < payloads.size(); i++) {
-            Payload payload = payloads.get(i);
+            @Nullable String source,
+            List<Publication> publications,
+            BiPredicate<Transaction, SortedMap<Integer, String>> guard,
+            long arrivedAt) {
+        if (!publications.isEmpty()) {
             log.requireRoom();
-            try {
-                messages.addAll(intake.match(Caller.Administrator.ADMINISTRATOR, new Publication(payload, null)));
-            } catch (Refusal refusal) {
-                if (!FAULTS_OF_CONTENT.contains(refusal.kind())) {
-                    throw refusal;
-                }
-                refusals.put(i, refusal.detail());
-            }
         }
-        return committer.submit(messages.stream().mapToLong(Matched::weight).sum(), transaction -> {
-            if (!guard.test(transaction, refusals)) {
-                return Optional.empty();
-            } else if (!messages.isEmpty()) {
-                append(transaction, messages, arrivedAt);
-            }
-            return Optional.of(refusals);
-        });
+        SortedMap<Integer, String> refusals = new TreeMap<>();
+        Intake.Ready ready = intake.matchEach(source, publications, refusals);
+        return queue(
+                ready,
+                arrivedAt,
+                (transaction, append) -> {
+                    if (!guard.test(transaction, refusals)) {
+                        return Optional.empty();
+                    } else if (!ready.messages().isEmpty()) {
+                        append.get();
+                    }
+                    return Optional.of(refusals);
+                },
+                () -> matchEachAndQueue(source, publications, guard, arrivedAt));
     }
 
-    private Receipt append(Transaction transaction, List<Matched> messages, long arrivedAt) {
+    /**
+     * Commits a write, which may append the messages.
+     *
+     * @param again starts over, if they were matched after messages that did not reach the log
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The nested future is unwrapped.
+    private <T> CompletableFuture<T> queue(
+            Intake.Ready ready,
+            long arrivedAt,
+            BiFunction<Transaction, Supplier<Receipt>, T> write,
+            Supplier<CompletableFuture<T>> again) {
+        long weight = ready.weight();
+        KeyOrder.Turn turn = ready.turn();
+        Function<Transaction, T> work =
+                transaction -> write.apply(transaction, () -> append(transaction, ready, arrivedAt));
+        if (turn == null) {
+            return committer.submit(weight, work);
+        }
+        return turn.queue(
+                        weight,
+                        () -> committer.submit(
+                                weight,
+                                transaction -> turn.holdsIn(transaction)
+                                        ? Optional.of(work.apply(transaction))
+                                        : Optional.<T>empty()))
+                .thenCompose(done -> done.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> threads.matching().supply(again).thenCompose(queued -> queued)));
+    }
+
+    private Receipt append(Transaction transaction, Intake.Ready ready, long arrivedAt) {
+        List<Matched> messages = ready.messages();
         long matches = messages.stream().mapToLong(Matched::matchCount).sum();
         transaction.afterCommit(() -> pulse.stored(messages.size(), matches, arrivedAt));
-        return new Receipt(
-                log.append(transaction, clock.instant(), messages),
-                messages.size(),
-                log.settlesLater() ? Receipt.UNKNOWN : matches);
+        long first = log.append(transaction, clock.instant(), messages);
+        if (ready.turn() != null) {
+            ready.turn().appended(transaction, first);
+        }
+        return new Receipt(first, messages.size(), log.settlesLater() ? Receipt.UNKNOWN : matches);
     }
 }

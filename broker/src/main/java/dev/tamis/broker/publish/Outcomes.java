@@ -81,6 +81,10 @@ public final class Outcomes {
 
     /** Puts together what a cluster's nodes made of one message, within the same limit on its results. */
     public static Matched merge(StoredMessage message, List<Share> shares, BiConsumer<Long, Failure> failures) {
+        return mergeMatches(message, shares, failures).keyed(message.key()).from(message.origin(), List.of());
+    }
+
+    private static Matched mergeMatches(StoredMessage message, List<Share> shares, BiConsumer<Long, Failure> failures) {
         Set<Integer> skipped = new HashSet<>();
         shares.forEach(share -> skipped.addAll(share.skipped()));
         if (shares.size() == 1) {

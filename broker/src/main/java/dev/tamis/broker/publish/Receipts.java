@@ -54,6 +54,9 @@ public final class Receipts implements AutoCloseable {
         for (Payload request : publication.payloads()) {
             digest.update(Json.bytes(json -> {
                 json.writeString(publication.pattern());
+                if (publication.keyBy() != null) {
+                    json.writeString(publication.keyBy().text());
+                }
                 Json.writeStrings(json, new TreeSet<>(request.topics()));
                 Json.writeStrings(json, new TreeMap<>(request.headers()));
             }));

@@ -4,10 +4,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.Failure;
+import dev.tamis.engine.condition.Previous;
 import dev.tamis.engine.explain.Explainer;
 import dev.tamis.engine.explain.Finding;
 import dev.tamis.engine.explain.FullExplanation;
@@ -58,10 +60,14 @@ public final class PatternRules {
     /** Throws a refusal unless the pattern's filter compiles, and both that and its defaults fit the schema. */
     public void check(PublicationPattern pattern, Schema schema) {
         try {
-            if (pattern.require() != null
-                    && compiler.compile(filter(pattern.require(), pattern), schema, Standing.NEW)
-                            .readsContext()) {
+            Compiled required = pattern.require() == null
+                    ? null
+                    : compiler.compile(filter(pattern.require(), pattern), schema, Standing.NEW);
+            if (required != null && required.readsContext()) {
                 throw Kind.MALFORMED.because("require: it cannot read context, which only subscribers have");
+            } else if (required != null && Previous.isReadBy(required.condition())) {
+                throw Kind.MALFORMED.because(
+                        "require: it cannot read the previous message, which is known only once this one is accepted");
             }
             byte[] defaults = pattern.defaults().getBytes(StandardCharsets.UTF_8);
             check.faultOfPart(schema, new Payload(defaults, null, Map.of(), pattern.topics()))

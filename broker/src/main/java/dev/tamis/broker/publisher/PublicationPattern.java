@@ -1,7 +1,9 @@
 package dev.tamis.broker.publisher;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.json.Binding;
@@ -31,7 +33,8 @@ public record PublicationPattern(
         String id,
         Set<String> topics,
         @JsonRawValue String defaults,
-        @Nullable String require) {
+        @Nullable String require,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable KeyBy keyBy) {
     /** Filling in defaults recurses as deep as they go. */
     private static final int DEPTH = 16;
 
@@ -42,7 +45,8 @@ public record PublicationPattern(
             @Nullable Verbatim id,
             @Nullable List<String> topics,
             @Nullable Verbatim defaults,
-            @Nullable String require) {}
+            @Nullable String require,
+            @Nullable String keyBy) {}
 
     /** Reads a pattern as it is sent or stored. */
     static PublicationPattern read(String id, byte[] json) {
@@ -53,7 +57,7 @@ public record PublicationPattern(
         } else if (topics.contains("")) {
             throw Kind.MALFORMED.because("a topic cannot be empty");
         } else if (request.defaults() == null) {
-            return new PublicationPattern(id, topics, "{}", request.require());
+            return new PublicationPattern(id, topics, "{}", request.require(), KeyBy.parse(request.keyBy()));
         }
         try {
             SYNTAX.formatOf(Payload.of(json));
@@ -61,7 +65,7 @@ public record PublicationPattern(
             throw Refusal.of(tooDeep);
         }
         String defaults = request.defaults().as(JsonToken.START_OBJECT, "'defaults' must be an object");
-        return new PublicationPattern(id, topics, defaults, request.require());
+        return new PublicationPattern(id, topics, defaults, request.require(), KeyBy.parse(request.keyBy()));
     }
 
     String json() {

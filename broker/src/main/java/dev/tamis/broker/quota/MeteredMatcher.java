@@ -9,6 +9,7 @@ import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
 import dev.tamis.broker.account.Quota;
 import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.log.Predecessors;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
 import dev.tamis.engine.read.Payload;
@@ -62,7 +63,10 @@ public final class MeteredMatcher {
     }
 
     public Outcome<Long> match(Engine<Long> engine, Payload message) {
-        return engine.match(message, new Metering(Allowance.nanosFor(message)));
+        Metering metering = new Metering(Allowance.nanosFor(message));
+        return message.previous() == null
+                ? engine.match(message, metering)
+                : Predecessors.leniently(message, each -> engine.match(each, metering));
     }
 
     /** While the database does not answer, nobody is charged. */

@@ -5,6 +5,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.condition.Previous;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
@@ -83,6 +84,9 @@ public final class SubscriptionCompiler {
         Compiled compiled = condition(Definition.of(Language.FILTER, text), standing, "scope: ");
         if (compiled.readsContext()) {
             throw Kind.MALFORMED.because("scope: it cannot read context, which the subscriber itself can change");
+        } else if (Previous.isReadBy(compiled.condition())) {
+            throw Kind.MALFORMED.because(
+                    "scope: it cannot read the previous message, since it decides for each message by itself");
         }
         return compiled;
     }

@@ -65,6 +65,12 @@ public final class Dialect {
         return sqliteSource(file, config);
     }
 
+    /** Opens a database in a temporary file, which SQLite deletes when the connection or the process ends. */
+    public static Connection temporarySqlite() throws SQLException {
+        SqliteLibrary.load();
+        return new SQLiteConfig().createConnection("jdbc:sqlite:");
+    }
+
     private static DataSource sqliteSource(Path file, SQLiteConfig config) {
         SqliteLibrary.load();
         SQLiteDataSource source = new FullySyncing(config);

@@ -48,7 +48,7 @@ class RefusedRecordsTest {
     private static void refuse(Inlets inlets, long from, long to, int bytes) {
         Payload noMessage = Payload.of("?".repeat(bytes).getBytes(StandardCharsets.UTF_8));
         List<Incoming> records = LongStream.range(from, to)
-                .mapToObj(offset -> new Incoming(offset, noMessage))
+                .mapToObj(offset -> new Incoming(offset, noMessage, null))
                 .toList();
         assertThat(inlets.publish(INLET, from, new Position(to, null), records).join())
                 .isTrue();

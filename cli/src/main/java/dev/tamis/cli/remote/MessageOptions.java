@@ -22,6 +22,12 @@ final class MessageOptions {
     private @Nullable String pattern;
 
     @Option(
+            names = "--key-by",
+            paramLabel = "PATH",
+            description = "Where each message has its key: a filter's path, or header('NAME').")
+    private @Nullable String keyBy;
+
+    @Option(
             names = "--each",
             paramLabel = "PATH",
             converter = ItemPathConverter.class,
@@ -38,6 +44,7 @@ final class MessageOptions {
         for (Map.Entry<String, String> header : headers.entrySet()) {
             publication = publication.withHeader(header.getKey(), header.getValue());
         }
+        publication = keyBy == null ? publication : publication.withKeyBy(keyBy);
         return pattern == null ? publication : publication.withPattern(pattern);
     }
 }

@@ -2,6 +2,8 @@ package dev.tamis.cluster.dispatch;
 
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.local.Foundation;
+import dev.tamis.broker.log.Archive;
+import dev.tamis.broker.log.Predecessors;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Fenced;
 import dev.tamis.cluster.journal.Journal;
@@ -89,9 +91,12 @@ final class Pipeline {
             // Even a node that no change concerns must learn how far it has come, or it would load all anew.
             lanes.all().forEach(round.awaited::set);
         }
+        Predecessors predecessors = broker.log()
+                .series()
+                .predecessors(round.messages.stream().map(Archive.Head::message).toList());
         round.forEach(this::send, head -> {
-            StoredMessage message = head.message();
-            boolean unread = head.unreadBytes() > 0;
+            boolean unread = head.unreadBytes() > 0 || predecessors.unreadBytes(head.message()) > Round.LARGEST_ROUTED;
+            StoredMessage message = unread ? head.message() : head.message().after(predecessors.of(head.message()));
             BitSet buckets = unread ? partitioner.occupied() : partitioner.route(message.payload());
             BitSet wanted = lanes.of(buckets);
             wanted.stream()

@@ -15,7 +15,7 @@ final class Round {
     private static final int MOST_CHANGES = 4_096;
 
     /** The dispatcher holds several rounds, and parses what it routes. A larger message goes to every node unread. */
-    private static final long LARGEST_ROUTED = Runtime.getRuntime().maxMemory() / 128;
+    static final long LARGEST_ROUTED = Runtime.getRuntime().maxMemory() / 128;
 
     final List<Archive.Head> messages;
     final List<Change> changes;

@@ -1,5 +1,6 @@
 package dev.tamis.cluster.inlet;
 
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.broker.inlet.Inlets.Incoming;
 import dev.tamis.cluster.kafka.KafkaSettings;
@@ -20,6 +21,7 @@ import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One member of the consumer group, which reads the partitions that it has a {@link PartitionOffset} in. The others are paused. One
@@ -50,16 +52,19 @@ final class GroupReader implements AutoCloseable {
     private final Inlets inlets;
     private final Catalog catalog;
     private final Map<String, Set<String>> topics;
+    private final @Nullable KeyBy keyBy;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, PartitionOffset> places = new ConcurrentHashMap<>();
     private boolean ahead;
     private volatile boolean retired;
 
     /** Kafka's limits count compressed bytes. Only {@code recordsAtOnce} bounds what one poll unpacks. */
-    GroupReader(Locator locator, Map<String, Set<String>> topics, String group, int recordsAtOnce) {
+    GroupReader(
+            Locator locator, Map<String, Set<String>> topics, @Nullable KeyBy keyBy, String group, int recordsAtOnce) {
         this.inlets = locator.inlets();
         this.catalog = locator.catalog();
         this.topics = topics;
+        this.keyBy = keyBy;
         KafkaSettings kafka = locator.kafka();
         consumer = kafka.consumer(Map.of(
                 "group.id",
@@ -170,7 +175,7 @@ final class GroupReader implements AutoCloseable {
             last = new Witness(Witness.NONE, record.offset(), record.timestamp());
             if (record.value() != null) {
                 Incoming taken = new Incoming(
-                        record.offset(), Payloads.of(record, topics.getOrDefault(record.topic(), Set.of())));
+                        record.offset(), Payloads.of(record, topics.getOrDefault(record.topic(), Set.of())), keyBy);
                 run.records.add(taken);
                 bytes += record.value().length;
                 bytes += taken.payload().headers().values().stream()

@@ -1,5 +1,6 @@
 package dev.tamis.cluster.inlet;
 
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.StartFailure;
 import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.broker.store.PeriodicTask;
@@ -12,6 +13,7 @@ import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +32,7 @@ public final class TopicInlet implements AutoCloseable {
 
     private final Locator locator;
     private final Map<String, Set<String>> topics;
+    private final @Nullable KeyBy keyBy;
     private final String group;
     private final PeriodicTask reading;
     private final PeriodicTask watching;
@@ -45,11 +48,12 @@ public final class TopicInlet implements AutoCloseable {
     /** The last one that was logged, with its minute. Guarded by this. */
     private String complaint = "";
 
-    private TopicInlet(Locator locator, Map<String, Set<String>> topics) {
+    private TopicInlet(Locator locator, Map<String, Set<String>> topics, @Nullable KeyBy keyBy) {
         this.locator = locator;
         this.topics = topics;
+        this.keyBy = keyBy;
         group = "tamis-" + locator.inlets().brokerName().join() + "-consume";
-        reader = new GroupReader(locator, topics, group, recordsAtOnce);
+        reader = new GroupReader(locator, topics, keyBy, group, recordsAtOnce);
         reading = new PeriodicTask("consuming", PAUSE_AFTER_FAULT, this::step);
         watching = new PeriodicTask("watching topics", WATCH_INTERVAL, this::watch);
     }
@@ -60,12 +64,18 @@ public final class TopicInlet implements AutoCloseable {
      * @param topics each Kafka topic, with the broker's topics that its messages concern
      */
     public static TopicInlet start(Inlets inlets, KafkaSettings kafka, Map<String, Set<String>> topics) {
+        return start(inlets, kafka, topics, null);
+    }
+
+    /** Does the same for messages that have their keys there. */
+    public static TopicInlet start(
+            Inlets inlets, KafkaSettings kafka, Map<String, Set<String>> topics, @Nullable KeyBy keyBy) {
         Admin admin = null;
         try {
             admin = kafka.admin();
             Catalog catalog = new Catalog(admin);
             topics.keySet().forEach(catalog::topic);
-            return new TopicInlet(new Locator(inlets, kafka, catalog, startsFromEnd(kafka)), topics);
+            return new TopicInlet(new Locator(inlets, kafka, catalog, startsFromEnd(kafka)), topics, keyBy);
         } catch (KafkaException | CompletionException e) {
             if (admin != null) {
                 admin.close(Duration.ZERO);
@@ -89,7 +99,7 @@ public final class TopicInlet implements AutoCloseable {
         try {
             if (reader.isRetired()) {
                 reader.close();
-                reader = new GroupReader(locator, topics, group, recordsAtOnce);
+                reader = new GroupReader(locator, topics, keyBy, group, recordsAtOnce);
             }
             locate();
             reader.publishNext(batchRecords);

@@ -1,10 +1,10 @@
 package dev.tamis.cluster.journal;
 
+import dev.tamis.broker.log.PackedMessages;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -42,25 +42,12 @@ public final class Wire {
         }
     }
 
-    public static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
-        out.writeInt(bytes.length);
-        out.write(bytes);
-    }
-
-    public static byte[] readBytes(DataInputStream in) throws IOException {
-        int length = in.readInt();
-        if (length < 0 || length > in.available()) {
-            throw new EOFException("a length of " + length + " runs past the end");
-        }
-        return in.readNBytes(length);
-    }
-
     public static void writeText(DataOutputStream out, String text) throws IOException {
-        writeBytes(out, text.getBytes(StandardCharsets.UTF_8));
+        PackedMessages.writeBytes(out, text.getBytes(StandardCharsets.UTF_8));
     }
 
     public static String readText(DataInputStream in) throws IOException {
-        return new String(readBytes(in), StandardCharsets.UTF_8);
+        return new String(PackedMessages.readBytes(in), StandardCharsets.UTF_8);
     }
 
     public static void writeOptional(DataOutputStream out, @Nullable String text) throws IOException {

@@ -1,28 +1,20 @@
 package dev.tamis.cluster.kafka;
 
-import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.log.PackedMessages;
 import dev.tamis.cluster.journal.Change;
 import dev.tamis.cluster.journal.Revision;
 import dev.tamis.cluster.journal.Wire;
-import dev.tamis.engine.read.Format;
-import dev.tamis.engine.read.Payload;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
-import java.time.Instant;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A frame as Kafka carries it. The sequence counts from 0 in each lane and epoch. */
 record SequencedFrame(long epoch, long sequence, Frame frame) {
-    private static final byte VERSION = 1;
+    private static final byte VERSION = 2;
 
     byte[] encode() {
         return Wire.encode(out -> {
@@ -51,7 +43,7 @@ record SequencedFrame(long epoch, long sequence, Frame frame) {
     private void write(DataOutputStream out) throws IOException {
         if (frame instanceof Frame.Published published) {
             out.writeByte('M');
-            writeMessage(out, published.message());
+            PackedMessages.write(out, published.message());
         } else if (frame instanceof Frame.Revised revised) {
             out.writeByte('R');
             writeChange(out, revised.change());
@@ -61,7 +53,7 @@ record SequencedFrame(long epoch, long sequence, Frame frame) {
             out.writeLong(tick.revision());
         } else if (frame instanceof Frame.Begin begin) {
             out.writeByte('B');
-            Wire.writeBytes(out, begin.buckets().toByteArray());
+            PackedMessages.writeBytes(out, begin.buckets().toByteArray());
             out.writeLong(begin.revision());
         } else if (frame instanceof Frame.LargeMessage large) {
             out.writeByte('m');
@@ -76,10 +68,10 @@ record SequencedFrame(long epoch, long sequence, Frame frame) {
 
     private static Frame read(DataInputStream in) throws IOException {
         return switch (in.readByte()) {
-            case 'M' -> new Frame.Published(readMessage(in));
+            case 'M' -> new Frame.Published(PackedMessages.read(in));
             case 'R' -> new Frame.Revised(readChange(in));
             case 'T' -> new Frame.Tick(in.readLong(), in.readLong());
-            case 'B' -> new Frame.Begin(BitSet.valueOf(Wire.readBytes(in)), in.readLong());
+            case 'B' -> new Frame.Begin(BitSet.valueOf(PackedMessages.readBytes(in)), in.readLong());
             case 'm' -> new Frame.LargeMessage(in.readLong());
             case 'r' -> new Frame.LargeRevision(in.readLong());
             case 'P' -> new Frame.Ping();
@@ -110,45 +102,5 @@ record SequencedFrame(long epoch, long sequence, Frame frame) {
                         Wire.readOptional(in)),
                 in.readInt(),
                 in.readInt());
-    }
-
-    private static void writeMessage(DataOutputStream out, StoredMessage message) throws IOException {
-        Payload payload = message.payload();
-        Charset charset = payload.charset();
-        out.writeLong(message.id());
-        out.writeLong(message.publishedAt().toEpochMilli());
-        Wire.writeText(out, message.format().name());
-        Wire.writeBytes(out, payload.bytes());
-        Wire.writeOptional(out, charset == null ? null : charset.name());
-        out.writeInt(payload.headers().size());
-        for (Map.Entry<String, String> header : payload.headers().entrySet()) {
-            Wire.writeText(out, header.getKey());
-            Wire.writeText(out, header.getValue());
-        }
-        out.writeInt(payload.topics().size());
-        for (String topic : payload.topics()) {
-            Wire.writeText(out, topic);
-        }
-    }
-
-    private static StoredMessage readMessage(DataInputStream in) throws IOException {
-        long id = in.readLong();
-        Instant publishedAt = Instant.ofEpochMilli(in.readLong());
-        Format format = Format.valueOf(Wire.readText(in));
-        byte[] body = Wire.readBytes(in);
-        String charset = Wire.readOptional(in);
-        Map<String, String> headers = new LinkedHashMap<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            headers.put(Wire.readText(in), Wire.readText(in));
-        }
-        Set<String> topics = new LinkedHashSet<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            topics.add(Wire.readText(in));
-        }
-        return new StoredMessage(
-                id,
-                publishedAt,
-                format,
-                new Payload(body, charset == null ? null : Charset.forName(charset), headers, topics));
     }
 }

@@ -88,7 +88,16 @@ final class Router {
         }
     }
 
+    /** A message also goes where its previous one may match, since it may leave a subscription there. */
     BitSet route(Payload message) {
+        BitSet buckets = matching(message);
+        if (message.previous() != null) {
+            buckets.or(matching(message.previous()));
+        }
+        return buckets;
+    }
+
+    private BitSet matching(Payload message) {
         if (precision == Precision.NONE) {
             return occupied();
         }

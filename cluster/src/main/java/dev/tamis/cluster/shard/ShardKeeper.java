@@ -91,7 +91,10 @@ public final class ShardKeeper implements GroupMember.Receiver {
     /** Memory may be short for a moment, but a message for which it always is must not hold up all later ones. */
     private void matchLarge(long id) {
         try {
-            add(broker.log().message(id).orElseThrow(() -> new Fenced("message " + id + " is gone")));
+            add(broker.log()
+                    .message(id)
+                    .map(broker.log().series()::withPrevious)
+                    .orElseThrow(() -> new Fenced("message " + id + " is gone")));
             matchPending();
         } catch (OutOfMemoryError e) {
             tries = id == troublesome ? tries + 1 : 1;

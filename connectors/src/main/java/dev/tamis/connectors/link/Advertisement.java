@@ -3,6 +3,7 @@ package dev.tamis.connectors.link;
 import dev.tamis.broker.account.Tokens;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.On;
 import dev.tamis.toolkit.subscription.SubscriptionJson;
 import dev.tamis.toolkit.summary.Summary;
 import java.nio.charset.StandardCharsets;
@@ -82,11 +83,14 @@ record Advertisement(List<Part> base, List<Part> extras) {
         return bytes(parts());
     }
 
-    /** Returns the subscriptions by id. An id follows from the content, so what has not changed is not sent again. */
+    /**
+     * Returns the subscriptions by id. An id follows from the content, so what has not changed is not sent again. A message
+     * that leaves them crosses too: one downstream may be waiting for that, and a replay there must know what is over.
+     */
     Map<String, Definition> subscriptions(String broker) {
         Map<String, Definition> byId = new LinkedHashMap<>();
-        parts().forEach(part -> part.summary()
-                .definitions()
+        parts().forEach(part -> part.summary().definitions().stream()
+                .map(definition -> definition.withOn(On.MATCH_OR_LEAVE))
                 .forEach(definition -> byId.put(part.route().id(broker, digest(definition)), definition)));
         return byId;
     }

@@ -2,12 +2,15 @@ package dev.tamis.connectors.link;
 
 import static dev.tamis.connectors.link.Replies.required;
 
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.Origin;
+import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.json.Verbatim;
 import dev.tamis.broker.link.LinkEnd.Message;
 import dev.tamis.broker.link.LinkEnd.Shipment;
 import dev.tamis.broker.link.Links.Volume;
 import dev.tamis.connectors.outbound.Download;
+import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -24,7 +27,7 @@ import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a relay stream into pages. It is JSON Lines: the broker's id; then gaps, messages and a cursor, over and over. */
+/** Cuts a relay stream into pages. It is JSON Lines: the broker's id; then gaps, messages and a cursor, over and over. A message with a key comes after its previous ones. */
 final class Pages implements AutoCloseable {
     private static final int BUFFER_BYTES = 1 << 15;
 
@@ -41,6 +44,9 @@ final class Pages implements AutoCloseable {
     private record Line(
             @Nullable String broker,
             @Nullable Source gap,
+            @Nullable Line previous,
+            @Nullable String key,
+            @Nullable Long series,
             @Nullable String id,
             @Nullable Instant publishedAt,
             @Nullable List<String> topics,
@@ -63,6 +69,10 @@ final class Pages implements AutoCloseable {
     private final Clock clock;
     private final byte[] buffer = new byte[BUFFER_BYTES];
     private final String broker;
+
+    /** Those that have come for the next message, the nearest first. */
+    private final List<StoredMessage> previous = new ArrayList<>();
+
     private int position;
     private int limit;
     private long counted;
@@ -90,6 +100,7 @@ final class Pages implements AutoCloseable {
             String text = line();
             if (text == null) {
                 oversized++;
+                previous.clear();
                 continue;
             }
             size += text.length();
@@ -98,6 +109,8 @@ final class Pages implements AutoCloseable {
                 ending = line;
             } else if (line.gap() != null) {
                 gaps.add(origin(line.gap()));
+            } else if (line.previous() != null) {
+                note(line.previous());
             } else if (line.body() != null) {
                 messages.add(message(line));
                 lag = Duration.between(required(line.publishedAt()), clock.instant());
@@ -117,16 +130,39 @@ final class Pages implements AutoCloseable {
         stream.close();
     }
 
-    /** XML comes decoded, so the charset must outrank its declaration. */
+    private void note(Line earlier) throws IOException {
+        Payload payload = payload(earlier);
+        previous.add(
+                0,
+                new StoredMessage(
+                        0,
+                        required(earlier.publishedAt()),
+                        payload.charset() == null ? Format.JSON : Format.XML,
+                        payload));
+        if (previous.size() > Payload.LOOKBACK) {
+            previous.remove(Payload.LOOKBACK);
+        }
+    }
+
     private Message message(Line line) throws IOException {
+        Origin origin =
+                origin(line.origin() != null ? line.origin() : new Source(broker, line.id(), line.publishedAt()));
+        MessageKey key = line.key() == null
+                ? null
+                : new MessageKey(line.key(), required(line.series())).relayedFrom(origin.broker());
+        Message message = new Message(origin, payload(line), key, List.copyOf(previous));
+        previous.clear();
+        return message;
+    }
+
+    /** XML comes decoded, so the charset must outrank its declaration. */
+    private static Payload payload(Line line) throws IOException {
         boolean xml = required(line.contentType()).equals("application/xml");
-        return new Message(
-                origin(line.origin() != null ? line.origin() : new Source(broker, line.id(), line.publishedAt())),
-                new Payload(
-                        required(line.body()).text().getBytes(StandardCharsets.UTF_8),
-                        xml ? StandardCharsets.UTF_8 : null,
-                        required(line.headers()),
-                        new LinkedHashSet<>(required(line.topics()))));
+        return new Payload(
+                required(line.body()).text().getBytes(StandardCharsets.UTF_8),
+                xml ? StandardCharsets.UTF_8 : null,
+                required(line.headers()),
+                new LinkedHashSet<>(required(line.topics())));
     }
 
     private Origin origin(Source source) throws IOException {

@@ -15,6 +15,7 @@ import dev.tamis.engine.language.filter.Clause;
 import dev.tamis.engine.language.filter.FilterLanguage;
 import dev.tamis.engine.language.pattern.PatternLanguage;
 import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.saxon.Presence;
 import dev.tamis.engine.saxon.Probe;
@@ -87,6 +88,17 @@ public final class Explainer {
                         definition.language(),
                         context,
                         settings.messages().numberLength()));
+    }
+
+    /** Returns the message without the previous ones that are outside a scope. */
+    public Payload confined(Definition scope, Payload message, Instant time) {
+        Payload previous = message.previous();
+        try {
+            return message.after(
+                    previous != null && matches(scope, previous, time) ? confined(scope, previous, time) : null);
+        } catch (MalformedInput fault) {
+            throw fault.inPrevious();
+        }
     }
 
     /** Throws {@link InvalidCondition} if the subscription could not be registered. */

@@ -11,6 +11,7 @@ import dev.tamis.engine.paths.State;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
@@ -46,21 +47,24 @@ public final class PathValue implements PathListener {
         routes = new RouteWalker(nfa, tape);
     }
 
-    /** Returns null if there is no value, or more than one. Throws {@link MalformedInput}. */
-    public @Nullable String of(Payload message, MessageReader reader) {
+    /** What a message turned out to be, and the value, which is null if there is none or more than one. */
+    public record Found(Format format, @Nullable String value) {}
+
+    /** Throws {@link MalformedInput}. */
+    public Found of(Payload message, MessageReader reader) {
         try {
             dfa.begin(nfa.changes());
-            recorder.record(message, reader);
+            Format format = recorder.record(message, reader);
             IntArrayList nodes = routes.reach(route, 0, Tape.NONE);
             Value only = null;
             for (int i = 0; i < nodes.size(); i++) {
                 Value value = tape.value(nodes.get(i));
                 if (value != null && only != null) {
-                    return null;
+                    return new Found(format, null);
                 }
                 only = value == null ? only : value;
             }
-            return only == null ? null : only.text(TextReading.TEXT);
+            return new Found(format, only == null ? null : only.text(TextReading.TEXT));
         } catch (Overflow e) {
             throw Overflow.refusal();
         } finally {

@@ -1,6 +1,7 @@
 package dev.tamis.server.rmi;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.StoredMessage;
@@ -239,7 +240,10 @@ public final class Servant implements RemoteBroker {
             throw Kind.MALFORMED.because("an idempotency key cannot hold a control character");
         }
         return new Messages.Publication(
-                new Payload(publication.body(), null, headers, topics), key, publication.pattern());
+                List.of(new Payload(publication.body(), null, headers, topics)),
+                key,
+                publication.pattern(),
+                KeyBy.parse(publication.keyBy()));
     }
 
     private static Notification translate(dev.tamis.broker.Notification notification) {
@@ -254,7 +258,8 @@ public final class Servant implements RemoteBroker {
                 message.format() == Format.XML ? "application/xml" : "application/json",
                 notification.hasBody() ? message.text() : null,
                 Map.copyOf(notification.results()),
-                notification.replayed());
+                notification.replayed(),
+                message.key() == null ? null : message.key().text());
     }
 
     /** A remote caller is held to no annotation. */

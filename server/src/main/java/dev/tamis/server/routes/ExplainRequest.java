@@ -21,6 +21,7 @@ record ExplainRequest(@Nullable String subscriber, Asked subscription, Against m
             @Nullable String subscriber,
             @Nullable Verbatim subscription,
             @Nullable Verbatim message,
+            @Nullable Verbatim previous,
             @Nullable String messageId,
             @Nullable Set<String> topics,
             @Nullable Map<String, String> headers) {
@@ -28,18 +29,25 @@ record ExplainRequest(@Nullable String subscriber, Asked subscription, Against m
             Set<String> itsTopics = Objects.requireNonNullElse(topics, Set.of());
             Map<String, String> itsHeaders = Objects.requireNonNullElse(headers, Map.of());
             if (message != null && messageId == null) {
-                String text = message.isObject()
-                        ? message.text()
-                        : message.as(JsonToken.VALUE_STRING, "'message' must be an object, or a string of XML or JSON");
-                return new Against.Given(new Payload(text.getBytes(UTF_8), UTF_8, itsHeaders, itsTopics));
+                Payload earlier = previous == null
+                        ? null
+                        : new Payload(bytes(previous, "previous"), UTF_8, itsHeaders, itsTopics);
+                return new Against.Given(new Payload(bytes(message, "message"), UTF_8, itsHeaders, itsTopics, earlier));
             } else if (message != null || messageId == null) {
                 throw Kind.MALFORMED.because("give one of 'message' and 'messageId'");
-            } else if (!itsTopics.isEmpty() || !itsHeaders.isEmpty()) {
+            } else if (!itsTopics.isEmpty() || !itsHeaders.isEmpty() || previous != null) {
                 throw Kind.MALFORMED.because(
-                        "'topics' and 'headers' go with 'message'; a retained message has its own");
+                        "'topics', 'headers' and 'previous' go with 'message'; a retained message has its own");
             }
             return new Against.Retained(Ids.message(messageId));
         }
+    }
+
+    private static byte[] bytes(Verbatim message, String key) {
+        String text = message.isObject()
+                ? message.text()
+                : message.as(JsonToken.VALUE_STRING, "'" + key + "' must be an object, or a string of XML or JSON");
+        return text.getBytes(UTF_8);
     }
 
     static ExplainRequest parse(byte[] bytes) {

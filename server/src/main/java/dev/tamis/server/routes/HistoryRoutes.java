@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The retained messages: their list, and previews of a condition. */
@@ -35,6 +36,7 @@ public final class HistoryRoutes {
 
     private record Answer(
             List<StoredMessage> messages,
+            @JsonInclude(NON_EMPTY) Map<Long, StoredMessage> previous,
 
             @JsonInclude(NON_EMPTY) @JsonSerialize(contentUsing = Binding.Result.class)
             Map<Long, String> results,
@@ -43,7 +45,7 @@ public final class HistoryRoutes {
             @JsonInclude(NON_NULL) @Nullable String next) {
         static Answer of(Page page) {
             String next = page.next().isPresent() ? Long.toString(page.next().getAsLong()) : null;
-            return new Answer(page.messages(), page.results(), page.errors(), next);
+            return new Answer(page.messages(), page.previous(), page.results(), page.errors(), next);
         }
     }
 
@@ -91,7 +93,9 @@ public final class HistoryRoutes {
     }
 
     private static Future<Void> send(Exchange exchange, Page page) {
-        long bytes = page.messages().stream().mapToLong(StoredMessage::size).sum()
+        long bytes = Stream.concat(page.messages().stream(), page.previous().values().stream())
+                        .mapToLong(StoredMessage::size)
+                        .sum()
                 + page.results().values().stream().mapToLong(String::length).sum();
         return exchange.render(bytes, () -> Rendering.of(Binding.of(Answer.of(page))))
                 .compose(json -> exchange.json(200, json));

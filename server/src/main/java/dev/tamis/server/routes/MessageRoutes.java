@@ -33,7 +33,7 @@ public final class MessageRoutes {
                 "/v1/messages",
                 Map.of(
                         HttpMethod.POST,
-                        taking(this::publish, "topic", "pattern"),
+                        taking(this::publish, "topic", "pattern", "keyBy"),
                         HttpMethod.GET,
                         taking(history::list, "unmatched", "since", "after", "limit")));
         api.route("/v1/messages/:id", Map.of(HttpMethod.GET, this::get));

@@ -5,6 +5,7 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.Secured;
 import dev.tamis.broker.feed.Feed;
@@ -30,6 +31,7 @@ record PolledFeedJson(
         boolean backfill,
         String identity,
         boolean follow,
+        @JsonInclude(NON_NULL) @Nullable KeyBy keyBy,
         Status status) {
     private static final String BAD_INTERVAL = "'interval' must be a whole number of seconds";
 
@@ -72,6 +74,7 @@ record PolledFeedJson(
             boolean backfill,
             @Nullable String identity,
             boolean follow,
+            @Nullable String keyBy,
             @Nullable String name,
             @Nullable Verbatim headerNames,
             @Nullable Verbatim status) {}
@@ -87,6 +90,7 @@ record PolledFeedJson(
                 options.backfill(),
                 options.identity().key(),
                 options.follow(),
+                options.keyBy(),
                 Status.of(entry.health()));
     }
 
@@ -111,7 +115,8 @@ record PolledFeedJson(
                         Objects.requireNonNullElse(request.topics(), List.of()),
                         request.backfill(),
                         request.identity() == null ? Feed.Identity.GUID : Feed.Identity.of(request.identity()),
-                        request.follow()));
+                        request.follow(),
+                        KeyBy.parse(request.keyBy())));
     }
 
     static Duration seconds(String interval) {

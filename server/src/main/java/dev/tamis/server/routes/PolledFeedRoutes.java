@@ -4,6 +4,7 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static dev.tamis.server.http.Endpoint.taking;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.feed.Feed;
 import dev.tamis.broker.feed.Feeds;
 import dev.tamis.server.http.Api;
@@ -49,7 +50,7 @@ public final class PolledFeedRoutes {
                         HttpMethod.GET,
                         taking(this::list, "after", "limit"),
                         HttpMethod.POST,
-                        taking(this::importAll, "interval", "topic", "backfill", "identity", "follow")));
+                        taking(this::importAll, "interval", "topic", "backfill", "identity", "follow", "keyBy")));
         api.route(
                 "/v1/feeds/:name",
                 Map.of(HttpMethod.PUT, this::put, HttpMethod.GET, this::get, HttpMethod.DELETE, this::delete));
@@ -96,7 +97,8 @@ public final class PolledFeedRoutes {
                 query.all("topic"),
                 query.flag("backfill"),
                 query.one("identity").map(Feed.Identity::of).orElse(Feed.Identity.GUID),
-                query.flag("follow"));
+                query.flag("follow"),
+                KeyBy.parse(query.one("keyBy").orElse(null)));
         return exchange.body(OPML_BYTES)
                 .compose(opml -> exchange.await(feeds.importAll(exchange.caller(), opml, options)))
                 .compose(imported -> exchange.json(200, Imported.of(imported)));

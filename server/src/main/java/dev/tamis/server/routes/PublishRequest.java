@@ -1,5 +1,6 @@
 package dev.tamis.server.routes;
 
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.cloudevents.HttpBinding;
 import dev.tamis.broker.delivery.Post;
@@ -30,6 +31,7 @@ public record PublishRequest(
         Set<String> topics,
         @Nullable String idempotencyKey,
         @Nullable String pattern,
+        @Nullable KeyBy keyBy,
         Map<String, String> eventHeaders) {
     private static final String HEADER_PREFIX = "Tamis-Header-";
     private static final String ESCAPED = "UTF-8''";
@@ -45,6 +47,7 @@ public record PublishRequest(
                 new LinkedHashSet<>(topics),
                 exchange.header("Idempotency-Key").orElse(null),
                 exchange.query().one("pattern").orElse(null),
+                KeyBy.parse(exchange.query().one("keyBy").orElse(null)),
                 eventHeaders(exchange.headers()));
     }
 
@@ -55,7 +58,7 @@ public record PublishRequest(
     /** Makes a message of each CloudEvent, whichever mode it came in. An empty batch gives an empty payload. */
     Publication withCloudEvents(byte[] body) {
         byte[] events = HttpBinding.read(new Post(eventHeaders, body));
-        return new Publication(new Payload(events, null, headers, topics), idempotencyKey, pattern);
+        return new Publication(List.of(new Payload(events, null, headers, topics)), idempotencyKey, pattern, keyBy);
     }
 
     /** Takes messages that have been cut from the body, in UTF-8, each with topics of its own. */
@@ -66,11 +69,11 @@ public record PublishRequest(
             all.addAll(topics);
             labelled.add(new Payload(message.bytes(), null, headers, all));
         }
-        return new Publication(labelled, idempotencyKey, pattern);
+        return new Publication(labelled, idempotencyKey, pattern, keyBy);
     }
 
     Publication with(byte[] body) {
-        return new Publication(new Payload(body, charset, headers, topics), idempotencyKey, pattern);
+        return new Publication(List.of(new Payload(body, charset, headers, topics)), idempotencyKey, pattern, keyBy);
     }
 
     private static Map<String, String> eventHeaders(MultiMap all) {

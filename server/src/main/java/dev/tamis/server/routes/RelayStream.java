@@ -2,14 +2,15 @@ package dev.tamis.server.routes;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.Origin;
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.json.Binding;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.MessageJson;
 import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.link.Links.Volume;
+import dev.tamis.broker.link.Relays;
 import dev.tamis.broker.link.Relays.Page;
 import dev.tamis.server.http.Exchange;
 import dev.tamis.server.http.Outflow;
@@ -112,7 +113,7 @@ final class RelayStream {
         sentAt = System.nanoTime();
         // Compressing takes some ten times as long as writing JSON.
         long effort =
-                10 * page.messages().stream().mapToLong(StoredMessage::size).sum();
+                10 * page.messages().stream().mapToLong(Relays.Relayed::size).sum();
         return exchange.render(effort, () -> Rendering.of(json -> write(json, page)))
                 .compose(lines -> Outflow.write(exchange, lines, () -> exchange.render(effort, () -> pack(lines))));
     }
@@ -144,8 +145,17 @@ final class RelayStream {
         for (Origin gap : page.gaps()) {
             writeLine(json, Map.of("gap", gap));
         }
-        for (StoredMessage message : page.messages()) {
-            MessageJson.write(json, message);
+        for (Relays.Relayed relayed : page.messages()) {
+            for (int i = relayed.previous().size() - 1; i >= 0; i--) {
+                writeLine(json, Map.of("previous", relayed.previous().get(i)));
+            }
+            MessageKey key = relayed.message().key();
+            json.writeStartObject();
+            MessageJson.writeMembers(json, relayed.message());
+            if (key != null) {
+                json.writeStringField("series", Long.toString(key.series()));
+            }
+            json.writeEndObject();
             json.writeRaw('\n');
         }
         writeLine(json, new Ending(Long.toString(page.position()), page.totals()));

@@ -86,9 +86,10 @@ final class ConditionDemands {
         PathDemand reached = switch (path.origin()) {
             case HERE -> context;
             case DOCUMENT -> document;
-            case BODY -> document.then(PathDemand.Test.any(Kind.ELEMENT));
+            // The message may become a previous one.
+            case BODY, PREVIOUS -> document.then(PathDemand.Test.any(Kind.ELEMENT));
             // These are no part of the document, so their demands go to a tree that nobody reads.
-            case ENVELOPE, PREVIOUS, PREVIOUS_ENVELOPE, EVENT -> PathDemand.document();
+            case ENVELOPE, PREVIOUS_ENVELOPE, EVENT -> PathDemand.document();
         };
         for (Step step : path.steps()) {
             if (step.kind() == NodeKind.JSON) {
