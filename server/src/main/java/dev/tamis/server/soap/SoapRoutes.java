@@ -172,7 +172,7 @@ public final class SoapRoutes {
 
         private Future<Void> publish(Caller caller, XmlElement notify) {
             caller.requirePublisher();
-            exchange.query().allowOnly(List.of("topic", "pattern"));
+            exchange.query().allowOnly(List.of("topic", "pattern", "keyBy"));
             PublishRequest request = PublishRequest.of(exchange);
             return exchange.render(notify.size(), () -> request.with(notification.messagesOf(notify)))
                     .compose(publication -> exchange.await(broker.messages().publish(caller, publication)))

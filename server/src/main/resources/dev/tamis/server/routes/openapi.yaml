@@ -37,6 +37,10 @@ paths:
           in: query
           description: The id of one of the publisher's patterns. The administrator names any as PUBLISHER/ID.
           schema: {type: string}
+        - name: keyBy
+          in: query
+          description: Where each message has its key. It is a filter's path, or `header('NAME')`.
+          schema: {type: string}
         - name: Idempotency-Key
           in: header
           description: The same request with the same key, within 24 hours, gets the first answer and publishes nothing.
@@ -189,6 +193,7 @@ paths:
         - {name: backfill, in: query, schema: {type: boolean}}
         - {name: identity, in: query, schema: {type: string, enum: [guid, link, content]}}
         - {name: follow, in: query, schema: {type: boolean}}
+        - {name: keyBy, in: query, schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -909,7 +914,8 @@ paths:
           description: >-
             Gzipped if `Accept-Encoding` allows. The first line has `broker`. Each page is lines with `gap`, an Origin;
             then Messages; then a line with `cursor`, and perhaps the `messages` and `bytes` that the broker has ever
-            stored. A page comes at least every 5 seconds.
+            stored. A page comes at least every 5 seconds. A Message with a `key` has a `series`, which tells equal keys
+            of other publishers and topics apart, and follows up to two lines with `previous`, the oldest first.
           content:
             application/x-ndjson: {schema: {type: string}}
         default: {$ref: "#/components/responses/Problem"}
@@ -951,6 +957,7 @@ paths:
                 subscription:
                   oneOf: [{type: string, description: The id of a stored one}, {$ref: "#/components/schemas/Subscription"}]
                 message: {type: [object, string], additionalProperties: true}
+                previous: {type: [object, string], additionalProperties: true, description: The message before `message`}
                 messageId: {type: string, description: A retained message in place of `message`}
                 topics: {$ref: "#/components/schemas/Strings"}
                 headers: {$ref: "#/components/schemas/StringMap"}
@@ -1015,6 +1022,7 @@ paths:
         - {name: subscriber, in: query, description: Whom the administrator subscribes for, schema: {type: string}}
         - {name: topic, in: query, description: As in publishing, schema: {$ref: "#/components/schemas/Strings"}}
         - {name: pattern, in: query, description: As in publishing, schema: {type: string}}
+        - {name: keyBy, in: query, description: As in publishing, schema: {type: string}}
       requestBody: {$ref: "#/components/requestBodies/Soap"}
       responses:
         "200": {$ref: "#/components/responses/Soap"}
@@ -1251,13 +1259,14 @@ components:
 
     Message:
       type: object
-      required: [id, publishedAt, topics, headers, contentType, body]
+      required: [publishedAt, topics, headers, contentType, body]
       properties:
-        id: {type: string}
+        id: {type: string, description: Only a previous message that came along over a link has none.}
         publishedAt: {type: string, format: date-time}
         topics: {$ref: "#/components/schemas/Strings"}
         headers: {$ref: "#/components/schemas/StringMap"}
         contentType: {enum: [application/json, application/xml]}
+        key: {type: string, description: What the message is about. It is left out if there is none.}
         origin: {$ref: "#/components/schemas/Origin"}
         body: {type: [object, string], additionalProperties: true, description: JSON as an object and XML as a string}
 
@@ -1305,6 +1314,10 @@ components:
       required: [messages]
       properties:
         messages: {type: array, items: {$ref: "#/components/schemas/Message"}}
+        previous:
+          type: object
+          description: By message, the one before it with its key, if the previewed subscription looks back to that
+          additionalProperties: {$ref: "#/components/schemas/Message"}
         results:
           type: object
           description: By message, what a previewed `xquery` or `select` made of it
@@ -1332,6 +1345,7 @@ components:
         headers: {$ref: "#/components/schemas/StringMap"}
         subscriptions: {$ref: "#/components/schemas/Strings"}
         contentType: {enum: [application/json, application/xml]}
+        key: {type: string, description: What the message is about. It is left out if there is none.}
         origin: {$ref: "#/components/schemas/Origin"}
         body: {type: [object, string], additionalProperties: true, description: Left out when every matching subscription transforms}
         gap: {const: true, description: Only in a webhook. Retention dropped notifications before this one.}
@@ -1363,6 +1377,7 @@ components:
           description: Sent with each request, and never shown again. If it is left out they are kept, unless the host changes.
         headerNames: {$ref: "#/components/schemas/Strings", description: Ignored in a request}
         follow: {type: boolean, description: Publishes the document behind each item's link instead}
+        keyBy: {type: [string, "null"], description: "Where each message has its key, such as `header('link')`"}
         status:
           type: object
           description: Ignored in a request
@@ -1405,6 +1420,7 @@ components:
         topics: {$ref: "#/components/schemas/Strings"}
         defaults: {type: object, additionalProperties: true, description: Values for the keys that a JSON message lacks}
         require: {type: [string, "null"], description: A filter that each message must pass}
+        keyBy: {type: [string, "null"], description: "Where each message has its key: a filter's path, or `header('NAME')`"}
 
     SubscriberChange:
       type: object
@@ -1479,6 +1495,9 @@ components:
         version: {enum: ["1.0", "3.1"], description: Of XPath}
         topics: {$ref: "#/components/schemas/Strings"}
         select: {$ref: "#/components/schemas/Strings"}
+        "on":
+          enum: [match, enter, leave, match-or-leave]
+          description: By default `match`. With `enter` the previous message must not match, and with `leave` only that one.
         delivery: {enum: [inbox, webhook, email, soap], description: By default `inbox`. Only a SOAP Subscribe makes `soap`.}
         expires: {type: string, format: date-time, description: From then on nothing matches it.}
         paused: {type: boolean, description: While it is true nothing matches it.}

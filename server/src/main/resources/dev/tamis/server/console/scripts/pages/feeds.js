@@ -79,6 +79,7 @@ function edit(feed, save) {
     const interval = textInput({ type: "number", min: 1, value: feed?.interval ?? 900, required: true });
     const identity = select([["guid", "GUID"], ["link", "Link"], ["content", "Content"]], { value: feed?.identity ?? "guid" });
     const topics = topicPicker(signal, feed?.topics ?? []);
+    const keyBy = textInput({ value: feed?.keyBy, placeholder: "header('link')" });
     const backfill = h("input", { checked: feed?.backfill });
     const follow = h("input", { checked: feed?.follow });
 
@@ -91,6 +92,7 @@ function edit(feed, save) {
         interval: interval.valueAsNumber,
         identity: identity.value,
         topics: topics.topics(),
+        keyBy: keyBy.value.trim() || undefined,
         backfill: backfill.checked,
         follow: follow.checked,
       });
@@ -103,6 +105,7 @@ function edit(feed, save) {
       headers.element,
       h("div.fields", field("Seconds between polls", interval), field("An item is known by its", identity)),
       topics.element,
+      field("Key by", keyBy, "Items with the same key are about the same thing, in all feeds with these topics."),
       checkbox("Publish the items of the first poll too", backfill),
       checkbox("Publish the document that each item links to", follow));
   });

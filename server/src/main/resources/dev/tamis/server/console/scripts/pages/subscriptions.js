@@ -62,13 +62,14 @@ export default function subscriptionsPage({ signal }) {
 }
 
 function condition(subscription) {
-  const { topics = [], expires, paused, status } = subscription;
+  const { topics = [], on, expires, paused, status } = subscription;
   const language = languageOf(subscription);
   return [
     h("span.labels",
       topics.map(topic => badge(topic, "topic")),
       language !== "filter" && badge(LANGUAGES[language]),
       paused && badge("paused", "warn"),
+      on && badge(`on ${on}`),
       expires && badge(`until ${time(expires)}`),
       status && badge(status.suspended ? "suspended" : count(status.failures, "failure"), status.suspended ? "bad" : "warn")),
     h("code", shortened(conditionOf(subscription), 400)),

@@ -26,11 +26,13 @@ export function messageCard(message, { labels, action } = {}) {
       h("time", { dateTime: message.publishedAt }, time(message.publishedAt)),
       h("small", `#${message.messageId ?? message.id}`),
       message.topics.map(topic => badge(topic, "topic")),
+      "key" in message && badge(`key ${shortened(message.key, 40)}`),
       message.replayed && badge("replayed"),
       message.origin && badge("over a link"),
       labels,
       h("span.end", sourceButton, action)),
     "body" in message && content(message.body),
+    message.previous && h("div.result", h("p.eyebrow", "Previous message"), content(message.previous.body)),
     results.map(([id, result]) => h("div.result", h("p.eyebrow", `Result of ${id}`), Array.isArray(result) ? result.map(content) : content(result))),
     source);
 }

@@ -6,7 +6,7 @@ import { count, time } from "../../core/format.js";
 import { pretty } from "../../core/json.js";
 import { attributesOf, schema } from "../../core/schema.js";
 import { actingFor, isAdministrator, me } from "../../core/session.js";
-import { button, field, fileButton, form, group, select, switcher } from "../../ui/controls.js";
+import { button, field, fileButton, form, group, select, switcher, textInput } from "../../ui/controls.js";
 import { editor } from "../../ui/editor.js";
 import { badge, card, columns, pageHead } from "../../ui/layout.js";
 import { empty, faultLine } from "../../ui/states.js";
@@ -33,6 +33,7 @@ export default async function publishPage({ signal, query }) {
   };
   const slot = h("div");
   const headers = h("textarea.code", { rows: 2, spellcheck: false, placeholder: "source: shop" });
+  const keyBy = textInput({ placeholder: "id" });
   const fault = faultLine();
   const receipts = receiptList();
   let way = schema.topics.size ? "form" : "json";
@@ -58,7 +59,7 @@ export default async function publishPage({ signal, query }) {
     const patternId = pattern() && (isAdministrator() ? `${publisher}/${pattern().id}` : pattern().id);
     receipts.add(await request("POST", "v1/messages", {
       body,
-      query: { topic: topics.topics(), pattern: patternId },
+      query: { topic: topics.topics(), pattern: patternId, keyBy: keyBy.value.trim() || undefined },
       headers: requestHeaders(headers.value, ownHeaders),
     }));
   }
@@ -80,6 +81,7 @@ export default async function publishPage({ signal, query }) {
     patterns.length > 0 && field(isAdministrator() ? `Pattern of publisher “${publisher}”` : "Pattern", patternChoice, "It adds topics, fills in values and checks the message."),
     topics.element,
     group("Message", h("div.stack", switcher("Way to write the message", { form: "Form", json: "JSON", xml: "XML" }, way, open), slot)),
+    h("details", h("summary", "Key"), field("Key by", keyBy, "The path of the value that says what the message is about.")),
     h("details", h("summary", "Headers"), field("One name: value to a line", headers)));
   return [
     pageHead("Publish", "A message is on disk before you get the answer."),

@@ -56,6 +56,7 @@ function edit(pattern, save) {
     const topics = topicPicker(signal, pattern?.topics ?? []);
     const defaults = editor("Defaults", { language: "json", value: pretty(pattern?.defaults), placeholder: '{"state": "used"}' });
     const required = editor("Required filter", { language: "filter", value: pattern?.require, placeholder: "price < 10" });
+    const keyBy = textInput({ value: pattern?.keyBy, placeholder: "id" });
 
     async function submit() {
       try {
@@ -63,6 +64,7 @@ function edit(pattern, save) {
           topics: topics.topics(),
           defaults: defaults.value().trim() ? parseObject(defaults.value()) : undefined,
           require: required.value().trim() ? required.value() : undefined,
+          keyBy: keyBy.value.trim() || undefined,
         }, !pattern);
       } catch (problem) {
         if (problem instanceof SyntaxError) defaults.show(problem);
@@ -72,6 +74,7 @@ function edit(pattern, save) {
     }
 
     return form({ submit: "Save", action: submit },
-      field("Name", name), topics.element, group("Defaults", defaults.element), group("Required filter", required.element));
+      field("Name", name), topics.element, group("Defaults", defaults.element), group("Required filter", required.element),
+      field("Key by", keyBy, "The path of the value that says what a message is about."));
   }, "wide");
 }

@@ -4,6 +4,7 @@ import { find, get, path, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { address, go } from "../../core/routing.js";
 import { actingFor } from "../../core/session.js";
+import { OCCASIONS } from "../../core/subscription.js";
 import { actingForButton } from "../../ui/acting-for.js";
 import { checkbox, field, form, select, textInput } from "../../ui/controls.js";
 import { columns, pageHead } from "../../ui/layout.js";
@@ -30,8 +31,14 @@ export default async function subscribePage({ signal, query }) {
   const options = optionFields(stored, changed);
   const name = textInput({ value: stored?.id, readOnly: Boolean(stored), maxLength: 200 });
   const delivery = deliveryChoice(account, stored);
+  const on = select(Object.entries(OCCASIONS), { value: stored?.on ?? "match", onchange: changed });
   const replay = h("input");
-  const draft = () => ({ ...condition.value(), ...options.value(condition.language()), topics: topics.topics() });
+  const draft = () => ({
+    ...condition.value(),
+    ...options.value(condition.language()),
+    topics: topics.topics(),
+    on: on.value === "match" ? undefined : on.value,
+  });
   const trial = preview(signal, {
     subscription: () => (condition.text().trim() ? { ...draft(), subscriber: account?.name } : null),
     isScoped: Boolean(account?.scope),
@@ -71,6 +78,7 @@ export default async function subscribePage({ signal, query }) {
     { submit: stored ? "Save" : "Subscribe", action: () => save().catch(problem => condition.claims(problem) || Promise.reject(problem)) },
     topics.element,
     condition.element,
+    field("Notify", on, "Messages with the same key are about the same thing. A filter reads the one before as previous(path)."),
     h("div.fields",
       field("Name", name),
       field("Delivery", delivery, ["Set addresses under ", h("a", { href: address("delivery") }, "Delivery"), "."])),

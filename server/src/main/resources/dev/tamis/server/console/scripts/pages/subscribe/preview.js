@@ -61,9 +61,10 @@ async function tryOnNewest(json, spans, signal) {
     // Messages keep coming meanwhile, and a busy broker would never be caught up with.
     const messages = page.messages.filter(({ id }) => Number(id) <= head);
     const withResult = message => (page.results?.[message.id] ? { ...message, results: { "this subscription": page.results[message.id] } } : message);
+    const withPrevious = message => ({ ...message, previous: page.previous?.[message.id] });
     found.matches += messages.length;
     found.earliest ??= messages[0]?.publishedAt;
-    found.newest = [...found.newest, ...messages.map(withResult)].slice(-SHOWN);
+    found.newest = [...found.newest, ...messages.map(withResult).map(withPrevious)].slice(-SHOWN);
     found.errors.push(...Object.values(page.errors ?? {}));
     after = page.next;
   } while (after && Number(after) < head);
