@@ -97,6 +97,11 @@ public final class Subscription {
         return new Subscription(definition.withOn(On.LEAVE), subscriber);
     }
 
+    /** Returns this subscription accepting every message that matches, and those that {@linkplain #onLeave leave}. */
+    public Subscription onMatchOrLeave() {
+        return new Subscription(definition.withOn(On.MATCH_OR_LEAVE), subscriber);
+    }
+
     /** Returns this subscription in XPath 1.0 compatibility mode. */
     public Subscription asXPath1() {
         if (definition.language() != Language.XPATH) {

@@ -90,9 +90,12 @@ final class SubscriptionOptions {
     }
 
     private On when() {
-        On when = On.of(on)
-                .orElseThrow(() -> new ParameterException(
-                        command.commandLine(), "--on takes match, enter, leave or match-or-leave, not '" + on + "'"));
+        On when;
+        try {
+            when = On.parse("--on", on);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(command.commandLine(), e.getMessage(), e);
+        }
         if (when != On.MATCH && Stream.of(filters, xpaths, xqueries, patterns).allMatch(Set::isEmpty)) {
             throw new ParameterException(
                     command.commandLine(), "--on goes with a condition such as --filter; in a file, give \"on\"");

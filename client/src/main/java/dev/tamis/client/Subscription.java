@@ -79,6 +79,21 @@ public final class Subscription {
         return with("paused", paused);
     }
 
+    /** Returns this notifying only of a message that matches while the one before it with its key does not, or there is none. */
+    public Subscription onEnter() {
+        return with("on", "enter");
+    }
+
+    /** Returns this notifying only of a message that does not match while the one before it with its key does. */
+    public Subscription onLeave() {
+        return with("on", "leave");
+    }
+
+    /** Returns this notifying of every message that matches, and of those that {@linkplain #onLeave leave}. */
+    public Subscription onMatchOrLeave() {
+        return with("on", "match-or-leave");
+    }
+
     /** Returns this with a time from which nothing matches it. */
     public Subscription withExpiry(Instant time) {
         return with("expires", time);

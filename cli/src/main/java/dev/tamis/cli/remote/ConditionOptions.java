@@ -3,6 +3,7 @@ package dev.tamis.cli.remote;
 import dev.tamis.cli.shell.Amounts;
 import dev.tamis.cli.shell.Assignments;
 import dev.tamis.client.Subscription;
+import dev.tamis.engine.language.On;
 import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.toolkit.subscription.TimeSettings;
 import java.time.Duration;
@@ -49,6 +50,12 @@ final class ConditionOptions {
     private List<String> select = new ArrayList<>();
 
     @Option(
+            names = "--on",
+            paramLabel = "WHEN",
+            description = "When it notifies: match (default), enter, leave or match-or-leave.")
+    private @Nullable String on;
+
+    @Option(
             names = "--delivery",
             paramLabel = "ID",
             description = "inbox (default), or one of the subscriber's deliveries.")
@@ -72,15 +79,17 @@ final class ConditionOptions {
         return texts.stream().findFirst();
     }
 
-    /** Returns what tells this subscription from others that are given no id: its text, and its parameters. */
+    /** Returns what tells this subscription from others that are given no id: its text, its parameters, and when it notifies. */
     String ownId() {
-        return (text().orElse("") + " " + String.join(" ", params)).strip().replaceAll("\\s+", " ");
+        return (text().orElse("") + " " + String.join(" ", params) + (on == null ? "" : " on " + on))
+                .strip()
+                .replaceAll("\\s+", " ");
     }
 
     /** Returns whether any option is given that means something only beside a condition. */
     boolean hasSettings() {
         return !(params.isEmpty() && namespaces.isEmpty() && topics.isEmpty() && select.isEmpty())
-                || Stream.of(delivery, since, expires).anyMatch(Objects::nonNull);
+                || Stream.of(on, delivery, since, expires).anyMatch(Objects::nonNull);
     }
 
     boolean goesToInbox() {
@@ -100,6 +109,9 @@ final class ConditionOptions {
         if (!select.isEmpty()) {
             subscription = subscription.withSelect(select.toArray(String[]::new));
         }
+        if (on != null) {
+            subscription = notifying(subscription, on);
+        }
         if (since != null) {
             subscription = subscription.withReplaySince(time("--since", since, Instant::minus));
         }
@@ -110,6 +122,15 @@ final class ConditionOptions {
             subscription = subscription.withExpiry(end);
         }
         return subscription;
+    }
+
+    private static Subscription notifying(Subscription subscription, String when) {
+        return switch (On.parse("--on", when)) {
+            case MATCH -> subscription;
+            case ENTER -> subscription.onEnter();
+            case LEAVE -> subscription.onLeave();
+            case MATCH_OR_LEAVE -> subscription.onMatchOrLeave();
+        };
     }
 
     private Subscription condition(String text) {

@@ -68,7 +68,7 @@ public final class SubscribeCommand extends RemoteCommand {
         Optional<String> text = condition.text();
         refuseIf(
                 text.isEmpty() && condition.hasSettings(),
-                "--param, --topic, --ns, --select, --delivery, --since and --expires need a condition, such as --filter TRUE");
+                "--param, --topic, --ns, --select, --on, --delivery, --since and --expires need a condition, such as --filter TRUE");
         if (file != null) {
             refuseIf(
                     id != null || text.isPresent() || remove || !context.isEmpty() || subscriber.isGiven(),

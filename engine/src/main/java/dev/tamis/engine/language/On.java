@@ -1,7 +1,6 @@
 package dev.tamis.engine.language;
 
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** When a subscription notifies, given whether a message matches and whether its previous one does. */
@@ -11,9 +10,13 @@ public enum On {
     LEAVE,
     MATCH_OR_LEAVE;
 
-    /** Returns the one with that {@link #key}. */
-    public static Optional<On> of(String key) {
-        return Stream.of(values()).filter(on -> on.key().equals(key)).findFirst();
+    /** Returns the one with that {@link #key}, or throws an {@link IllegalArgumentException} that names the setting. */
+    public static On parse(String setting, String key) {
+        return Stream.of(values())
+                .filter(on -> on.key().equals(key))
+                .findFirst()
+                .orElseThrow(
+                        () -> new IllegalArgumentException(setting + " must be match, enter, leave or match-or-leave"));
     }
 
     /** Returns its value in a subscription's JSON. */

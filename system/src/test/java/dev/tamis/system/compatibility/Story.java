@@ -94,8 +94,8 @@ final class Story {
 
     /** Brings one message and one gap over the link. Any later time they are duplicates. */
     static void ship(LinkEnd end) {
-        LinkEnd.Message message =
-                new LinkEnd.Message(new Origin("hq", "7", NOW, "hq"), Payload.of("{\"price\":7}".getBytes(UTF_8)));
+        LinkEnd.Message message = new LinkEnd.Message(
+                new Origin("hq", "7", NOW, "hq"), Payload.of("{\"price\":7}".getBytes(UTF_8)), null, List.of());
         List<Origin> gaps = List.of(new Origin("hq", "gap-6", NOW, "hq"));
         end.accept(
                 end.place(),

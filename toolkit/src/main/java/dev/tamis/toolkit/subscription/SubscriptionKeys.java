@@ -170,9 +170,11 @@ final class SubscriptionKeys {
 
     private On on() {
         String given = text("on");
-        return given == null
-                ? On.MATCH
-                : On.of(given).orElseThrow(() -> refusal("'on' must be match, enter, leave or match-or-leave"));
+        try {
+            return given == null ? On.MATCH : On.parse("'on'", given);
+        } catch (IllegalArgumentException e) {
+            throw refusal(String.valueOf(e.getMessage()));
+        }
     }
 
     private Delivery delivery() {
