@@ -17,7 +17,11 @@ final class ContextEntry extends Region {
     /** The number of the snapshot made by the subscriber's last update before this filing. */
     private final long filedAt;
 
-    private final boolean sharp;
+    /** How many messages there had been by then. */
+    final long born;
+
+    /** Whether its region is no more than the context that it was filed under. */
+    final boolean sharp;
 
     /** Matching threads count without a lock: losing a few only delays a decision. */
     int falsePositives;
@@ -42,13 +46,14 @@ final class ContextEntry extends Region {
     @SuppressWarnings("ArrayRecordComponent") // Short-lived, and never compared.
     record Subject(ContextOwner subscriber, ContextClause[] clauses, double[] offsets) {}
 
-    ContextEntry(int slot, Subject subject, Region region, long filedAt, boolean sharp, int price) {
+    ContextEntry(int slot, Subject subject, Region region, long filedAt, long born, boolean sharp, int price) {
         super(region);
         this.slot = slot;
         this.subscriber = subject.subscriber();
         this.clauses = subject.clauses();
         this.offsets = subject.offsets();
         this.filedAt = filedAt;
+        this.born = born;
         this.sharp = sharp;
         this.price = price;
     }

@@ -1,14 +1,18 @@
 package dev.tamis.engine.context;
 
+import static dev.tamis.engine.context.Ledger.PRICE;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.context.ContextEntry.Subject;
+import dev.tamis.engine.context.SubscriberContexts.Snapshot;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.terms.Vocabulary;
+import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,32 +31,39 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>An update within the region touches no index.
- *   <li>An update that leaves it <em>escalates</em> the entry to the root, the list of {@link Strays}, in constant time.
- *       However many more follow, nothing is filed until messages come.
- *   <li>False positives <em>de-escalate</em>. Those of the root pay for filing its entries again, each in a region wider
- *       than the one it left. Those of a filed entry pay for a narrower one.
+ *   <li>An update that leaves it makes the entry one of the {@link Strays}, which every message verifies, in constant
+ *       time. However many more follow, nothing is filed until messages come and pay for it.
+ *   <li>A stray is then <em>escalated</em> by a level, to a region twice as wide as the one it left, if it left that one
+ *       before the false positives there had cost a good part of a filing.
+ *   <li>False positives <em>de-escalate</em> a filed entry: by a level once they have cost two filings, and at once to a
+ *       sharp region when updates have all but stopped.
  * </ul>
  *
- * <p>Each decision weighs false positives already suffered against the price of a filing, as one decides when to stop
- * renting skis. An entry thus settles where the two cost about the same, whatever its updates and the messages do.
+ * <p>An entry thus settles at the level where filings and false positives cost about the same, whatever its updates and
+ * the messages do. The {@link Ledger} has the rates that these decisions need.
  */
 public final class ContextIndex {
     /** It always holds, but the planner cannot tell, so no row is taken for a match without being verified. */
     private static final Prefilter ALWAYS_VERIFY = new Prefilter.Not(Prefilter.FALSE);
 
-    /** Filing a small cover takes about as long as this many verifications. */
-    private static final int PRICE = 64;
-    /** And as long again for each so many words of its program. */
+    /** A filing costs the {@linkplain Ledger#PRICE price} again for each so many words of its program. */
     private static final int WORDS_FOR_EACH_PRICE = 32;
 
     /** A step of this size follows only a match that verified a quarter of a million strays. */
     private static final int FILINGS_PER_STEP = 16_384;
 
+    /** Sharpening is never urgent, so it goes in steps that hold up no match for long. */
+    private static final int SUSPECTS = 4_096;
+
     /**
      * A cover repeats a list for each test that reads it, so covers could take any multiple of what contexts and
-     * conditions take. A list for which there is no room left is not indexed, which costs time and never a match.
+     * conditions take. A subscriber's may spell out its whole context twice, and so many values more. A list for which
+     * there is no room left is not indexed, which costs time and never a match.
      */
-    static final int VALUES_FOR_A_SUBSCRIBER = 1 << 15;
+    private static final int SPARE_VALUES = 1 << 15;
+
+    /** A term, and a row in a cluster of its own. */
+    private static final int VALUE_BYTES = 420;
 
     /** A cover may always have so many. */
     private static final int FREE_VALUES = 4;
@@ -70,7 +81,7 @@ public final class ContextIndex {
     private final Column<ContextEntry> entries = new Column<>();
     private final List<ContextEntry> retiring = new ArrayList<>();
     private Region latest = Region.EVERYWHERE;
-    private int size;
+    private final Ledger ledger = new Ledger();
     private long filings;
     private final LongSupplier indexBytes;
     private final long mostCoverBytes;
@@ -79,7 +90,7 @@ public final class ContextIndex {
     /** The verifications of strays that no filing has yet been paid with. */
     private final AtomicLong credit = new AtomicLong();
     /** Filed entries with too many false positives. When it is full they are offered again later. */
-    private final Queue<ContextEntry> suspects = new LinkedBlockingQueue<>(FILINGS_PER_STEP);
+    private final Queue<ContextEntry> suspects = new LinkedBlockingQueue<>(SUSPECTS);
 
     private volatile boolean hasSuspects;
 
@@ -106,7 +117,7 @@ public final class ContextIndex {
 
     /** Returns the number of subscriptions that read context. */
     public int size() {
-        return size;
+        return ledger.entries();
     }
 
     /** Returns the number of entries at the root, with some that have since been removed. */
@@ -116,7 +127,7 @@ public final class ContextIndex {
 
     /** Returns about how much memory the entries take besides their slots and programs. */
     public long bytes() {
-        return (long) ENTRY_BYTES * size + clauses.bytes();
+        return (long) ENTRY_BYTES * size() + clauses.bytes();
     }
 
     /** Returns what the covers with lists take. They have a budget of their own. */
@@ -171,7 +182,7 @@ public final class ContextIndex {
         }
         credit.addAndGet(replaced == strays.size() ? Math.min(left, 0) : left);
         hasSuspects = false;
-        for (int i = 0; i < FILINGS_PER_STEP && !suspects.isEmpty(); i++) {
+        for (int i = 0; i < SUSPECTS && !suspects.isEmpty(); i++) {
             ContextEntry suspect = suspects.remove();
             if (!suspect.retired && !suspect.replaced) {
                 replace.accept(suspect.slot);
@@ -186,7 +197,7 @@ public final class ContextIndex {
         ContextEntry entry = entries.find(slot);
         if (entry != null) {
             retiring.add(entry);
-            size--;
+            ledger.count(entry, -1);
         }
     }
 
@@ -216,39 +227,49 @@ public final class ContextIndex {
         return entries.find(slot);
     }
 
-    /** Notes that a message has had to verify so many strays. */
-    void noteStrays(int count) {
-        // A quarter of the price is enough, since most strays will have to be filed in the end.
-        credit.addAndGet(4L * count);
+    /** Notes a message that reads that snapshot, and the false positives that its thread has met since the last. */
+    void noteMessage(Snapshot snapshot, int refused) {
+        contexts.noteProbe(snapshot);
+        long paid = ledger.noteMessage(snapshot.moves(), snapshot.strays().size(), refused);
+        if (paid > 0) {
+            credit.addAndGet(paid);
+        }
     }
 
     /** Notes that a filed entry's cover let a message through that its context then refused. */
     void noteFalsePositive(ContextEntry entry) {
-        if (++entry.falsePositives % (2 * entry.price) == 0
-                && accuracy == Accuracy.ADAPTIVE
-                && entry.mayBeSharpened()) {
+        boolean due = ++entry.falsePositives % (2 * entry.price) == 0 || (!entry.sharp && ledger.isCalm());
+        if (due && accuracy == Accuracy.ADAPTIVE && entry.mayBeSharpened()) {
             suspects.offer(entry);
             hasSuspects = true;
         }
     }
 
+    /** Returns how many values of lists a subscriber's covers may spell out in all. */
+    static long valuesFor(Context context) {
+        return SPARE_VALUES + 2 * RegionBuilder.valuesIn(context);
+    }
+
+    /** Returns by how much to scale an entry's region. */
     private double growthOf(ContextEntry entry) {
-        if (accuracy == Accuracy.EAGER) {
+        if (accuracy == Accuracy.EAGER || ledger.isCalm()) {
             return 0;
         } else if (entry.falsePositives >= 2 * entry.price) {
             return entry.hasBeenUpdated() ? 0.5 : 0;
-        } else if (!entry.strayed || entry.falsePositives >= entry.price / 2) {
+        } else if (!entry.strayed) {
             return 1;
         }
-        return entry.falsePositives == 0 ? 4 : 2;
+        double filings = Math.max(entry.falsePositives, ledger.falsePositivesInLifeOf(entry)) / entry.price;
+        return filings < 1.0 / 64 ? 4 : filings < 1.0 / 8 ? 2 : filings < 1 ? 1 : 0.5;
     }
 
     private int file(Subject subject, Region former, double growth, IntConsumer index) {
         long before = indexBytes.getAsLong();
-        int room = coverBytes < mostCoverBytes ? VALUES_FOR_A_SUBSCRIBER - subject.subscriber().coveredValues : 0;
         long since = subject.subscriber().since();
-        RegionBuilder region =
-                new RegionBuilder(subject.subscriber().latest(), former, growth, paces, Math.max(FREE_VALUES, room));
+        Context context = subject.subscriber().latest();
+        long room = Math.min(
+                (mostCoverBytes - coverBytes) / VALUE_BYTES, valuesFor(context) - subject.subscriber().coveredValues);
+        RegionBuilder region = new RegionBuilder(context, former, growth, paces, Math.max(FREE_VALUES, room));
         Prefilter cover = accuracy == Accuracy.NONE
                 ? Prefilter.all(Arrays.stream(subject.clauses())
                         .map(part -> Prefilters.impliedBy(part.condition, Path.HERE))
@@ -257,10 +278,11 @@ public final class ContextIndex {
         int[] program = programs.write(Prefilters.allOf(List.of(cover, ALWAYS_VERIFY)));
         int price = PRICE * (1 + program.length / WORDS_FOR_EACH_PRICE);
         latest = region.build(latest);
-        ContextEntry entry = new ContextEntry(slots.take(program), subject, latest, since, growth == 0, price);
+        ContextEntry entry = new ContextEntry(
+                slots.take(program), subject, latest, since, ledger.messages(), region.isSharp(), price);
         entries.set(entry.slot, entry);
         contexts.watch(entry, region.context());
-        size++;
+        ledger.count(entry, 1);
         index.accept(entry.slot);
         if (region.spent() > FREE_VALUES) {
             entry.coveredValues = region.spent();

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** One matching thread's view of the contexts, and its verifier of the subscriptions that read them. */
 public final class ContextReader {
-    private static final Snapshot UNPINNED = new Snapshot(Snapshot.NONE, Strays.NONE);
+    private static final Snapshot UNPINNED = new Snapshot(Snapshot.NONE, 0, Strays.NONE);
 
     private final ContextIndex index;
     private final Facts facts;
@@ -20,6 +20,9 @@ public final class ContextReader {
     private final AtomicLong pin;
 
     private Snapshot snapshot = UNPINNED;
+
+    /** The false positives of fuzzy entries that the index has not been told of. */
+    private int refused;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
     private int touched;
@@ -56,8 +59,9 @@ public final class ContextReader {
                 selection.addCandidate(strays.slot(i));
             }
         }
-        if (strays.size() > 0) {
-            index.noteStrays(strays.size());
+        if (snapshot != UNPINNED) {
+            index.noteMessage(snapshot, refused);
+            refused = 0;
         }
     }
 
@@ -96,6 +100,7 @@ public final class ContextReader {
             if (!holds(clause, context, entry.offsets, Offsets.FOR_EACH_CLAUSE * i)) {
                 if (clause.readsContext && !entry.strayed) {
                     index.noteFalsePositive(entry);
+                    refused += entry.sharp ? 0 : 1;
                 }
                 return false;
             }

@@ -54,7 +54,7 @@ public final class Cover {
     /** Returns what a condition is filed under while the context stays as it is. */
     public static Prefilter sharp(Condition condition, Context context, int maxNumberLength) {
         RegionBuilder point =
-                new RegionBuilder(context, Region.EVERYWHERE, 0, new Paces(), ContextIndex.VALUES_FOR_A_SUBSCRIBER);
+                new RegionBuilder(context, Region.EVERYWHERE, 0, new Paces(), ContextIndex.valuesFor(context));
         return Prefilters.allOf(
                 List.of(new Cover(point, new ContextGates(maxNumberLength), new double[0]).of(condition, Path.HERE)));
     }

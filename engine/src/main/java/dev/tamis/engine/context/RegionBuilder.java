@@ -18,11 +18,7 @@ import org.jspecify.annotations.Nullable;
  * about stays unbounded, and its updates cost nothing.
  */
 final class RegionBuilder {
-    /** A longer list is not indexed, since each of its values would be a row for each subscription that reads it. */
-    static final int MAX_VALUES = 4_096;
 
-    /** A first slack, in steps. A random walk leaves it after about the square of this many. */
-    private static final int FIRST_STEPS = 4;
     /** How many former values a widened list keeps, beyond as many as it has. */
     private static final int SPARE_VALUES = 8;
 
@@ -39,6 +35,7 @@ final class RegionBuilder {
     private final Paces paces;
     private final long allowance;
     private long spent;
+    private boolean sharp = true;
     private final List<String> names = new ArrayList<>();
     private final DoubleArrayList numbers = new DoubleArrayList();
     private final Map<String, Set<Object>> lists = new HashMap<>();
@@ -54,6 +51,11 @@ final class RegionBuilder {
         this.former = former;
         this.growth = growth;
         this.paces = paces;
+    }
+
+    /** Returns about what spelling out each of a context's lists once would spend. */
+    static long valuesIn(Context context) {
+        return context.sum(datum -> datum.items().size() + datum.bytes() / (2 * CHARACTERS_FOR_A_VALUE));
     }
 
     Context context() {
@@ -73,6 +75,7 @@ final class RegionBuilder {
             position = names.size();
             names.add(name);
             numbers.add(context.number(name), slackFor(name));
+            sharp &= numbers.get(2 * position + 1) == 0;
         }
         double slack = numbers.get(2 * position + 1);
         return Span.of(numbers.get(2 * position)).plus(Span.outward(-slack, slack));
@@ -82,7 +85,7 @@ final class RegionBuilder {
     @Nullable
     Set<Object> values(String name) {
         Set<Object> values = lists.get(name);
-        if (values == null && context.get(name).items().size() > Math.min(MAX_VALUES, allowance - spent)) {
+        if (values == null && context.get(name).items().size() > allowance - spent) {
             return null;
         }
         values = values == null ? valuesFor(name) : values;
@@ -96,6 +99,7 @@ final class RegionBuilder {
         spent += cost;
         if (lists.put(name, values) == null) {
             others.add(new Region.Among(name, values));
+            sharp &= values.size() <= context.get(name).items().size();
         }
         return values;
     }
@@ -103,6 +107,10 @@ final class RegionBuilder {
     /** Returns how much of the allowance has gone. */
     int spent() {
         return (int) spent;
+    }
+
+    boolean isSharp() {
+        return sharp;
     }
 
     void assume(Assumption assumption) {
@@ -114,7 +122,10 @@ final class RegionBuilder {
         return new Region(like.namesLike(names), numbers.toArray(), List.copyOf(others));
     }
 
-    /** A number that has not moved yet gets the slack that it needed elsewhere, which saves a filing for each. */
+    /**
+     * A first slack is two or four steps; a random walk leaves it after about the square of that many. A number that has
+     * not moved yet goes by the steps that others of its name took, which saves a filing for each.
+     */
     private double slackFor(String name) {
         double moved = Math.abs(context.number(name) - former.centre(name));
         double slack = former.slack(name);
@@ -123,9 +134,9 @@ final class RegionBuilder {
         } else if (growth <= 1) {
             return slack * growth;
         } else if (slack == 0) {
-            return FIRST_STEPS * Math.max(moved, paces.after(name, moved));
+            return growth * Math.max(moved, paces.after(name, moved));
         }
-        return moved == 0 ? slack : Math.max(slack, moved / 2) * growth;
+        return moved == 0 ? slack : Math.max(2 * slack, moved);
     }
 
     /** What comes back, as a zone or a state does, is then covered already. */

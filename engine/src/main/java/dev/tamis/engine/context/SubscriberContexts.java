@@ -33,13 +33,21 @@ public final class SubscriberContexts {
 
     private volatile long bytes;
     private Strays strays = Strays.NONE;
-    private volatile Snapshot current = new Snapshot(0, strays);
+    private volatile Snapshot current = new Snapshot(0, 0, strays);
+    private long moves;
+
+    /** The number of the snapshot that a message has read last. */
+    private volatile long probed;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
     private double touched;
 
-    /** The contexts as one match sees them, and the entries whose covers it cannot trust. */
-    record Snapshot(long number, Strays strays) {
+    /**
+     * The contexts as one match sees them, and the entries whose covers it cannot trust.
+     *
+     * @param moves the updates so far, counting as one those of a subscriber that no message came between
+     */
+    record Snapshot(long number, long moves, Strays strays) {
         /** What a pin holds between matches. */
         static final long NONE = -1;
     }
@@ -87,6 +95,12 @@ public final class SubscriberContexts {
 
     Snapshot current() {
         return current;
+    }
+
+    void noteProbe(Snapshot snapshot) {
+        if (probed < snapshot.number()) {
+            probed = snapshot.number();
+        }
     }
 
     /** Returns a new place for one matching thread to announce the snapshot that it reads. */
@@ -138,6 +152,7 @@ public final class SubscriberContexts {
 
     private Past set(ContextOwner subscriber, Context context) {
         Past ended = subscriber.set(context, current.number() + 1);
+        moves += subscriber.subscriptions > 0 && ended.since <= probed ? 1 : 0;
         if (!context.hasSizeOf(ended.context)) {
             bytes = bytes + bytesOf(context) - bytesOf(ended.context);
         }
@@ -158,7 +173,7 @@ public final class SubscriberContexts {
     }
 
     private void publish() {
-        current = new Snapshot(current.number() + 1, strays);
+        current = new Snapshot(current.number() + 1, moves, strays);
         forgetUnpinned();
     }
 

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -96,12 +97,17 @@ public final class Context {
 
     /** Returns a generous estimate of the memory that it takes. */
     public long bytes() {
-        long bytes = 2L * names.characters() + (long) BYTES_FOR_EACH_NAME * numbers.length;
-        for (int position = 0; position < numbers.length; position++) {
-            Datum datum = datumAt(position);
-            bytes += datum == null ? 0 : datum.bytes();
+        return 2L * names.characters() + (long) BYTES_FOR_EACH_NAME * numbers.length + sum(Datum::bytes);
+    }
+
+    /** Adds up a measure of the variables that are more than a plain number. */
+    public long sum(ToLongFunction<Datum> measure) {
+        long sum = 0;
+        for (int position = 0; data != null && position < data.length; position++) {
+            Datum datum = data[position];
+            sum += datum == null ? 0 : measure.applyAsLong(datum);
         }
-        return bytes;
+        return sum;
     }
 
     /** Returns true only if both have the same {@link #bytes}. It takes no time for contexts of plain numbers. */

@@ -85,7 +85,8 @@ public final class Datum {
         return json;
     }
 
-    long bytes() {
+    /** Returns a generous estimate of the memory that it takes. */
+    public long bytes() {
         return bytes;
     }
 

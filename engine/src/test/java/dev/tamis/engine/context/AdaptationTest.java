@@ -126,17 +126,12 @@ class AdaptationTest {
     }
 
     @Test
-    void aListTooLongToIndexStillMatches() {
-        engine.updateContext(
-                "s",
-                Map.of(
-                        "v",
-                        IntStream.range(0, RegionBuilder.MAX_VALUES + 1).boxed().toList()));
+    void aListOfAnyLengthIsIndexed() {
+        engine.updateContext("s", Map.of("v", IntStream.range(0, 50_000).boxed().toList()));
         put("s", "x IN $v");
 
-        assertThat(engine.figures().terms()).isLessThan(10);
-        assertThat(match("{\"x\": 4096}")).containsExactly("s");
-        assertThat(match("{\"x\": 4097}")).isEmpty();
+        assertThat(match("{\"x\": 49999}")).containsExactly("s");
+        assertThat(lookedAt("{\"x\": 50000}")).isEmpty();
     }
 
     @Test
