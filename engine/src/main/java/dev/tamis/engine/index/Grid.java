@@ -29,45 +29,95 @@ final class Grid {
     private static final int SAMPLED_ROWS = 128;
     private static final int BATCH = 64;
 
+    private final Cuts cuts;
     private final Axis[] axes;
 
-    private Grid(Axis[] axes) {
-        this.axes = axes;
+    /**
+     * The scales of a grid, and for each where its cells start. A bucket's runs share them, so that a merge can take a
+     * row's cells from its former grid: finding them anew from its program takes ten times as long.
+     */
+    static final class Cuts {
+        private final int[] scales;
+        private final double[][] starts;
+
+        /** How many rows may still be added before the bucket needs cuts that are fit for it. */
+        private long spare;
+
+        /** Takes the scales that a good share of the rows bound. */
+        private Cuts(PostingRows rows, int sortedScale, IntFunction<int[]> programOf) {
+            Map<Integer, DoubleArrayList> bounds = new TreeMap<>();
+            int samples = Math.min(SAMPLED_ROWS, rows.size);
+            for (int i = 0; i < samples; i++) {
+                int[] code = programOf.apply(rows.slot((int) ((long) i * rows.size / samples)));
+                for (int at = nextRange(code, 0);
+                        at < code.length;
+                        at = nextRange(code, PrefilterCode.next(code, at))) {
+                    bounds.computeIfAbsent(PrefilterCode.operand(code, at), scale -> new DoubleArrayList())
+                            .add(PrefilterCode.low(code, at), PrefilterCode.high(code, at));
+                }
+            }
+            bounds.entrySet()
+                    .removeIf(entry ->
+                            entry.getKey() == sortedScale || entry.getValue().size() * 4 < samples);
+            scales = bounds.keySet().stream()
+                    .limit(MAX_SCALES)
+                    .mapToInt(scale -> scale)
+                    .toArray();
+            starts = bounds.values().stream()
+                    .limit(MAX_SCALES)
+                    .map(Cuts::quantiles)
+                    .toArray(double[][]::new);
+            spare = 2L * rows.size;
+        }
+
+        private static double[] quantiles(DoubleArrayList bounds) {
+            double[] finite = Arrays.stream(bounds.toArray())
+                    .filter(Double::isFinite)
+                    .sorted()
+                    .toArray();
+            double[] starts = new double[CELLS];
+            for (int cell = 1; cell < CELLS && finite.length > 0; cell++) {
+                starts[cell] = finite[cell * finite.length / CELLS];
+            }
+            return starts;
+        }
     }
 
-    /** Returns a grid over the scales that a good share of the rows bound, or null if there are none. */
-    static @Nullable Grid of(PostingRows rows, int sortedScale, IntFunction<int[]> programOf) {
-        Map<Integer, DoubleArrayList> bounds = new TreeMap<>();
-        int samples = Math.min(SAMPLED_ROWS, rows.size);
-        for (int i = 0; i < samples; i++) {
-            int[] code = programOf.apply(rows.slot((int) ((long) i * rows.size / samples)));
-            for (int at = nextRange(code, 0); at < code.length; at = nextRange(code, PrefilterCode.next(code, at))) {
-                bounds.computeIfAbsent(PrefilterCode.operand(code, at), scale -> new DoubleArrayList())
-                        .add(PrefilterCode.low(code, at), PrefilterCode.high(code, at));
-            }
+    private Grid(Cuts cuts, int rows) {
+        this.cuts = cuts;
+        axes = new Axis[cuts.scales.length];
+        Arrays.setAll(axes, i -> new Axis(cuts.scales[i], cuts.starts[i], rows));
+    }
+
+    /**
+     * Returns a grid over the rows, or null if they have no scale in common.
+     *
+     * @param newest the bucket's runs, of which the rows replace those before {@code kept}
+     */
+    static @Nullable Grid of(PostingRows rows, @Nullable Run newest, @Nullable Run kept, int sortedScale, IntFunction<int[]> programOf) {
+        Cuts cuts = null;
+        for (Run run = newest; run != null; run = run.older) {
+            cuts = run.grid == null ? cuts : run.grid.cuts;
         }
-        Axis[] axes = bounds.entrySet().stream()
-                .filter(entry ->
-                        entry.getKey() != sortedScale && entry.getValue().size() * 4 >= samples)
-                .limit(MAX_SCALES)
-                .map(entry -> new Axis(entry.getKey(), entry.getValue(), rows.size))
-                .toArray(Axis[]::new);
-        if (axes.length == 0) {
+        if (cuts == null || (kept == null && cuts.spare < 0)) {
+            cuts = new Cuts(rows, sortedScale, programOf);
+        }
+        if (cuts.scales.length == 0) {
             return null;
         }
-        int[][] programs = new int[BATCH][];
-        for (int first = 0; first < rows.size; first += BATCH) {
-            int count = Math.min(BATCH, rows.size - first);
-            // Programs lie all over the heap. A loop that only reads them overlaps the cache misses.
-            for (int i = 0; i < count; i++) {
-                programs[i] = programOf.apply(rows.slot(first + i));
-            }
-            for (int i = 0; i < count; i++) {
-                addRow(axes, first + i, programs[i]);
+        Grid grid = new Grid(cuts, rows.size);
+        boolean[] placed = new boolean[rows.size];
+        for (Run run = newest; run != kept && run != null; run = run.older) {
+            if (run.grid != null && run.grid.cuts == cuts) {
+                int[] places = run.placesIn(rows, placed);
+                for (int i = 0; i < grid.axes.length; i++) {
+                    grid.axes[i].addRanges(run.grid.axes[i], places);
+                }
             }
         }
-        Arrays.stream(axes).forEach(Axis::fill);
-        return new Grid(axes);
+        cuts.spare -= grid.addOthers(rows, placed, programOf);
+        Arrays.stream(grid.axes).forEach(Axis::fill);
+        return grid;
     }
 
     /** Clears the bits of rows that cannot match, between the two. */
@@ -89,6 +139,29 @@ final class Grid {
             }
         }
         return found == null ? IntArrays.EMPTY : found;
+    }
+
+    /** Adds the rows that are not placed yet from their programs, and returns how many they were. */
+    private int addOthers(PostingRows rows, boolean[] placed, IntFunction<int[]> programOf) {
+        int[] batch = new int[BATCH];
+        int[][] programs = new int[BATCH][];
+        int added = 0;
+        for (int row = 0; row < rows.size; ) {
+            int count = 0;
+            for (; row < rows.size && count < BATCH; row++) {
+                batch[count] = row;
+                count += placed[row] ? 0 : 1;
+            }
+            // Programs lie all over the heap. A loop that only reads them overlaps the cache misses.
+            for (int i = 0; i < count; i++) {
+                programs[i] = programOf.apply(rows.slot(batch[i]));
+            }
+            for (int i = 0; i < count; i++) {
+                addRow(axes, batch[i], programs[i]);
+            }
+            added += count;
+        }
+        return added;
     }
 
     private static void addRow(Axis[] axes, int row, int[] code) {
@@ -119,20 +192,30 @@ final class Grid {
     private static final class Axis {
         final int scale;
         /** Where each cell starts. */
-        private final double[] starts = new double[CELLS];
+        private final double[] starts;
 
         private final long[][] cells;
 
-        Axis(int scale, DoubleArrayList bounds, int rows) {
+        Axis(int scale, double[] starts, int rows) {
             this.scale = scale;
-            double[] finite = Arrays.stream(bounds.toArray())
-                    .filter(Double::isFinite)
-                    .sorted()
-                    .toArray();
-            for (int cell = 1; cell < CELLS && finite.length > 0; cell++) {
-                starts[cell] = finite[cell * finite.length / CELLS];
-            }
+            this.starts = starts;
             cells = new long[CELLS + 1][(rows + 63) >>> 6];
+        }
+
+        /** Marks the ranges of another axis with the same cells, given where each of its rows now is, or -1. */
+        void addRanges(Axis former, int[] places) {
+            for (int cell = 0; cell < cells.length; cell++) {
+                long[] words = former.cells[cell];
+                for (int word = 0; word < words.length; word++) {
+                    long marks = cell == 0 ? words[word] : words[word] ^ former.cells[cell - 1][word];
+                    for (; marks != 0; marks &= marks - 1) {
+                        int row = places[word << 6 | Long.numberOfTrailingZeros(marks)];
+                        if (row >= 0) {
+                            toggle(cell, row);
+                        }
+                    }
+                }
+            }
         }
 
         /** Marks only where the range starts and stops; {@link #fill} does the cells between, 64 rows at a time. */

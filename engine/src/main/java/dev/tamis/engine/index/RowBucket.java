@@ -167,7 +167,7 @@ final class RowBucket implements Home {
                 older,
                 many && hasFurtherRanges
                         ? Grid.of(
-                                rows,
+                                rows, newest, older,
                                 layout.scale(),
                                 cluster.isInItem() ? slot -> Grid.itemIn(slots.program(slot)) : slots::program)
                         : null,

@@ -19,7 +19,7 @@ final class Run extends PostingRows {
     /** No row's range is wider, so rows that start further below a number cannot reach it. */
     private final float maxWidth;
 
-    private final @Nullable Grid grid;
+    final @Nullable Grid grid;
     private final @Nullable TermBitmaps bitmaps;
 
     /** The dead among direct rows, in order. It is copied on write, so an answer keeps the list of its own time. */
@@ -74,6 +74,23 @@ final class Run extends PostingRows {
             to = order < 0 ? to : middle;
         }
         return false;
+    }
+
+    /** Returns where each of its rows is among those that it was merged into, or -1, and marks those places. */
+    int[] placesIn(PostingRows merged, boolean[] taken) {
+        int[] places = new int[size];
+        int place = 0;
+        for (int row = 0; row < size; row++) {
+            while (place < merged.size && (taken[place] || merged.compare(place, low(row), entries[row]) < 0)) {
+                place++;
+            }
+            boolean kept = place < merged.size && merged.compare(place, low(row), entries[row]) == 0;
+            places[row] = kept ? place : -1;
+            if (kept) {
+                taken[place++] = true;
+            }
+        }
+        return places;
     }
 
     /** Returns how many rows have a lower bound of at most the number. */

@@ -19,7 +19,8 @@ final class RecentNumbers {
     int countBetween(double low, double high) {
         int count = 0;
         for (int i = 0; i < size; i++) {
-            count += low <= ring[i] && ring[i] <= high ? 1 : 0;
+            // Each test is a coin toss, so neither may become a branch.
+            count += (low <= ring[i] ? 1 : 0) & (ring[i] <= high ? 1 : 0);
         }
         return count;
     }
