@@ -150,8 +150,7 @@ final class Registry<K> implements Changes<K> {
         if (shapes.has(slot)) {
             shapes.add(fresh);
         }
-        unregister(slot);
-        register(fresh, key);
+        handOver(key, slot, fresh);
         moved.set(slot);
         leaving.add(slot);
         return fresh;
@@ -161,8 +160,7 @@ final class Registry<K> implements Changes<K> {
     void coverAgain(int slot) {
         K key = keys.view().get(slot);
         int fresh = contextIndex.takeAgain(slot, taken -> index.add(taken, key));
-        unregister(slot);
-        register(fresh, key);
+        handOver(key, slot, fresh);
         leaving.add(slot);
     }
 
@@ -276,6 +274,12 @@ final class Registry<K> implements Changes<K> {
         keys.set(slot, key);
         count(key, 1);
         slotsByKey.add(slot);
+    }
+
+    private void handOver(K key, int slot, int fresh) {
+        slotsByKey.replace(slot, fresh);
+        keys.set(slot, null);
+        keys.set(fresh, key);
     }
 
     private void unregister(int slot) {

@@ -55,6 +55,9 @@ public final class ContextIndex {
     /** Sharpening is never urgent, so it goes in steps that hold up no match for long. */
     private static final int SUSPECTS = 4_096;
 
+    /** Suspects wait for company for so many messages, since filings cost less together. */
+    private static final int PATIENCE = 32;
+
     /**
      * A cover repeats a list for each test that reads it, so covers could take any multiple of what contexts and
      * conditions take. A subscriber's may spell out its whole context twice, and so many values more. A list for which
@@ -93,6 +96,7 @@ public final class ContextIndex {
     private final Queue<ContextEntry> suspects = new LinkedBlockingQueue<>(SUSPECTS);
 
     private volatile boolean hasSuspects;
+    private volatile long steppedAt;
 
     /** Takes what the covers with lists may take in all. */
     public ContextIndex(
@@ -161,7 +165,9 @@ public final class ContextIndex {
 
     /** Returns whether {@link #step} has work to do. Any thread may ask. */
     public boolean isDue() {
-        return hasSuspects || (strays() > 0 && (accuracy == Accuracy.EAGER || credit.get() >= PRICE));
+        boolean sharpens =
+                hasSuspects && (suspects.size() >= SUSPECTS / 4 || ledger.messages() - steppedAt >= PATIENCE);
+        return sharpens || (strays() > 0 && (accuracy == Accuracy.EAGER || credit.get() >= PRICE));
     }
 
     /**
@@ -182,6 +188,7 @@ public final class ContextIndex {
         }
         credit.addAndGet(replaced == strays.size() ? Math.min(left, 0) : left);
         hasSuspects = false;
+        steppedAt = ledger.messages();
         for (int i = 0; i < SUSPECTS && !suspects.isEmpty(); i++) {
             ContextEntry suspect = suspects.remove();
             if (!suspect.retired && !suspect.replaced) {

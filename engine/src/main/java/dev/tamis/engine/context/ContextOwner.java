@@ -20,6 +20,9 @@ final class ContextOwner {
     @Nullable
     ContextEntry watched;
 
+    /** Until its numbers have moved so far in all, no watched entry's region can be left, and none is looked at. */
+    float headroom;
+
     // Written in this order and read in the other, so whoever sees a context also sees since when it holds.
     private volatile @Nullable Past past;
     private volatile long since;
@@ -55,6 +58,7 @@ final class ContextOwner {
     }
 
     void watch(ContextEntry entry) {
+        headroom = 0;
         entry.next = watched;
         if (watched != null) {
             watched.previous = entry;

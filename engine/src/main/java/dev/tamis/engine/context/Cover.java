@@ -11,7 +11,6 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
-import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.geo.GeoBox;
 import dev.tamis.engine.prefilter.Places;
 import dev.tamis.engine.prefilter.Prefilter;
@@ -62,19 +61,39 @@ public final class Cover {
     /** Covers a subscription. A shut gate is looked for first, since then nothing else matters. */
     Prefilter of(ContextClause[] clauses) {
         for (ContextClause clause : clauses) {
-            if (clause.isGate && isShut(clause.condition)) {
+            if (clause.isGate && region.isShut(clause.condition, gates)) {
                 return Prefilter.FALSE;
             }
         }
         List<Prefilter> parts = new ArrayList<>(clauses.length);
         for (ContextClause clause : clauses) {
-            parts.add(
-                    clause.readsContext
-                            ? of(clause.condition, Path.HERE)
-                            : Prefilters.impliedBy(clause.condition, Path.HERE));
+            parts.add(of(clause));
             offsetsAt += Offsets.FOR_EACH_CLAUSE;
         }
         return Prefilter.all(parts);
+    }
+
+    private Prefilter of(ContextClause clause) {
+        if (!clause.readsContext) {
+            return clause.condition instanceof Condition.Delegated ? Prefilter.TRUE : Prefilters.of(clause.condition);
+        } else if (clause.shortcut instanceof Shortcut.Band band && isNumber(band.from()) && isNumber(band.to())) {
+            // The commonest clause is covered in a tenth of the time that a walk of its condition takes.
+            return Prefilter.Range.around(
+                    band.path(),
+                    DECIMALS,
+                    span(band.from()).low(),
+                    span(band.to()).high());
+        }
+        return of(clause.condition, Path.HERE);
+    }
+
+    private boolean isNumber(Shortcut.Sum sum) {
+        return sum.name() == null || region.isNumber(sum.name());
+    }
+
+    private Span span(Shortcut.Sum sum) {
+        Span offset = Span.of(sum.offset(offsets, offsetsAt));
+        return sum.name() == null ? offset : region.span(sum.name()).plus(offset);
     }
 
     private Prefilter of(Condition condition, Path at) {
@@ -82,9 +101,14 @@ public final class Cover {
         if (condition instanceof Condition.And and) {
             return Prefilter.all(and.parts().stream().map(part -> of(part, at)).toList());
         } else if (ContextGates.isGate(condition)) {
-            return isShut(condition) ? Prefilter.FALSE : Prefilter.TRUE;
+            return region.isShut(condition, gates) ? Prefilter.FALSE : Prefilter.TRUE;
         } else if (condition instanceof Condition.Or or) {
             return Prefilter.any(or.parts().stream().map(part -> of(part, at)).toList());
+        } else if (condition instanceof Condition.Not not && at.equals(Path.HERE)) {
+            Prefilter enough = new Exclusions(region, gates).enoughFor(not.part());
+            own = enough == Prefilter.TRUE
+                    ? Prefilter.FALSE
+                    : enough.equals(Prefilter.FALSE) ? Prefilter.TRUE : new Prefilter.Not(enough);
         } else if (condition instanceof Condition.Some some) {
             own = of(some.then(), some.path().from(at));
             return own != Prefilter.TRUE
@@ -100,14 +124,6 @@ public final class Cover {
             own = compared(compared, at);
         }
         return own != Prefilter.TRUE ? own : Prefilters.impliedBy(condition, at);
-    }
-
-    private boolean isShut(Condition gate) {
-        boolean shut = gates.isShut(gate, region.context());
-        if (shut) {
-            region.assume(new Region.Shut(gate, Variables.in(gate), gates));
-        }
-        return shut;
     }
 
     private Prefilter eachTest(Given given, Function<ValueTest, Prefilter> cover) {

@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -13,6 +14,9 @@ import java.util.Set;
  */
 class Region {
     static final Region EVERYWHERE = new Region(new String[0], new double[0], List.of());
+
+    /** Leaves room for rounding. */
+    private static final double SURELY = 0.999;
 
     private final String[] names;
     /** For each name, the centre and then the slack. */
@@ -32,6 +36,15 @@ class Region {
         public boolean holds(Context before, Context after) {
             return after.agreesWith(before, name)
                     || values.containsAll(after.get(name).items());
+        }
+    }
+
+    /** The variable has these {@linkplain Datum#values values}, and perhaps more. */
+    record Including(String name, List<Object> values) implements Assumption {
+        @Override
+        public boolean holds(Context before, Context after) {
+            return after.agreesWith(before, name)
+                    || new HashSet<>(after.get(name).values()).containsAll(values);
         }
     }
 
@@ -88,6 +101,15 @@ class Region {
             }
         }
         return true;
+    }
+
+    /** Returns how far all numbers of a context can surely move without leaving it. Outside it, that is not above 0. */
+    double headroom(Context context) {
+        double least = others.isEmpty() ? Double.MAX_VALUE : 0;
+        for (int i = 0; i < names.length && least > 0; i++) {
+            least = Math.min(least, SURELY * numbers[2 * i + 1] - Math.abs(context.number(names[i]) - numbers[2 * i]));
+        }
+        return least;
     }
 
     /** Returns the centre for a number, or NaN if the region does not bound it. */

@@ -1,11 +1,14 @@
 package dev.tamis.engine.context;
 
 import com.carrotsearch.hppc.DoubleArrayList;
+import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.context.Region.Assumption;
 import dev.tamis.engine.prefilter.Span;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +24,9 @@ final class RegionBuilder {
 
     /** How many former values a widened list keeps, beyond as many as it has. */
     private static final int SPARE_VALUES = 8;
+
+    /** Any part of a list of exclusions is right, and a long one seldom excludes enough to pay for its terms. */
+    private static final int MOST_KEPT = 256;
 
     private static final int MAX_NUMBERS = 64;
 
@@ -89,19 +95,35 @@ final class RegionBuilder {
             return null;
         }
         values = values == null ? valuesFor(name) : values;
-        long cost = 0;
-        for (Object value : values) {
-            cost += 1 + (value instanceof String text ? text.length() / CHARACTERS_FOR_A_VALUE : 0);
-        }
-        if (cost > allowance - spent) {
+        if (!spend(values)) {
             return null;
         }
-        spent += cost;
         if (lists.put(name, values) == null) {
             others.add(new Region.Among(name, values));
             sharp &= values.size() <= context.get(name).items().size();
         }
         return values;
+    }
+
+    /** Returns values that a variable must keep: none above the lowest levels, where it may change at will. */
+    List<Object> kept(String name) {
+        List<Object> values = context.get(name).values();
+        List<Object> kept = List.copyOf(values.subList(0, Math.min(MOST_KEPT, values.size())));
+        sharp &= growth <= 1;
+        if (growth > 1 || kept.isEmpty() || !spend(kept)) {
+            return List.of();
+        }
+        others.add(new Region.Including(name, kept));
+        return kept;
+    }
+
+    /** Returns whether a gate is shut, which it must then stay. */
+    boolean isShut(Condition gate, ContextGates gates) {
+        boolean shut = gates.isShut(gate, context);
+        if (shut) {
+            others.add(new Region.Shut(gate, Variables.in(gate), gates));
+        }
+        return shut;
     }
 
     /** Returns how much of the allowance has gone. */
@@ -120,6 +142,16 @@ final class RegionBuilder {
     /** Takes a region that is likely to have the same names. */
     Region build(Region like) {
         return new Region(like.namesLike(names), numbers.toArray(), List.copyOf(others));
+    }
+
+    private boolean spend(Collection<Object> values) {
+        long cost = 0;
+        for (Object value : values) {
+            cost += 1 + (value instanceof String text ? text.length() / CHARACTERS_FOR_A_VALUE : 0);
+        }
+        boolean affordable = cost <= allowance - spent;
+        spent += affordable ? cost : 0;
+        return affordable;
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.tamis.engine.context;
 
+import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.geo.Globe;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
@@ -49,7 +50,7 @@ sealed interface Shortcut {
      *
      * @param tally the scale that counts the values, where there must be just one, and otherwise -1
      */
-    record Band(int scale, int tally, Sum from, Sum to) implements Shortcut {
+    record Band(Path path, int scale, int tally, Sum from, Sum to) implements Shortcut {
         /** Some hundred times what rounding can do to a sum, relative to its terms. */
         private static final double DOUBT = 1e-13;
 

@@ -72,7 +72,7 @@ final class Shortcuts {
                 high = bound;
             }
         }
-        return path == null ? null : new Shortcut.Band(hold(path, DECIMALS), -1, low, high);
+        return path == null ? null : new Shortcut.Band(path, hold(path, DECIMALS), -1, low, high);
     }
 
     /** Takes the inside of {@code abs(x - $v) < 1}. */
@@ -82,6 +82,7 @@ final class Shortcuts {
             Path path = plainPath(call.arguments().get(1 - own));
             if (path != null && call.arguments().get(own) instanceof Operand.Variable centre) {
                 return new Shortcut.Band(
+                        path,
                         hold(path, DECIMALS),
                         hold(path, TALLY),
                         new Sum(centre.name(), -reach),

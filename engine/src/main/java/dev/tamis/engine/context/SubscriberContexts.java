@@ -63,7 +63,7 @@ public final class SubscriberContexts {
         try {
             ContextOwner known = subscribers.get(name);
             // Asked for now, the region arrives together with the context.
-            touched += known == null || known.watched == null ? 0 : known.watched.touch();
+            touched += known == null || known.watched == null || known.headroom > 0 ? 0 : known.watched.touch();
             Context context = (known == null ? Context.EMPTY : known.latest()).patched(patch);
             Past ended = set(known == null ? subscriber(name) : known, context);
             publish();
@@ -156,14 +156,28 @@ public final class SubscriberContexts {
         if (!context.hasSizeOf(ended.context)) {
             bytes = bytes + bytesOf(context) - bytesOf(ended.context);
         }
-        for (ContextEntry entry = subscriber.watched, next; entry != null; entry = next) {
-            next = entry.next;
-            if (!entry.holds(ended.context, context)) {
-                stray(entry);
-            }
+        if (subscriber.watched != null) {
+            double headroom = subscriber.headroom > 0 ? subscriber.headroom - context.distanceFrom(ended.context) : 0;
+            subscriber.headroom =
+                    Math.nextDown((float) (headroom > 0 ? headroom : check(subscriber, ended.context, context)));
         }
         dropIfUnused(subscriber);
         return ended;
+    }
+
+    /** Makes strays of the entries whose regions an update has left, and returns the others' least headroom. */
+    private double check(ContextOwner subscriber, Context before, Context after) {
+        double headroom = Double.MAX_VALUE;
+        for (ContextEntry entry = subscriber.watched, next; entry != null; entry = next) {
+            next = entry.next;
+            double own = entry.headroom(after);
+            if (own > 0 || entry.holds(before, after)) {
+                headroom = Math.min(headroom, own);
+            } else {
+                stray(entry);
+            }
+        }
+        return headroom;
     }
 
     private void stray(ContextEntry entry) {

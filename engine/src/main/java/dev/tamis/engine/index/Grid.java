@@ -94,7 +94,8 @@ final class Grid {
      *
      * @param newest the bucket's runs, of which the rows replace those before {@code kept}
      */
-    static @Nullable Grid of(PostingRows rows, @Nullable Run newest, @Nullable Run kept, int sortedScale, IntFunction<int[]> programOf) {
+    static @Nullable Grid of(
+            PostingRows rows, @Nullable Run newest, @Nullable Run kept, int sortedScale, IntFunction<int[]> programOf) {
         Cuts cuts = null;
         for (Run run = newest; run != null; run = run.older) {
             cuts = run.grid == null ? cuts : run.grid.cuts;

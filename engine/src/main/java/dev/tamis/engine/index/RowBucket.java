@@ -167,7 +167,9 @@ final class RowBucket implements Home {
                 older,
                 many && hasFurtherRanges
                         ? Grid.of(
-                                rows, newest, older,
+                                rows,
+                                newest,
+                                older,
                                 layout.scale(),
                                 cluster.isInItem() ? slot -> Grid.itemIn(slots.program(slot)) : slots::program)
                         : null,

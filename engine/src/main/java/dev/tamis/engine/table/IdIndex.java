@@ -63,13 +63,7 @@ public final class IdIndex<V> {
     /** Removes an id whose value is still stored. */
     public void remove(int id) {
         int mask = cells.length - 1;
-        int gap = mix(valueOf.apply(id)) & mask;
-        while ((cells[gap] & ID_MASK) != id + 1) {
-            if (cells[gap] == 0) {
-                throw new IllegalStateException("a key's hash code changed while it was registered");
-            }
-            gap = (gap + 1) & mask;
-        }
+        int gap = cellOf(id);
         // Close the gap with each later cell whose probe passes through it.
         for (int at = (gap + 1) & mask; cells[at] != 0; at = (at + 1) & mask) {
             if (((at - mix(valueIn(cells[at]))) & mask) >= ((at - gap) & mask)) {
@@ -83,11 +77,28 @@ public final class IdIndex<V> {
         }
     }
 
+    /** Puts an id in the place of another, which still has the value that the new one will have. */
+    public void replace(int id, int other) {
+        cells[cellOf(id)] += other - id;
+    }
+
     public int size() {
         return size;
     }
 
     /** Goes in order of id, which is roughly the order of the values in memory. */
+    private int cellOf(int id) {
+        int mask = cells.length - 1;
+        int at = mix(valueOf.apply(id)) & mask;
+        while ((cells[at] & ID_MASK) != id + 1) {
+            if (cells[at] == 0) {
+                throw new IllegalStateException("a key's hash code changed while it was registered");
+            }
+            at = (at + 1) & mask;
+        }
+        return at;
+    }
+
     private void resize(int capacity) {
         BitSet ids = new BitSet();
         for (int cell : cells) {

@@ -100,6 +100,19 @@ public final class Context {
         return 2L * names.characters() + (long) BYTES_FOR_EACH_NAME * numbers.length + sum(Datum::bytes);
     }
 
+    /** Returns the most by which a variable differs, or infinity unless both have only plain numbers, of the same names. */
+    public double distanceFrom(Context other) {
+        if (!hasSizeOf(other)) {
+            return Double.POSITIVE_INFINITY;
+        }
+        double most = 0;
+        for (int position = 0; position < numbers.length; position++) {
+            double distance = Math.abs(numbers[position] - other.numbers[position]);
+            most = distance > most ? distance : most;
+        }
+        return most;
+    }
+
     /** Adds up a measure of the variables that are more than a plain number. */
     public long sum(ToLongFunction<Datum> measure) {
         long sum = 0;

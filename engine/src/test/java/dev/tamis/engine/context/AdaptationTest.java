@@ -31,6 +31,7 @@ class AdaptationTest {
             x IN $v                                  | {"v": [1, "a"]}        | {"x": 1.0}             | {"x": 2}
             lower(x) IN $v                           | {"v": ["a"]}           | {"x": "A"}             | {"x": "B"}
             ALL x (this IN $v)                       | {"v": ["a", "b"]}      | {"x": ["a", "b"]}      | {"x": ["c"]}
+            x IS NOT DISTINCT FROM $v                | {"v": "a"}             | {"x": "a"}             | {"x": "b"}
             x CONTAINS $v                            | {"v": ["tide"]}        | {"x": "High tide"}     | {"x": "tidy"}
             x < $v                                   | {"v": 5}               | {"x": 4}               | {"x": 6}
             x > $v * 1.1                             | {"v": 100}             | {"x": 111}             | {"x": 109}
@@ -51,6 +52,56 @@ class AdaptationTest {
         assertThat(match(passing)).containsExactly("s");
         assertThat(lookedAt(passing)).containsExactly("s");
         assertThat(lookedAt(failing)).isEmpty();
+    }
+
+    @Test
+    void aCrowdOfExclusionsIsNarrowedDownByBitmaps() {
+        for (int i = 0; i < 200; i++) {
+            engine.updateContext("s" + i, Map.of("v", List.of(i == 0 ? "b" : "a", "c" + i)));
+            put("s" + i, "x NOT IN $v");
+        }
+        engine.updateContext("s1", Map.of("v", "c"));
+
+        assertThat(match("{\"x\": \"a\"}")).containsExactlyInAnyOrder("s0", "s1");
+        assertThat(lookedAt("{\"x\": \"a\"}")).hasSizeLessThan(80);
+    }
+
+    @Test
+    void onceUpdatesStopOneFalsePositiveSharpensAnEntry() {
+        IntStream.range(0, 200).forEach(i -> place("s" + i, 0));
+        IntStream.range(0, 200).forEach(i -> move("s" + i, 5));
+        probe(500, 10);
+        assertThat(lookedAt("{\"x\": 20}")).hasSize(200);
+
+        probe(20, 60);
+
+        assertThat(lookedAt("{\"x\": 20}")).isEmpty();
+    }
+
+    @Test
+    void whileEveryoneMovesBetweenMessagesLittleIsFiled() {
+        IntStream.range(0, 200).forEach(i -> place("s" + i, 0));
+        probe(500, 1);
+        for (int round = 1; round <= 20; round++) {
+            for (int i = 0; i < 200; i++) {
+                move("s" + i, 1_000 * round);
+            }
+            probe(500, 1);
+        }
+
+        assertThat(engine.figures().refilings()).isLessThan(10);
+    }
+
+    @Test
+    void smallStepsAddUpToLeavingARegion() {
+        place("s", 0);
+        move("s", 5);
+        probe(1_000, 100);
+
+        for (int x = 6; x < 100; x++) {
+            move("s", x);
+            assertThat(match("{\"x\": " + (x + 10) + "}")).containsExactly("s");
+        }
     }
 
     @Test
