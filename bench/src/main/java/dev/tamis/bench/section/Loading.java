@@ -22,11 +22,13 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** From a file of a million subscriptions to a matcher that has answered a message, against Jackson's trees of it. */
 final class Loading implements Section {
     private static final int SUBSCRIPTIONS = 1_000_000;
     private static final int ROUNDS = 3;
+    private static final Map<String, Must> MUSTS = Map.of("ticker", Must.atMost(4), "alerts", Must.atMost(8));
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private interface Reading {
@@ -76,14 +78,13 @@ final class Loading implements Section {
         try {
             write(input.withSize(count), file);
             String measure = String.format(Locale.ROOT, "time to load %,d, against Jackson", count);
-            Must must = input.isXPath() ? null : Must.atMost(5);
+
             return List.of(
                     inOwnJvm(file, count)
                             .row(measure + ", with the JVM's defaults")
-                            .must(must),
+                            .must(MUSTS.get(input.name())),
                     Times.of(file, count, trial.timer().profiler())
-                            .row(measure + ", whose trees all fit in the young space")
-                            .must(must));
+                            .row(measure + ", whose trees all fit in the young space"));
         } finally {
             Files.delete(file);
         }

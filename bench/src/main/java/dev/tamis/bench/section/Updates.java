@@ -19,7 +19,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +41,10 @@ final class Updates implements Section {
 
     private static final Duration WARMING = Duration.ofSeconds(1);
     private static final Duration SLICE = Duration.ofMillis(400);
-    private static final int SLICES = 5;
+    private static final int SLICES = 8;
+
+    /** How long AGILE has to regain its speed once updates stop, whatever the length of the run. */
+    private static final Duration RECOVERING = Duration.ofSeconds(10);
     /** Where a single round takes this long, two slices must do. */
     private static final Duration SLOW_ROUND = Duration.ofSeconds(2);
 
@@ -83,9 +89,11 @@ final class Updates implements Section {
         List<Row> rows() throws Exception {
             load();
             var plot = new RatePlot("Messages and updates a second, on one thread", "Updates for each message");
+            Map<Integer, Map<Accuracy, Figure>> byRate = new LinkedHashMap<>();
             for (int rate : RATES) {
                 if (rate == MIDDLE_RATE) {
                     save("time", overTime());
+                    reportRecovery(Objects.requireNonNull(byRate.get(0)));
                 }
                 Map<Accuracy, Figure> figures = race(new Load(rate, everyone, everywhere));
                 int x = RATES.indexOf(rate);
@@ -93,7 +101,9 @@ final class Updates implements Section {
                 figures.forEach((accuracy, figure) ->
                         plot.point(nameOf(accuracy), x, figure.value() * (Math.max(rate, 0) + 1)));
                 report(rate, figures);
+                byRate.put(rate, figures);
             }
+            reportWorst(byRate);
             save("rates", plot);
             return rows;
         }
@@ -129,14 +139,17 @@ final class Updates implements Section {
             }
             matchers.values().forEach(Traffic::check);
             Map<Accuracy, Figure> figures = new EnumMap<>(Accuracy.class);
-            // Not the median: the slices that collect garbage or merge runs are part of the price.
-            samples.forEach((accuracy, rates) -> figures.put(
-                    accuracy,
-                    new Figure(
-                            Arrays.stream(rates.toArray()).average().orElseThrow(),
-                            Figure.of(rates.toArray(), "").noise(),
-                            "/s")));
+
+            samples.forEach((accuracy, rates) -> figures.put(accuracy, mean(rates.toArray())));
             return figures;
+        }
+
+        /** Not the median: the slices that collect garbage or merge runs are part of the price. */
+        private static Figure mean(double[] rates) {
+            return new Figure(
+                    Arrays.stream(rates).average().orElseThrow(),
+                    Figure.of(rates, "").noise(),
+                    "/s");
         }
 
         private double slice(Accuracy accuracy, Load load) {
@@ -151,7 +164,7 @@ final class Updates implements Section {
 
         private void report(int rate, Map<Accuracy, Figure> figures) throws Exception {
             Figure agile = Objects.requireNonNull(figures.get(Accuracy.ADAPTIVE));
-            String mix = rate == Load.ALONE ? "updates alone" : Figure.digits(rate) + " updates a message";
+            String mix = mixOf(rate);
             Must must = rate <= 0 ? Must.atLeast(1 / 1.25) : rate == MIDDLE_RATE ? Must.atLeast(1.5) : null;
             for (Accuracy other : List.of(Accuracy.EAGER, Accuracy.NONE)) {
                 rows.add(Row.ratio(
@@ -169,19 +182,56 @@ final class Updates implements Section {
             }
         }
 
+        private void reportWorst(Map<Integer, Map<Accuracy, Figure>> byRate) {
+            List<Row> all = new ArrayList<>();
+            byRate.forEach((rate, figures) -> {
+                for (Accuracy other : List.of(Accuracy.EAGER, Accuracy.NONE)) {
+                    all.add(Row.ratio(
+                                    "speed against the better of eager and no index, at the worst rate",
+                                    Objects.requireNonNull(figures.get(Accuracy.ADAPTIVE)),
+                                    Objects.requireNonNull(figures.get(other)))
+                            .noting(mixOf(rate) + ", against " + nameOf(other)));
+                }
+            });
+            Row worst = Collections.min(
+                    all, Comparator.comparingDouble(row -> row.result().value()));
+            rows.add(worst.must(trial.input().name().startsWith("moving") ? Must.atLeast(0.9) : null));
+        }
+
+        /** It follows {@link #overTime}, which ends with the time for recovering. */
+        private void reportRecovery(Map<Accuracy, Figure> before) {
+            Load still = new Load(0, everyone, everywhere);
+            Figure after = mean(IntStream.range(0, SLICES)
+                    .mapToDouble(slice -> slice(Accuracy.ADAPTIVE, still))
+                    .toArray());
+            rows.add(Row.ratio(
+                            "speed " + RECOVERING.toSeconds() + " s after updates stop, against before they began",
+                            after,
+                            Objects.requireNonNull(before.get(Accuracy.ADAPTIVE)))
+                    .must(hasTargets ? Must.atLeast(0.8) : null));
+        }
+
+        private static String mixOf(int rate) {
+            return rate == Load.ALONE ? "updates alone" : Figure.digits(rate) + " updates a message";
+        }
+
         /** It follows the low rates, and so starts with nearly every entry sharp. */
         private RatePlot overTime() {
             int[] lowMovers = third(everyone, subscriber -> workload.start(subscriber)[0]);
             int[] highMovers = third(everyone, subscriber -> -workload.start(subscriber)[0]);
             int[] lowEvents = third(everywhere, message -> workload.event(message)[0]);
             int[] highEvents = third(everywhere, message -> -workload.event(message)[0]);
+            double seconds = trial.timer().lengthened(SLICE).toNanos() / 1e9;
             List<Phase> phases = List.of(
                     new Phase("none", 8, new Load(0, everyone, everywhere)),
                     new Phase("1,000 west, messages east", 30, new Load(MIDDLE_RATE, lowMovers, highEvents)),
                     new Phase("1,000 east, messages west", 30, new Load(MIDDLE_RATE, highMovers, lowEvents)),
-                    new Phase("none", 12, new Load(0, everyone, everywhere)));
+                    new Phase(
+                            "none",
+                            (int) Math.round(RECOVERING.toSeconds() / seconds),
+                            new Load(0, everyone, everywhere)));
             var plot = new RatePlot("Messages a second, as the updates for each message change", "Seconds");
-            double seconds = trial.timer().lengthened(SLICE).toNanos() / 1e9;
+
             plot.tick(0, "0");
             int start = 0;
             for (Phase phase : phases) {
