@@ -70,7 +70,7 @@ final class Ledger {
         double kept = falsePositives > FALSE_POSITIVES_IN_A_MEAN ? 0.5 : 1;
         falsePositives = falsePositives * kept + refused;
         exposure = exposure * kept + fuzzy;
-        int enough = Math.max(entries, FALSE_POSITIVES_IN_A_MEAN);
+        int enough = Math.max(entries / 4, FALSE_POSITIVES_IN_A_MEAN);
         stillness = Math.max(0, Math.min(enough, stillness + refused + strays - 2 * PRICE * moved));
         calm = stillness > enough / 2;
         double outlay = burst == 0 ? MOST_OUTLAY : entries / (2 * PRICE * burst);

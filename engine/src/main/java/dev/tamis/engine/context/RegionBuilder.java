@@ -43,7 +43,7 @@ final class RegionBuilder {
     private long spent;
     private boolean sharp = true;
     private final List<String> names = new ArrayList<>();
-    private final DoubleArrayList numbers = new DoubleArrayList();
+    private final DoubleArrayList numbers = new DoubleArrayList(16);
     private final Map<String, Set<Object>> lists = new HashMap<>();
     private final List<Assumption> others = new ArrayList<>();
 
@@ -80,7 +80,7 @@ final class RegionBuilder {
         } else if (position < 0) {
             position = names.size();
             names.add(name);
-            numbers.add(context.number(name), slackFor(name));
+            numbers.add(context.number(name), growth == 0 ? 0 : slackFor(name));
             sharp &= numbers.get(2 * position + 1) == 0;
         }
         double slack = numbers.get(2 * position + 1);
@@ -161,7 +161,7 @@ final class RegionBuilder {
     private double slackFor(String name) {
         double moved = Math.abs(context.number(name) - former.centre(name));
         double slack = former.slack(name);
-        if (growth == 0 || !Double.isFinite(moved)) {
+        if (!Double.isFinite(moved)) {
             return 0;
         } else if (growth <= 1) {
             return slack * growth;

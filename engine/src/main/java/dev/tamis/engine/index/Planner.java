@@ -43,6 +43,12 @@ final class Planner {
     /** So many under one rare term, such as a tenant's name, are worth bitmaps of their own. */
     private static final int CROWD_UNDER_A_KEY = 256;
 
+    /**
+     * A later band must be this much rarer than the first. The {@link Grid} has them all anyway, and choosing by slight
+     * differences scatters like rows over a bucket for each scale, which halves the speed on eight bands.
+     */
+    private static final int CLEARLY = 4;
+
     private static final Posting EMPTY = new Posting(IntArrays.EMPTY, Posting.NO_RANGE, true);
 
     private final Statistics statistics;
@@ -336,7 +342,9 @@ final class Planner {
         if (posting.range() == Posting.NO_RANGE) {
             return new Posting(posting.way(), posting.terms(), range, posting.exact());
         }
-        boolean better = chanceOfRange(code, range) < chanceOfRange(code, posting.range());
+        boolean alike = Bounds.of(code, range).isTwoSided()
+                && Bounds.of(code, posting.range()).isTwoSided();
+        boolean better = chanceOfRange(code, range) * (alike ? CLEARLY : 1) < chanceOfRange(code, posting.range());
         return new Posting(posting.way(), posting.terms(), better ? range : posting.range(), false);
     }
 

@@ -125,8 +125,9 @@ final class RowBucket implements Home {
 
     /** Notes that the next version lacks one of the rows. */
     void retire() {
-        retiring++;
-        agreesFrom = Long.MAX_VALUE;
+        if (retiring++ == 0) {
+agreesFrom = Long.MAX_VALUE;
+}
     }
 
     /** Notes that no match can see a retired row any more. */
