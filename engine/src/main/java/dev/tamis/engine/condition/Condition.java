@@ -66,6 +66,24 @@ public sealed interface Condition {
     /** Means {@code usual}, unless that comes to a {@link Doubt} or a {@link Sole} of several nodes; then {@code otherwise} decides. */
     record Fallback(Condition usual, Opaque otherwise) implements Condition {}
 
+    /** Returns the conditions that it is made of. */
+    default List<Condition> children() {
+        if (this instanceof And and) {
+            return and.parts();
+        } else if (this instanceof Or or) {
+            return or.parts();
+        } else if (this instanceof Not not) {
+            return List.of(not.part());
+        } else if (this instanceof Some some) {
+            return List.of(some.then());
+        } else if (this instanceof Sole sole) {
+            return List.of(sole.then());
+        } else if (this instanceof Ranked ranked) {
+            return List.of(ranked.filter(), ranked.then());
+        }
+        return this instanceof Fallback fallback ? List.of(fallback.usual()) : List.of();
+    }
+
     static Condition of(boolean holds) {
         return holds ? Constant.TRUE : Constant.FALSE;
     }

@@ -24,21 +24,7 @@ public final class Variables {
     }
 
     private static boolean any(Condition condition, Predicate<String> wanted) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().stream().anyMatch(part -> any(part, wanted));
-        } else if (condition instanceof Condition.Or or) {
-            return or.parts().stream().anyMatch(part -> any(part, wanted));
-        } else if (condition instanceof Condition.Not not) {
-            return any(not.part(), wanted);
-        } else if (condition instanceof Condition.Some some) {
-            return any(some.then(), wanted);
-        } else if (condition instanceof Condition.Sole sole) {
-            return any(sole.then(), wanted);
-        } else if (condition instanceof Condition.Ranked ranked) {
-            return any(ranked.filter(), wanted) || any(ranked.then(), wanted);
-        } else if (condition instanceof Condition.Fallback fallback) {
-            return any(fallback.usual(), wanted);
-        } else if (condition instanceof Condition.Passes passes) {
+        if (condition instanceof Condition.Passes passes) {
             return any(passes.test(), wanted);
         } else if (condition instanceof Condition.Computed computed) {
             return any(computed.operand(), wanted) || any(computed.test(), wanted);
@@ -52,7 +38,9 @@ public final class Variables {
         } else if (condition instanceof Condition.Delegated delegated) {
             return delegated.evaluator().variables().stream().anyMatch(wanted);
         }
-        return condition instanceof Condition.Assigned assigned && wanted.test(assigned.variable());
+        return condition instanceof Condition.Assigned assigned
+                ? wanted.test(assigned.variable())
+                : condition.children().stream().anyMatch(part -> any(part, wanted));
     }
 
     private static boolean any(ValueTest test, Predicate<String> wanted) {

@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** The namespaces that an XPath expression sees: those that its subscription binds, over the predeclared ones. */
 public record Namespaces(Map<String, String> bound) {
     public static final String FUNCTIONS = "http://www.w3.org/2005/xpath-functions";
+    public static final String TYPES = "http://www.w3.org/2001/XMLSchema";
     private static final Map<String, String> PREDECLARED = Map.of(
             "xml",
             "http://www.w3.org/XML/1998/namespace",
             "xs",
-            "http://www.w3.org/2001/XMLSchema",
+            TYPES,
             "fn",
             FUNCTIONS,
             "map",

@@ -51,9 +51,9 @@ final class XPathCasts {
         if (value.imposes(Relation.EQUAL) == Comparison.Reading.BOOLEAN) {
             return XPathFunction.undecided();
         }
-        // A variable's text comes with its blanks.
-        boolean given = value.imposes(Relation.EQUAL) == Comparison.Reading.TEXT;
-        return Value.ofDouble((given ? XPathTexts.of(value.text(TextReading.STRING)) : value).asDouble());
+        return value.sort() == Value.Sort.DOUBLE
+                ? value
+                : Value.ofDouble(XPathTexts.of(value.text(TextReading.STRING)).asDouble());
     }
 
     /** The implicit time zone is UTC, so a day starts at a multiple of its length. */

@@ -25,6 +25,7 @@ public enum XPathFunction {
     CASTABLE("%s is valid"),
     /** Its argument, if that is at most one value. */
     ONE("%s"),
+    EXACTLY_ONE("%s"),
     /** A variable, if all its values are texts. */
     TEXTS("%s"),
     NUMBERS("%s"),
@@ -67,8 +68,8 @@ public enum XPathFunction {
     AVG,
     MIN,
     MAX,
-    STRING,
     STRING_LENGTH,
+    STRING,
     NORMALIZE_SPACE,
     LOWER_CASE,
     UPPER_CASE,
@@ -108,6 +109,19 @@ public enum XPathFunction {
     /** Returns whether a variable's value is a number, where its text alone cannot tell. */
     public static boolean isNumber(Value given) {
         return given.imposes(Relation.EQUAL) == Comparison.Reading.NUMBER;
+    }
+
+    /** Returns whether it can be undecided when no argument is. */
+    public boolean mayBeUndecided() {
+        return switch (this) {
+            case STRING, STRING_LENGTH, NORMALIZE_SPACE, LOWER_CASE, UPPER_CASE, FOLD_CASE, ORDER -> false;
+            case NUMBER, BOOLEAN, COUNT, ABS, ROUND, FLOOR, CEILING, CURRENT_DATE, CURRENT_DATE_TIME -> false;
+            default -> true;
+        };
+    }
+
+    public boolean givesOneText() {
+        return compareTo(STRING) >= 0 && compareTo(CONCAT) <= 0;
     }
 
     public Operand of(List<Operand> arguments) {
@@ -151,6 +165,7 @@ public enum XPathFunction {
         return switch (this) {
             case CASTABLE -> List.of(truth(values.size() == 1));
             case ONE -> onlyIf(values.size() <= 1, values);
+            case EXACTLY_ONE -> onlyIf(values.size() == 1, values);
             case TEXTS -> onlyIf(areAll(Comparison.Reading.TEXT, values), values);
             case NUMBERS -> onlyIf(areAll(Comparison.Reading.NUMBER, values), values);
             case BOOLEANS -> onlyIf(areAll(Comparison.Reading.BOOLEAN, values), values);

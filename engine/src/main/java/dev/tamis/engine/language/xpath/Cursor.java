@@ -1,6 +1,9 @@
 package dev.tamis.engine.language.xpath;
 
+import dev.tamis.engine.language.BeyondSubset;
+import dev.tamis.engine.language.Namespaces;
 import dev.tamis.engine.value.Texts;
+import org.jspecify.annotations.Nullable;
 
 /** A position in XPath or XQuery text. Methods that take a token also skip the blanks after it. */
 public final class Cursor {
@@ -67,6 +70,41 @@ public final class Cursor {
         if (!take(token)) {
             throw new BeyondSubset();
         }
+    }
+
+    public void expectWord(String word) {
+        BeyondSubset.require(takeWord(word));
+    }
+
+    /** No word is reserved: only what follows tells a keyword from an element's name. */
+    public boolean takeKeyword(String word, char next) {
+        int start = offset;
+        if (takeWord(word) && peek() == next) {
+            return true;
+        }
+        offset = start;
+        return false;
+    }
+
+    /** Takes a dollar sign and the name after it. */
+    public String variable() {
+        expect("$");
+        String name = name();
+        skipBlanks();
+        return name;
+    }
+
+    /** Takes a name, and returns it without a prefix for a standard function, with {@code xs:} for a type, or else null. */
+    @Nullable
+    String functionName(Namespaces namespaces) {
+        String name = name();
+        if (peek() == ':' && isNameStart(peek(1))) {
+            offset++;
+            String uri = namespaces.uri(name);
+            name = Namespaces.FUNCTIONS.equals(uri) ? name() : Namespaces.TYPES.equals(uri) ? "xs:" + name() : null;
+        }
+        skipBlanks();
+        return name;
     }
 
     public void skipBlanks() {

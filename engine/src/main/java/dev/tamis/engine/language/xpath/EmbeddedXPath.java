@@ -4,6 +4,7 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.xpath.Syntax.Route;
@@ -78,14 +79,14 @@ public final class EmbeddedXPath {
     public EmbeddedXPath(Cursor in, Definition definition, ConditionLimits limits) {
         this.in = in;
         this.parser = Parser.embedded(in, definition, limits);
-        this.translator = new Translator(definition);
+        this.translator = new Translator(definition, false);
     }
 
     public List<Fetch> fetches() {
         return fetches;
     }
 
-    /** Returns whether some filter holds a {@link Condition.Sole}. */
+    /** Returns whether some filter holds a {@link Condition.Sole} or a {@link Condition.Doubt}. */
     public boolean needsFallback() {
         return translator.needsFallback();
     }
@@ -187,6 +188,7 @@ public final class EmbeddedXPath {
 
     /** Restates a test as a predicate on the node that its paths start from, and notes each such start. */
     private Syntax relative(Syntax syntax, Names names, List<Start> starts) {
+        translator.spend(1);
         UnaryOperator<List<Syntax>> each = parts ->
                 parts.stream().map(part -> relative(part, names, starts)).toList();
         if (syntax instanceof Syntax.Or or) {
@@ -199,13 +201,19 @@ public final class EmbeddedXPath {
             return new Syntax.Sequence(each.apply(sequence.items()));
         } else if (syntax instanceof Syntax.Compare compare) {
             List<Syntax> sides = each.apply(List.of(compare.left(), compare.right()));
-            return new Syntax.Compare(sides.get(0), compare.relation(), compare.unequal(), sides.get(1));
+            return new Syntax.Compare(
+                    sides.get(0), compare.relation(), compare.unequal(), compare.general(), sides.get(1));
         } else if (syntax instanceof Syntax.Call call) {
-            if (call.arguments().isEmpty()) {
-                starts.add(DOCUMENT);
-            }
             return new Syntax.Call(call.function(), each.apply(call.arguments()));
+        } else if (syntax instanceof Syntax.Apply apply) {
+            return new Syntax.Apply(apply.function(), each.apply(apply.arguments()));
+        } else if (syntax instanceof Syntax.If choice) {
+            List<Syntax> parts = each.apply(List.of(choice.test(), choice.then(), choice.otherwise()));
+            return new Syntax.If(parts.get(0), parts.get(1), parts.get(2));
+        } else if (syntax instanceof Syntax.SomeValue some) {
+            return new Syntax.SomeValue(some.variable(), some.value(), relative(some.test(), names, starts));
         } else if (syntax instanceof Route route && !route.absolute()) {
+            // A variable within brackets stays one, and is refused later.
             Start start = located(route, names);
             translator.spend(start.path().size());
             starts.add(start);

@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.language.BeyondSubset;
 import org.jspecify.annotations.Nullable;
 
 /**

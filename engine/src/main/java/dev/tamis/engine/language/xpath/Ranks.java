@@ -3,6 +3,7 @@ package dev.tamis.engine.language.xpath;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.language.BeyondSubset;
 import org.jspecify.annotations.Nullable;
 
 /** The positions that a predicate selects, as {@link Condition.Ranked} counts them. */

@@ -2,10 +2,13 @@ package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
+import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.Step.Axis;
+import dev.tamis.engine.language.BeyondSubset;
+import dev.tamis.engine.language.scalar.Functions;
 import dev.tamis.engine.language.xpath.Syntax.Route;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
 import java.util.ArrayList;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * a chain of unions multiplies; an allowance of steps stops that, and leaves such a chain to Saxon.
  */
 final class Routes {
-    private static final int SPARE_STEPS = 64;
+    private static final int SPARE_STEPS = 256;
 
     /** What must hold at a node that was reached. */
     interface Then {
@@ -37,11 +40,57 @@ final class Routes {
     }
 
     /** Charges for parts of the condition being built. */
-    void spend(int parts) {
+    void spend(long parts) {
         allowance -= parts;
         if (allowance < 0) {
             throw new BeyondSubset();
         }
+    }
+
+    long allowance() {
+        return allowance;
+    }
+
+    /** Returns the expression as one path, or null if it has predicates or branches. */
+    @Nullable
+    Path plainPath(Syntax nodes, Focus focus) {
+        if (!(nodes instanceof Route route)) {
+            return null;
+        }
+        spend(route.segments().size());
+        List<Step> steps = new ArrayList<>();
+        Focus reached = route.absolute() ? Focus.DOCUMENT : focus;
+        boolean anyDepth = false;
+        for (Segment segment : route.segments()) {
+            if (segment instanceof Syntax.Move move && move.predicates().isEmpty() && !reached.isLeaf()) {
+                steps.add(anyDepth ? move.step().along(Axis.DESCENDANT) : move.step());
+                reached = new Focus(move.step());
+                anyDepth = false;
+            } else if (segment instanceof Syntax.AnyDepth) {
+                anyDepth = true;
+            } else if (!segment.equals(new Syntax.Stay(null, List.of()))) {
+                return null;
+            }
+        }
+        BeyondSubset.require(!anyDepth && !(route.absolute() && steps.isEmpty()));
+        return new Path(route.absolute() ? PathOrigin.DOCUMENT : PathOrigin.HERE, steps);
+    }
+
+    /** Returns the values of the nodes, in document order. */
+    Operand values(Syntax nodes, Focus focus) {
+        return new Operand.Values(wholePath(nodes, focus));
+    }
+
+    Operand count(Syntax nodes, Focus focus) {
+        return new Operand.Count(wholePath(nodes, focus));
+    }
+
+    private Path wholePath(Syntax nodes, Focus focus) {
+        Path path = plainPath(nodes, focus);
+        if (path == null || (path.steps().isEmpty() && focus.isDocument())) {
+            throw new BeyondSubset();
+        }
+        return path;
     }
 
     Condition reach(Syntax nodes, Focus focus, Then then) {
@@ -163,12 +212,21 @@ final class Routes {
     Condition all(List<Syntax> predicates, Focus focus) {
         List<Condition> parts = new ArrayList<>(predicates.size());
         for (Syntax test : predicates) {
-            // As a predicate, a number is a position and not a truth value.
-            if (test instanceof Syntax.Call call && call.function() == Builtin.COUNT) {
-                throw new BeyondSubset();
-            }
+            BeyondSubset.require(!mayBeNumber(test));
             parts.add(predicate.apply(test, focus));
         }
         return Condition.and(parts);
+    }
+
+    /** As a predicate, a number is a position and not a truth value. */
+    private static boolean mayBeNumber(Syntax test) {
+        if (test instanceof Syntax.If choice) {
+            return mayBeNumber(choice.then()) || mayBeNumber(choice.otherwise());
+        }
+        return test instanceof Syntax.Apply apply
+                ? Functions.mayGiveNumber(apply.function())
+                : test instanceof Syntax.Numeral
+                        || test instanceof Syntax.Given
+                        || (test instanceof Syntax.Sequence && !Syntax.mayBeNodes(test));
     }
 }

@@ -1,11 +1,8 @@
 package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Relation;
-import dev.tamis.engine.condition.TextReading;
-import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.condition.ValueTest.Place;
+import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.xpath.Routes.Then;
 import java.util.ArrayList;
@@ -13,14 +10,16 @@ import java.util.List;
 
 /** Translates the effective boolean value of one parsed expression, or throws {@link BeyondSubset}. */
 final class Translator {
-    private final boolean xpath1;
     private final Routes routes;
-    private boolean needsFallback;
+    private final ValueTranslator values;
+    private final boolean streams;
 
-    Translator(Definition definition) {
-        this.xpath1 = definition.xpath1();
+    /** Takes whether the condition is for a reader that streams, and so can count siblings, but compute nothing. */
+    Translator(Definition definition, boolean streams) {
         this.routes = new Routes(
                 definition.text().length() + definition.params().json().length(), this::truth);
+        this.values = new ValueTranslator(routes, definition.xpath1());
+        this.streams = streams;
     }
 
     Condition translate(Syntax whole) {
@@ -32,9 +31,9 @@ final class Translator {
         return routes.reach(nodes, Focus.DOCUMENT, reached -> then);
     }
 
-    /** Returns whether the translation holds a {@link Condition.Sole}. */
+    /** Returns whether the translation holds a {@link Condition.Sole} or a {@link Condition.Doubt}. */
     boolean needsFallback() {
-        return needsFallback;
+        return values.needsFallback();
     }
 
     Condition predicates(List<Syntax> predicates, Focus focus) {
@@ -52,11 +51,32 @@ final class Translator {
         } else if (syntax instanceof Syntax.And and) {
             return Condition.and(truths(and.parts(), focus));
         } else if (syntax instanceof Syntax.Compare compare) {
-            return compare(LiteralTests.isLiteral(compare.right()) ? compare : compare.swapped(), focus);
+            return compare(
+                    Syntax.mayBeNodes(compare.right()) || isCount(compare.right()) ? compare.swapped() : compare,
+                    focus);
         } else if (syntax instanceof Syntax.Call call) {
             return call(call, focus);
+        } else if (syntax instanceof Syntax.If choice) {
+            return choose(choice, focus);
+        } else if (syntax instanceof Syntax.SomeValue some) {
+            return values.forSomeValue(some, focus);
+        } else if (syntax instanceof Syntax.Apply count && isCount(count)) {
+            return routes.reach(count.arguments().get(0), focus, Then.NOTHING);
+        } else if (syntax instanceof Syntax.Sequence list && list.items().isEmpty()) {
+            return Condition.Constant.FALSE;
         }
-        return routes.reach(syntax, focus, Then.NOTHING);
+        return Syntax.mayBeNodes(syntax) ? routes.reach(syntax, focus, Then.NOTHING) : values.test(syntax, focus);
+    }
+
+    private Condition choose(Syntax.If choice, Focus focus) {
+        Condition then = truth(choice.then(), focus);
+        Condition otherwise = truth(choice.otherwise(), focus);
+        Condition test = truth(choice.test(), focus);
+        if (then == Condition.Constant.TRUE || otherwise == Condition.Constant.FALSE) {
+            return Condition.or(Condition.and(test, then), otherwise);
+        }
+        return Condition.or(
+                Condition.and(test, then), Condition.and(Condition.not(truth(choice.test(), focus)), otherwise));
     }
 
     private List<Condition> truths(List<Syntax> parts, Focus focus) {
@@ -74,46 +94,48 @@ final class Translator {
             case FALSE -> Condition.Constant.FALSE;
             case BOOLEAN -> truth(arguments.get(0), focus);
             case NOT -> Condition.not(truth(arguments.get(0), focus));
-            case EXISTS, COUNT -> routes.reach(arguments.get(0), focus, Then.NOTHING);
-            case EMPTY -> Condition.not(routes.reach(arguments.get(0), focus, Then.NOTHING));
-            case STRING, NORMALIZE_SPACE ->
-                compare(new Syntax.Compare(call, Relation.EQUAL, true, new Syntax.Text("")), focus);
-            case CONTAINS -> substring(arguments, Place.ANYWHERE, focus);
-            case STARTS_WITH -> substring(arguments, Place.START, focus);
-            case ENDS_WITH -> substring(arguments, Place.END, focus);
+            case EXISTS -> exists(arguments.get(0), focus);
+            case EMPTY -> Condition.not(exists(arguments.get(0), focus));
             case POSITION, LAST -> throw new BeyondSubset();
         };
     }
 
-    /** Expects the literals on the right. */
-    private Condition compare(Syntax.Compare compare, Focus focus) {
-        int literals = LiteralTests.items(compare.right()).size();
-        boolean numeric = literals > 0 && LiteralTests.isNumeric(compare.right());
-        if (compare.left() instanceof Syntax.Call call && call.function() == Builtin.COUNT) {
-            return count(call.arguments().get(0), compare, focus);
-        }
-        // XPath 1.0 orders texts as numbers, and holds that what is no number differs from every number.
-        if (xpath1 && (numeric ? compare.unequal() : compare.relation() != Relation.EQUAL)) {
-            throw new BeyondSubset();
-        }
-        if (compare.left() instanceof Syntax.Call call) {
-            routes.spend(literals);
-            TextArgument text = TextArgument.of(call);
-            Condition test = LiteralTests.onText(compare, text.reading());
-            return onOneText(text, test, LiteralTests.acceptsEmptyText(compare), focus);
-        }
-        Condition test = numeric ? LiteralTests.onNumber(compare) : LiteralTests.onText(compare, TextReading.STRING);
-        return routes.reach(compare.left(), focus, reached -> {
-            routes.spend(literals);
-            return reached.valueMeets(test);
-        });
+    private Condition exists(Syntax items, Focus focus) {
+        return items instanceof Syntax.Given
+                ? values.test(new Syntax.Apply("count", List.of(items)), focus)
+                : routes.reach(items, focus, Then.NOTHING);
     }
 
-    private Condition count(Syntax nodes, Syntax.Compare compare, Focus focus) {
-        if (!(compare.right() instanceof Syntax.Numeral number)) {
-            throw new BeyondSubset();
+    /** Expects nodes, or their count, on the left if anywhere. */
+    private Condition compare(Syntax.Compare compare, Focus focus) {
+        if (compare.left() instanceof Syntax.Route route && route.mapping() != null) {
+            BeyondSubset.require(compare.general() && !values.readsMessage(compare.right()));
+            Syntax each =
+                    new Syntax.Compare(route.mapping(), compare.relation(), compare.unequal(), true, compare.right());
+            return routes.reach(route.mapped(), focus, reached -> truth(each, reached));
         }
-        int count = Ranks.whole(number.value());
+        // A count that is worked out has its place in the index, but one of up to 1 is just a path.
+        if (compare.left() instanceof Syntax.Apply count
+                && isCount(count)
+                && compare.right() instanceof Syntax.Numeral number
+                && (streams || asksIfAny(compare.relation(), number.value()))) {
+            return count(count.arguments().get(0), compare, Ranks.whole(number.value()), focus);
+        }
+        return values.test(compare, focus);
+    }
+
+    private static boolean isCount(Syntax syntax) {
+        return syntax instanceof Syntax.Apply apply
+                && apply.function().equals("count")
+                && apply.arguments().size() == 1
+                && Syntax.mayBeNodes(apply.arguments().get(0));
+    }
+
+    private static boolean asksIfAny(Relation relation, double count) {
+        return count == 0 || (count == 1 && (relation == Relation.AT_LEAST || relation == Relation.LESS));
+    }
+
+    private Condition count(Syntax nodes, Syntax.Compare compare, int count, Focus focus) {
         Condition holds = switch (compare.relation()) {
             case AT_LEAST -> routes.atLeast(count, nodes, focus);
             case GREATER -> routes.atLeast(count + 1, nodes, focus);
@@ -124,35 +146,5 @@ final class Translator {
                         routes.atLeast(count, nodes, focus), Condition.not(routes.atLeast(count + 1, nodes, focus)));
         };
         return compare.unequal() ? Condition.not(holds) : holds;
-    }
-
-    private Condition substring(List<Syntax> arguments, Place place, Focus focus) {
-        if (!(arguments.get(1) instanceof Syntax.Text part)) {
-            throw new BeyondSubset();
-        }
-        TextArgument text = TextArgument.of(arguments.get(0));
-        boolean always = part.value().isEmpty();
-        Condition test = always
-                ? Condition.Constant.TRUE
-                : Condition.passes(new ValueTest.Substring(text.reading(), place, part.value()));
-        return onOneText(text, test, always, focus);
-    }
-
-    /** A missing node reads as the empty string, so a test that accepts that means "no node fails it". */
-    private Condition onOneText(TextArgument text, Condition test, boolean acceptsEmpty, Focus focus) {
-        Path path = text.path(focus);
-        routes.spend(path.steps().size());
-        if (path.steps().isEmpty()) {
-            return focus.valueMeets(test);
-        }
-        return acceptsEmpty ? Condition.not(only(path, Condition.not(test))) : only(path, test);
-    }
-
-    private Condition only(Path path, Condition then) {
-        if (TextArgument.isSingle(path)) {
-            return Condition.some(path, then);
-        }
-        needsFallback = true;
-        return new Condition.Sole(path, then);
     }
 }

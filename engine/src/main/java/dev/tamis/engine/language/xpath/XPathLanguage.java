@@ -3,6 +3,7 @@ package dev.tamis.engine.language.xpath;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.condition.WholeMessage;
+import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Fallbacks;
@@ -39,7 +40,7 @@ public final class XPathLanguage {
     public Condition compile(Definition definition) {
         limits.checkLength(Language.XPATH, definition.text());
         try {
-            Translator translator = new Translator(definition);
+            Translator translator = new Translator(definition, false);
             Condition usual = translator.translate(Parser.parse(definition, limits));
             if (!translator.needsFallback()) {
                 return usual;
@@ -56,7 +57,7 @@ public final class XPathLanguage {
     /** Returns whether neither compiling the expression nor any message can lead into Saxon. It never loads Saxon. */
     public boolean isNative(Definition definition) {
         try {
-            Translator translator = new Translator(definition);
+            Translator translator = new Translator(definition, false);
             translator.translate(Parser.parse(definition, limits));
             return !translator.needsFallback();
         } catch (BeyondSubset | StackOverflowError e) {

@@ -1,6 +1,6 @@
 package dev.tamis.engine.language.xquery;
 
-import dev.tamis.engine.language.xpath.BeyondSubset;
+import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.xpath.Cursor;
 import dev.tamis.engine.language.xpath.EmbeddedXPath.Names;
 import dev.tamis.engine.language.xquery.QueryParser.Place;

@@ -3,10 +3,10 @@ package dev.tamis.engine.language.xquery;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Namespaces;
-import dev.tamis.engine.language.xpath.BeyondSubset;
 import dev.tamis.engine.language.xpath.Cursor;
 import dev.tamis.engine.language.xpath.EmbeddedXPath;
 import dev.tamis.engine.language.xpath.EmbeddedXPath.Names;
@@ -83,11 +83,11 @@ final class QueryParser {
     }
 
     private Template single(Names names, Place place) {
-        if (takeKeyword("for", '$')) {
+        if (in.takeKeyword("for", '$')) {
             return forBindings(names, place);
-        } else if (takeKeyword("let", '$')) {
+        } else if (in.takeKeyword("let", '$')) {
             return letBindings(names, place);
-        } else if (takeKeyword("if", '(')) {
+        } else if (in.takeKeyword("if", '(')) {
             return choice(names, place);
         } else if (in.peek() == '<' && mayConstruct && place != Place.ATTRIBUTE) {
             Template element = constructors.element(names);
@@ -101,7 +101,7 @@ final class QueryParser {
             return inner;
         }
         for (Template.Function function : Template.Function.values()) {
-            if (takeKeyword(function.name().toLowerCase(Locale.ROOT), '(')) {
+            if (in.takeKeyword(function.name().toLowerCase(Locale.ROOT), '(')) {
                 return call(function, names);
             }
         }
@@ -110,8 +110,8 @@ final class QueryParser {
     }
 
     private Template forBindings(Names names, Place place) {
-        String name = variable();
-        expectWord("in");
+        String name = in.variable();
+        in.expectWord("in");
         Reached source = xpath.path(names);
         Names inner = xpath.each(names, name, source);
         return new Template.Each(
@@ -119,21 +119,21 @@ final class QueryParser {
     }
 
     private Template letBindings(Names names, Place place) {
-        String name = variable();
+        String name = in.variable();
         in.expect(":=");
         Names inner = xpath.let(names, name);
         return nested(() -> in.take(",") ? letBindings(inner, place) : clauses(inner, place));
     }
 
     private Template clauses(Names names, Place place) {
-        if (takeKeyword("for", '$')) {
+        if (in.takeKeyword("for", '$')) {
             return forBindings(names, place);
-        } else if (takeKeyword("let", '$')) {
+        } else if (in.takeKeyword("let", '$')) {
             return letBindings(names, place);
         } else if (in.takeWord("where")) {
             return new Template.If(tests(names), nested(() -> clauses(names, place)), Template.NOTHING);
         }
-        expectWord("return");
+        in.expectWord("return");
         return single(names, place);
     }
 
@@ -141,9 +141,9 @@ final class QueryParser {
         in.expect("(");
         List<Template.Nodes> tests = tests(names);
         in.expect(")");
-        expectWord("then");
+        in.expectWord("then");
         Template then = nested(() -> single(names, place));
-        expectWord("else");
+        in.expectWord("else");
         return new Template.If(tests, then, nested(() -> single(names, place)));
     }
 
@@ -183,28 +183,5 @@ final class QueryParser {
 
     private static Template.Nodes nodes(Reached path) {
         return new Template.Nodes(path.variable(), path.fetches(), path.last());
-    }
-
-    private String variable() {
-        in.expect("$");
-        String name = in.name();
-        in.skipBlanks();
-        return name;
-    }
-
-    /** No word is reserved: only what follows tells a keyword from an element's name. */
-    private boolean takeKeyword(String word, char next) {
-        int start = in.offset();
-        if (in.takeWord(word) && in.peek() == next) {
-            return true;
-        }
-        in.backTo(start);
-        return false;
-    }
-
-    private void expectWord(String word) {
-        if (!in.takeWord(word)) {
-            throw new BeyondSubset();
-        }
     }
 }

@@ -1,0 +1,278 @@
+package dev.tamis.engine.language.scalar;
+
+import dev.tamis.engine.condition.Operand;
+import dev.tamis.engine.language.BeyondSubset;
+import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.value.XPathFunction;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The functions and operators that give atomic values, with the conversions that XPath makes of their arguments. What
+ * is unknown here, or would be an error of types, throws {@link BeyondSubset}.
+ */
+public final class Functions {
+    /** Not XPath's: it lets a search take each text of a variable, as {@code some $w in $words} does. */
+    public static final String EACH_TEXT = "each text";
+
+    private static final Pattern NOT_NUMERIC = Pattern.compile(
+            "contains|starts-with|ends-with|matches|castable .*|string|normalize-space|xs:boolean|substring.*");
+    private static final Set<String> AGGREGATES = Set.of("count", "sum", "avg", "min", "max");
+    private static final Scalar NOW =
+            new Scalar(new Operand.Time(BigDecimal.ZERO, true), Type.DATE_TIME, false, false, false);
+    private static final BigDecimal DAY = BigDecimal.valueOf(86_400_000);
+    private static final BigDecimal ENDLESS = BigDecimal.TEN.pow(101);
+    private static final Pattern PLAIN_SEPARATOR = Pattern.compile("[ ,;:/_=-]{1,8}");
+
+    private final boolean xpath1;
+
+    public Functions(boolean xpath1) {
+        this.xpath1 = xpath1;
+    }
+
+    /** Returns whether the function takes all the nodes of its argument, where others take one. */
+    public static boolean aggregates(String name) {
+        return AGGREGATES.contains(name);
+    }
+
+    public static boolean mayGiveNumber(String name) {
+        return !NOT_NUMERIC.matcher(name).matches();
+    }
+
+    /** Takes an operator, a function's local name, {@code xs:} and a type for a cast, or {@code castable xs:} and one. */
+    public Scalar call(String name, List<Scalar> arguments) {
+        if (arguments.isEmpty()) {
+            return switch (name) {
+                case "current-dateTime" -> NOW.then(XPathFunction.CURRENT_DATE_TIME, Type.DATE_TIME);
+                case "current-date" -> NOW.then(XPathFunction.CURRENT_DATE, Type.DATE);
+                default -> throw new BeyondSubset();
+            };
+        } else if (arguments.size() == 1) {
+            return unary(name, arguments.get(0));
+        }
+        Scalar first = arguments.get(0);
+        Scalar second = arguments.get(1);
+        return switch (name.equals("concat") ? name : name + "#" + arguments.size()) {
+            case "+#2" -> arithmetic(XPathFunction.PLUS, first, second);
+            case "-#2" -> arithmetic(XPathFunction.MINUS, first, second);
+            case "*#2" -> arithmetic(XPathFunction.TIMES, first, second);
+            case "div#2" -> arithmetic(XPathFunction.DIV, first, second);
+            case "mod#2" -> arithmetic(XPathFunction.MOD, first, second);
+            case "substring#2" -> text(first).then(XPathFunction.SUBSTRING, Type.STRING, operand(second));
+            case "substring#3" ->
+                text(first).then(XPathFunction.SUBSTRING, Type.STRING, operand(second), operand(arguments.get(2)));
+            case "substring-before#2" -> text(first).then(XPathFunction.SUBSTRING_BEFORE, Type.STRING, text(second));
+            case "substring-after#2" -> text(first).then(XPathFunction.SUBSTRING_AFTER, Type.STRING, text(second));
+            case "translate#3" ->
+                text(first).then(XPathFunction.TRANSLATE, Type.STRING, literal(second), literal(arguments.get(2)));
+            case "tokenize#2" -> tokens(text(first), literal(second));
+            case "concat" ->
+                arguments.stream()
+                        .map(this::spelling)
+                        .reduce((left, right) -> left.then(XPathFunction.CONCAT, Type.STRING, right))
+                        .orElseThrow();
+            default -> throw new BeyondSubset();
+        };
+    }
+
+    /** Casts each of some nodes, as the last step of a path does. */
+    public Scalar castEach(String type, Scalar nodes) {
+        if (!type.startsWith("xs:") || type.equals("xs:string")) {
+            throw new BeyondSubset();
+        }
+        return cast(type, nodes.single()).several();
+    }
+
+    /** Converts an argument that is to be one string, or none, which counts as the empty one. */
+    Scalar text(Scalar argument) {
+        return switch (argument.type()) {
+            case UNKNOWN -> spelling(argument.then(XPathFunction.TEXTS, Type.UNKNOWN));
+            case UNTYPED, STRING -> spelling(argument);
+            default -> throw new BeyondSubset();
+        };
+    }
+
+    /** Is XPath's {@code number}. */
+    Scalar number(Scalar argument) {
+        return switch (argument.type()) {
+            case UNTYPED, UNKNOWN, STRING, DECIMAL, DOUBLE -> argument.one().then(XPathFunction.NUMBER, Type.DOUBLE);
+            default -> throw new BeyondSubset();
+        };
+    }
+
+    private Scalar unary(String name, Scalar argument) {
+        return switch (name) {
+            case "string" -> spelling(argument);
+            case "data" -> argument.computed();
+            case "exactly-one" -> exactlyOne(argument);
+            case EACH_TEXT -> argument.then(XPathFunction.TEXTS, Type.EACH_STRING);
+            case "number" -> number(argument);
+            case "string-length" -> text(argument).then(XPathFunction.STRING_LENGTH, Type.DECIMAL);
+            case "normalize-space" -> text(argument).then(XPathFunction.NORMALIZE_SPACE, Type.STRING);
+            case "lower-case" -> text(argument).then(XPathFunction.LOWER_CASE, Type.STRING);
+            case "upper-case" -> text(argument).then(XPathFunction.UPPER_CASE, Type.STRING);
+            case "tokenize" -> tokens(unary("normalize-space", argument), Scalar.text(" "));
+            case "abs", "round", "floor", "ceiling" -> {
+                Scalar number = operand(argument);
+                yield number.then(named(name), number.type());
+            }
+            case "count" -> argument.then(XPathFunction.COUNT, Type.DECIMAL).single();
+            case "sum", "avg", "min", "max" -> aggregate(named(name), argument);
+            default ->
+                name.startsWith("castable ")
+                        ? castable(name.substring("castable ".length()), argument)
+                        : cast(name, argument.one());
+        };
+    }
+
+    private static Scalar exactlyOne(Scalar argument) {
+        return argument.equals(Scalar.HERE)
+                ? argument
+                : argument.then(XPathFunction.EXACTLY_ONE, argument.type()).single();
+    }
+
+    private static Scalar aggregate(XPathFunction function, Scalar values) {
+        Scalar numbers = values.type() == Type.UNTYPED ? values.then(XPathFunction.XS_DOUBLE, Type.DOUBLE) : values;
+        if ((numbers.type() != Type.DOUBLE && numbers.type() != Type.DECIMAL) || numbers.soleVariable() != null) {
+            throw new BeyondSubset();
+        }
+        return numbers.then(function, numbers.type()).single();
+    }
+
+    private Scalar castable(String type, Scalar argument) {
+        if (argument.type() != Type.UNTYPED && argument.type() != Type.STRING || argument.isConstant()) {
+            return argument.equals(Scalar.NO_NODE) ? Scalar.constants(List.of(false), Type.BOOLEAN) : refuse();
+        }
+        return cast(type, argument.one()).then(XPathFunction.CASTABLE, Type.BOOLEAN);
+    }
+
+    private Scalar cast(String type, Scalar value) {
+        if (value.type() == Type.DECIMAL && (type.equals("xs:decimal") || type.equals("xs:double"))) {
+            return type.equals("xs:decimal") ? value.computed() : value.then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
+        } else if (value.type() != Type.UNTYPED && value.type() != Type.STRING && value.type() != Type.UNKNOWN) {
+            throw new BeyondSubset();
+        }
+        return switch (type) {
+            case "xs:string" -> checked(value).as(Type.STRING).computed();
+            case "xs:double" -> value.then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
+            case "xs:float" -> checked(value).then(XPathFunction.XS_FLOAT, Type.FLOAT);
+            case "xs:decimal" -> value.then(XPathFunction.XS_DECIMAL, Type.DECIMAL);
+            case "xs:integer" -> value.then(XPathFunction.XS_INTEGER, Type.DECIMAL);
+            case "xs:long" -> integer(value, BigDecimal.valueOf(Long.MIN_VALUE), BigDecimal.valueOf(Long.MAX_VALUE));
+            case "xs:int" ->
+                integer(value, BigDecimal.valueOf(Integer.MIN_VALUE), BigDecimal.valueOf(Integer.MAX_VALUE));
+            case "xs:nonNegativeInteger" -> integer(value, BigDecimal.ZERO, ENDLESS);
+            case "xs:positiveInteger" -> integer(value, BigDecimal.ONE, ENDLESS);
+            default -> castTo(temporal(type), value);
+        };
+    }
+
+    /** Casts each value to a type that is no number and no string. */
+    static Scalar castTo(Type type, Scalar value) {
+        XPathFunction cast = switch (type) {
+            case BOOLEAN -> XPathFunction.XS_BOOLEAN;
+            case DATE -> XPathFunction.XS_DATE;
+            case DATE_TIME -> XPathFunction.XS_DATE_TIME;
+            case TIME -> XPathFunction.XS_TIME;
+            case DURATION -> XPathFunction.XS_DAY_TIME_DURATION;
+            default -> throw new BeyondSubset();
+        };
+        return value.then(cast, type);
+    }
+
+    private static Type temporal(String type) {
+        return switch (type) {
+            case "xs:boolean" -> Type.BOOLEAN;
+            case "xs:date" -> Type.DATE;
+            case "xs:dateTime" -> Type.DATE_TIME;
+            case "xs:time" -> Type.TIME;
+            case "xs:dayTimeDuration" -> Type.DURATION;
+            default -> throw new BeyondSubset();
+        };
+    }
+
+    private static Scalar integer(Scalar value, BigDecimal least, BigDecimal greatest) {
+        return value.then(XPathFunction.XS_INTEGER, Type.DECIMAL, Scalar.decimal(least), Scalar.decimal(greatest));
+    }
+
+    private Scalar arithmetic(XPathFunction operator, Scalar first, Scalar second) {
+        boolean shifts = operator == XPathFunction.PLUS || operator == XPathFunction.MINUS;
+        boolean isInstant = first.type() == Type.DATE || first.type() == Type.DATE_TIME;
+        if (shifts && isInstant && !xpath1) {
+            if (second.type() == Type.DURATION && (first.type() == Type.DATE_TIME || isWholeDays(second))) {
+                return first.one().then(operator, first.type(), second.one());
+            } else if (second.type() == first.type() && operator == XPathFunction.MINUS) {
+                return first.one().then(operator, Type.DURATION, second.one());
+            }
+        }
+        Scalar left = xpath1 ? number(first) : operand(first);
+        Scalar right = xpath1 ? number(second) : operand(second);
+        return left.then(operator, left.type() == Type.DOUBLE ? Type.DOUBLE : right.type(), right);
+    }
+
+    /** A date that any other duration moves falls back to the start of its day. */
+    private static boolean isWholeDays(Scalar duration) {
+        return duration.isConstant()
+                && duration.values(List.of()).stream()
+                        .allMatch(value -> Objects.requireNonNull(value.decimal())
+                                        .remainder(DAY)
+                                        .signum()
+                                == 0);
+    }
+
+    /** Converts an argument that is to be one number, or none. */
+    private Scalar operand(Scalar argument) {
+        return switch (argument.type()) {
+            case DECIMAL, DOUBLE -> xpath1 ? number(argument) : argument.one();
+            case UNTYPED -> xpath1 ? number(argument) : argument.one().then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
+            case UNKNOWN ->
+                xpath1
+                        ? refuse()
+                        : argument.then(XPathFunction.NUMBERS, Type.DECIMAL).one();
+            default -> throw new BeyondSubset();
+        };
+    }
+
+    /** Is XPath's {@code string}. What is always one text already stays as it is. */
+    private Scalar spelling(Scalar argument) {
+        Operand operand = argument.operand();
+        if (argument.type() != Type.UNTYPED && argument.type() != Type.STRING && argument.type() != Type.UNKNOWN) {
+            throw new BeyondSubset();
+        }
+        boolean isOneText = operand.equals(Scalar.HERE.operand())
+                || operand instanceof Operand.Text
+                || (operand instanceof Operand.Call call
+                        && XPathFunction.calledBy(call).givesOneText());
+        return isOneText ? argument.as(Type.STRING).computed() : argument.one().then(XPathFunction.STRING, Type.STRING);
+    }
+
+    private static Scalar tokens(Scalar text, Scalar separator) {
+        if (!PLAIN_SEPARATOR
+                .matcher(((Operand.Text) separator.operand()).text())
+                .matches()) {
+            throw new BeyondSubset();
+        }
+        return text.then(XPathFunction.TOKENIZE, Type.STRING, separator).several();
+    }
+
+    /** A variable's number is not read from its spelling. */
+    private static Scalar checked(Scalar value) {
+        return value.type() == Type.UNKNOWN ? value.then(XPathFunction.TEXTS, Type.STRING) : value;
+    }
+
+    private static Scalar literal(Scalar text) {
+        return text.type() == Type.STRING && text.operand() instanceof Operand.Text ? text : refuse();
+    }
+
+    private static XPathFunction named(String name) {
+        return XPathFunction.valueOf(name.toUpperCase(Locale.ROOT));
+    }
+
+    private static Scalar refuse() {
+        throw new BeyondSubset();
+    }
+}

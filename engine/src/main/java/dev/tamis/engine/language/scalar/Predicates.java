@@ -1,0 +1,313 @@
+package dev.tamis.engine.language.scalar;
+
+import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.Operand;
+import dev.tamis.engine.condition.Relation;
+import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.condition.ValueTest;
+import dev.tamis.engine.condition.ValueTest.Place;
+import dev.tamis.engine.language.BeyondSubset;
+import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.value.Now;
+import dev.tamis.engine.value.Value;
+import dev.tamis.engine.value.ValueTests;
+import dev.tamis.engine.value.XPathFunction;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns comparisons, searches and truth values of {@linkplain Scalar scalars} into conditions, or throws {@link
+ * BeyondSubset}.
+ *
+ * <p>One side becomes tests, at once if it is constant, and with each update if it reads a variable. The other is their
+ * subject, which subscriptions share. {@code xs:decimal(.) > 9} becomes "the cast fails, and there is doubt; or the cast
+ * is over 9". The index files both branches, so a bad value finds the subscriptions that owe an error for it.
+ */
+public final class Predicates {
+    private static final Map<String, Place> SEARCHES =
+            Map.of("contains", Place.ANYWHERE, "starts-with", Place.START, "ends-with", Place.END);
+    private static final Scalar ZERO = Scalar.decimal(BigDecimal.ZERO);
+    private static final Scalar TRUE = Scalar.constants(List.of(true), Type.BOOLEAN);
+    private static final Operand ANY_TEXT = new Operand.Text("");
+    private static final Operand NORMALIZED = XPathFunction.NORMALIZE_SPACE.of(List.of(Scalar.HERE.operand()));
+    private static final Now NEVER = new Now(Clock.systemUTC());
+
+    private final Functions functions;
+    private final boolean xpath1;
+    private final Condition doubt;
+    private boolean doubted;
+
+    /** Takes what is to stand where only Saxon has the answer. */
+    public Predicates(boolean xpath1, Condition doubt) {
+        this.functions = new Functions(xpath1);
+        this.xpath1 = xpath1;
+        this.doubt = doubt;
+    }
+
+    /** Returns whether the function is one that {@link #search} takes. */
+    public static boolean isSearch(String function) {
+        return SEARCHES.containsKey(function) || function.equals("matches");
+    }
+
+    /** Returns whether some condition has needed the doubt. */
+    public boolean hasDoubted() {
+        return doubted;
+    }
+
+    /** Translates the effective boolean value. */
+    public Condition truth(Scalar value) {
+        return switch (value.type()) {
+            case UNKNOWN -> truth(value.one().then(XPathFunction.BOOLEAN, Type.BOOLEAN));
+            case BOOLEAN -> test(value.one(), new Check.Comparing(Type.BOOLEAN, Relation.EQUAL, false), TRUE);
+            case STRING -> test(value.one(), new Check.Comparing(Type.STRING, Relation.EQUAL, true), Scalar.text(""));
+            case DECIMAL, DOUBLE ->
+                Condition.or(
+                        test(value.one(), new Check.Comparing(value.type(), Relation.LESS, false), ZERO),
+                        test(value.one(), new Check.Comparing(value.type(), Relation.GREATER, false), ZERO));
+            default -> throw new BeyondSubset();
+        };
+    }
+
+    public Condition search(String function, List<Scalar> arguments) {
+        Place place = SEARCHES.get(function);
+        if (arguments.size() < 2 || arguments.size() > (place == null ? 3 : 2)) {
+            throw new BeyondSubset();
+        }
+        Scalar text = functions.text(arguments.get(0));
+        Scalar sought = arguments.get(1);
+        if (place != null) {
+            return test(
+                    text,
+                    new Check.Holding(place),
+                    sought.type() == Type.EACH_STRING ? sought : functions.text(sought));
+        }
+        Scalar flagged = arguments.size() == 3 ? arguments.get(2) : Scalar.text("");
+        if (flagged.type() != Type.STRING
+                || !(flagged.operand() instanceof Operand.Text flags)
+                || !flags.text().matches("[isq]*")) {
+            throw new BeyondSubset();
+        }
+        Scalar subject = flags.text().contains("i") ? text.then(XPathFunction.FOLD_CASE, Type.STRING) : text;
+        Scalar pattern = facing(sought.type() == Type.UNKNOWN ? sought.one() : sought, Type.STRING);
+        if (pattern.type() != Type.STRING) {
+            throw new BeyondSubset();
+        }
+        return Condition.or(
+                test(subject, new Check.Matching(flags.text(), false), pattern),
+                doubtIf(passes(subject, new Check.Matching(flags.text(), true), pattern)));
+    }
+
+    /** Takes {@code !=} as {@code EQUAL} with {@code unequal}, and whether it is {@code =} rather than {@code eq}. */
+    public Condition compare(Scalar left, Relation relation, boolean unequal, boolean general, Scalar right) {
+        if (fixedness(left) > fixedness(right)) {
+            return compare(right, relation.swapped(), unequal, general, left);
+        } else if (!general) {
+            return compareAlike(atomic(left), relation, unequal, atomic(right));
+        } else if (xpath1) {
+            return compareAsInXPath1(left, relation, unequal, right);
+        }
+        return compareGenerally(left, relation, unequal, right);
+    }
+
+    private Condition compareGenerally(Scalar left, Relation relation, boolean unequal, Scalar right) {
+        if (left.type() == Type.UNTYPED) {
+            return compareNodes(left, relation, unequal, right);
+        }
+        return right.type() == Type.UNTYPED
+                ? compareNodes(right, relation.swapped(), unequal, left)
+                : compareAlike(left, relation, unequal, right);
+    }
+
+    /** A node is cast to the type of whatever it is compared with. */
+    private Condition compareNodes(Scalar nodes, Relation relation, boolean unequal, Scalar other) {
+        if (other.bare() && other.type() == Type.UNKNOWN) {
+            Scalar alike = other.then(XPathFunction.ALIKE, Type.UNKNOWN);
+            return test(nodes, new Check.Comparing(Type.UNKNOWN, relation, unequal), alike);
+        } else if (other.bare() && other.type().isNumeric()) {
+            return test(nodes, new Check.Comparing(Type.DOUBLE, relation, unequal), other);
+        }
+        Scalar cast = switch (other.type()) {
+            case STRING -> nodes.as(Type.STRING);
+            case DECIMAL, DOUBLE -> nodes.then(XPathFunction.COMPARABLE, Type.DOUBLE);
+            default -> Functions.castTo(other.type(), nodes);
+        };
+        return compareAlike(cast, relation, unequal, other);
+    }
+
+    /** XPath 1.0 orders texts as numbers, and holds that what is no number differs from every number. */
+    private Condition compareAsInXPath1(Scalar left, Relation relation, boolean unequal, Scalar right) {
+        boolean ordered = relation != Relation.EQUAL;
+        if (left.type() == Type.UNTYPED && right.bare() && !unequal) {
+            if (right.type().isNumeric() || (right.type() == Type.UNKNOWN && !ordered)) {
+                return compareNodes(left, relation, false, right);
+            } else if (right.type() == Type.UNKNOWN) {
+                return test(left, new Check.Comparing(Type.DOUBLE, relation, false), facing(right, Type.DOUBLE));
+            }
+        }
+        Set<Type> texts = Set.of(Type.UNTYPED, Type.STRING);
+        if (!ordered
+                && texts.contains(left.type())
+                && texts.contains(facing(right, Type.STRING).type())) {
+            return compareGenerally(left, relation, unequal, facing(right, Type.STRING));
+        } else if (left.equals(Scalar.NO_NODE) || right.equals(Scalar.NO_NODE) || left.many() || right.many()) {
+            throw new BeyondSubset();
+        }
+        return compareAlike(functions.number(left), relation, unequal, functions.number(right));
+    }
+
+    private Condition compareAlike(Scalar first, Relation relation, boolean unequal, Scalar second) {
+        Scalar left = facing(first, second.type());
+        Scalar right = facing(second, first.type());
+        Type type = commonType(left.type(), right.type());
+        if (fixedness(left) > fixedness(right)) {
+            return compareAlike(right, relation.swapped(), unequal, left);
+        } else if (fixedness(right) > 0) {
+            return test(left, new Check.Comparing(type, relation, unequal), right);
+        } else if (right.many() || type == Type.FLOAT || type == Type.BOOLEAN) {
+            throw new BeyondSubset();
+        } else if (type == Type.STRING) {
+            return compareAlike(left.then(XPathFunction.ORDER, Type.DECIMAL, right), relation, unequal, ZERO);
+        }
+        // Both sides change with the message or the clock. What is constant in an exact sum stays out of their
+        // difference.
+        Scalar base = right;
+        Scalar offset = ZERO;
+        if (type != Type.DOUBLE
+                && right.operand() instanceof Operand.Call call
+                && call.arguments().size() == 3) {
+            XPathFunction operator = XPathFunction.calledBy(call);
+            Scalar addend = new Scalar(call.arguments().get(2), Type.DECIMAL, false, false, false);
+            if ((operator == XPathFunction.PLUS || operator == XPathFunction.MINUS) && addend.isConstant()) {
+                base = new Scalar(call.arguments().get(1), type, false, right.fallible(), false);
+                offset = ZERO.then(operator, Type.DECIMAL, addend);
+            }
+        }
+        return test(
+                left.then(XPathFunction.DIFFERENCE, type, base), new Check.Comparing(type, relation, unequal), offset);
+    }
+
+    private static Type commonType(Type left, Type right) {
+        if (left == Type.FLOAT && right == Type.DECIMAL) {
+            return Type.FLOAT;
+        } else if (left == Type.UNTYPED
+                || left == Type.UNKNOWN
+                || left == Type.FLOAT && right != Type.DOUBLE
+                || right == Type.FLOAT) {
+            throw new BeyondSubset();
+        } else if (left != right && !(left.isNumeric() && right.isNumeric())) {
+            throw new BeyondSubset();
+        }
+        return left == right ? left : Type.DOUBLE;
+    }
+
+    /** Has a variable checked against the type of the other side. */
+    private static Scalar facing(Scalar side, Type other) {
+        if (side.type() != Type.UNKNOWN) {
+            return side;
+        } else if (other.isNumeric()) {
+            return side.then(XPathFunction.NUMBERS, Type.DECIMAL);
+        }
+        return other == Type.BOOLEAN
+                ? side.then(XPathFunction.BOOLEANS, other)
+                : other == Type.STRING ? side.then(XPathFunction.TEXTS, other) : side;
+    }
+
+    /** In a value comparison, a node is a string. */
+    private static Scalar atomic(Scalar side) {
+        return (side.type() == Type.UNTYPED ? side.as(Type.STRING) : side).one();
+    }
+
+    private static int fixedness(Scalar side) {
+        return side.isConstant() ? 2 : side.soleVariable() != null ? 1 : 0;
+    }
+
+    private Condition test(Scalar subject, Check check, Scalar other) {
+        Condition passes = passes(subject, check, other);
+        String variable = other.soleVariable();
+        Condition misfit =
+                variable == null ? Condition.Constant.FALSE : gate(variable, new VariableUse.Misfit(other, check));
+        Condition fails = subject.fallible() && !subject.isConstant()
+                ? new Condition.Computed(
+                        XPathFunction.FAILS.of(List.of(subject.operand())),
+                        new ValueTest.TextIn(TextReading.STRING, Set.of("true")))
+                : Condition.of(subject.fallible());
+        return subject.fallible() || variable != null
+                ? Condition.or(doubtIf(Condition.or(misfit, fails)), passes)
+                : passes;
+    }
+
+    private Condition doubtIf(Condition unusual) {
+        doubted |= unusual != Condition.Constant.FALSE;
+        return Condition.and(unusual, doubt);
+    }
+
+    private static Condition passes(Scalar subject, Check check, Scalar other) {
+        String variable = other.isConstant() ? null : other.soleVariable();
+        if (variable == null && !other.isConstant()) {
+            throw new BeyondSubset();
+        }
+        List<Value> values = other.values(List.of());
+        if (variable == null) {
+            BeyondSubset.require(!other.fallible() && check.accepts(values));
+            return passesConstants(subject, check, values);
+        }
+        // An unset variable may still give a value, as it does the empty string to contains().
+        Condition whileUnset = XPathFunction.isUndecided(values)
+                ? Condition.Constant.FALSE
+                : Condition.and(gate(variable, new VariableUse.Unset()), passesConstants(subject, check, values));
+        return Condition.or(
+                passes(subject, new ValueTest.Given(variable, new VariableUse.Tests(other, check))), whileUnset);
+    }
+
+    private static Condition passesConstants(Scalar subject, Check check, List<Value> values) {
+        if (check instanceof Check.Comparing comparing
+                && comparing.equals(new Check.Comparing(Type.STRING, Relation.EQUAL, true))
+                && values.size() == 1
+                && isRead(subject.operand())) {
+            return Condition.not(
+                    passesConstants(subject, new Check.Comparing(Type.STRING, Relation.EQUAL, false), values));
+        }
+        List<ValueTest> tests = check.tests(values);
+        return tests.size() == 1
+                ? passes(subject, tests.get(0))
+                : Condition.or(tests.stream().map(test -> passes(subject, test)).toList());
+    }
+
+    private static Condition passes(Scalar subject, ValueTest test) {
+        Operand operand = subject.operand();
+        if (subject.isConstant() && !(test instanceof ValueTest.Given)) {
+            return Condition.of(!subject.fallible()
+                    && subject.values(List.of()).stream().anyMatch(value -> ValueTests.passes(test, value, NEVER)));
+        } else if (!isRead(operand)) {
+            return new Condition.Computed(operand, test);
+        } else if (test == ValueTest.Holds.VALUE) {
+            return Condition.Constant.TRUE;
+        }
+        ValueTest direct = operand.equals(NORMALIZED) ? normalized(test) : test;
+        return direct == null ? new Condition.Computed(operand, test) : Condition.passes(direct);
+    }
+
+    /** Returns whether it is one of the ways in which a test can read the context node by itself. */
+    private static boolean isRead(Operand operand) {
+        return operand.equals(Scalar.HERE.operand()) || operand.equals(NORMALIZED);
+    }
+
+    private static @Nullable ValueTest normalized(ValueTest test) {
+        if (test instanceof ValueTest.TextIn in) {
+            return new ValueTest.TextIn(TextReading.NORMALIZED, in.texts());
+        } else if (test instanceof ValueTest.TextRange range) {
+            return new ValueTest.TextRange(TextReading.NORMALIZED, range.interval());
+        }
+        return test instanceof ValueTest.Substring part
+                ? new ValueTest.Substring(TextReading.NORMALIZED, part.place(), part.part())
+                : null;
+    }
+
+    private static Condition gate(String variable, VariableUse use) {
+        return new Condition.Computed(ANY_TEXT, new ValueTest.Given(variable, use));
+    }
+}
