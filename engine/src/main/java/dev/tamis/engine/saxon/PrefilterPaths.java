@@ -1,5 +1,9 @@
 package dev.tamis.engine.saxon;
 
+import java.util.Collections;
+import java.util.function.Function;
+import java.util.Set;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
@@ -12,6 +16,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import net.sf.saxon.expr.instruct.Choose;
+import net.sf.saxon.expr.Literal;
 import net.sf.saxon.expr.ArithmeticExpression;
 import net.sf.saxon.expr.Assignation;
 import net.sf.saxon.expr.Atomizer;
@@ -84,8 +90,11 @@ public final class PrefilterPaths {
     private final boolean xpath1;
     private final BiFunction<Expression, Spot, Condition> whenTrue;
 
-    /** For variables of FLWOR clauses whose context is the document node, what gives their items. */
+    /** For variables that were bound with the document node as context, what gives their items. */
     private final IdentityHashMap<Binding, Expression> sources = new IdentityHashMap<>();
+
+    /** Those of them that hold all the items, where others take each in turn. */
+    private final Set<Binding> lets = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** What follows a union is visited once for each branch. Past this allowance, nothing more is derived. */
     private long visits;
@@ -113,8 +122,11 @@ public final class PrefilterPaths {
             return spot == Spot.DOCUMENT ? atRoot : Condition.some(Path.DOCUMENT, atRoot);
         } else if (expression instanceof LocalVariableReference variable
                 && sources.containsKey(variable.getBinding())) {
-            Condition atRoot = yields(Objects.requireNonNull(sources.get(variable.getBinding())), Spot.DOCUMENT, then);
-            return spot == Spot.DOCUMENT ? atRoot : Condition.some(Path.DOCUMENT, atRoot);
+            return yieldsFromDocument(Objects.requireNonNull(sources.get(variable.getBinding())), spot, then);
+        } else if (expression instanceof Choose choice) {
+            return chosen(choice, spot, action -> yields(action, spot, then));
+        } else if (Literal.isEmptySequence(expression)) {
+            return Condition.Constant.FALSE;
         } else if (expression instanceof FLWORExpression flwor) {
             return flwor(flwor, spot, then);
         } else if (expression instanceof Metered metered) {
@@ -137,6 +149,29 @@ public final class PrefilterPaths {
         return combination(expression, spot, then);
     }
 
+    /** As {@link #yields}, for an expression whose context is the document node, wherever the condition's is. */
+    Condition yieldsFromDocument(Expression expression, Spot spot, Then then) {
+        Condition atRoot = yields(expression, Spot.DOCUMENT, then);
+        return spot == Spot.DOCUMENT ? atRoot : Condition.some(Path.DOCUMENT, atRoot);
+    }
+
+    /** Returns what must hold if some branch is taken, and gives what is wanted of it. */
+    Condition chosen(Choose choice, Spot spot, Function<Expression, Condition> wanted) {
+        List<Condition> branches = new ArrayList<>();
+        for (int i = 0; i < choice.size(); i++) {
+            branches.add(Condition.and(whenTrue.apply(choice.getCondition(i), spot), wanted.apply(choice.getAction(i))));
+        }
+        return Condition.or(branches);
+    }
+
+    /** Returns the value of a variable that a {@code let} has bound, or null for any other expression. */
+    @Nullable
+    Expression valueOfLet(Expression expression) {
+        return expression instanceof LocalVariableReference variable && lets.contains(variable.getBinding())
+                ? sources.get(variable.getBinding())
+                : null;
+    }
+
     private Condition combination(Expression expression, Spot spot, Then then) {
         if (expression instanceof VennExpression venn && venn.getOperator() != OperatorSymbol.UNION) {
             return yields(venn.getLhsExpression(), spot, then);
@@ -144,6 +179,11 @@ public final class PrefilterPaths {
             return Condition.or(ofOperands(expression, spot, then));
         } else if (expression instanceof ForExpression || expression instanceof LetExpression) {
             Assignation binding = (Assignation) expression;
+            if (binding instanceof ForExpression) {
+                bindEach(binding, binding.getSequence(), spot);
+            } else {
+                bindAll(binding, binding.getSequence(), spot);
+            }
             Condition loops = binding instanceof ForExpression
                     ? yields(binding.getSequence(), spot, Then.NOTHING)
                     : Condition.Constant.TRUE;
@@ -162,9 +202,9 @@ public final class PrefilterPaths {
         for (Clause clause : flwor.getClauseList()) {
             if (clause instanceof ForClause loop && !loop.isAllowingEmpty()) {
                 parts.add(yields(loop.getSequence(), spot, Then.NOTHING));
-                bind(loop.getRangeVariable(), loop.getSequence(), spot);
+                bindEach(loop.getRangeVariable(), loop.getSequence(), spot);
             } else if (clause instanceof LetClause let) {
-                bind(let.getRangeVariable(), let.getSequence(), spot);
+                bindAll(let.getRangeVariable(), let.getSequence(), spot);
             } else if (clause instanceof WhereClause where) {
                 parts.add(whenTrue.apply(where.getPredicate(), spot));
             }
@@ -173,7 +213,12 @@ public final class PrefilterPaths {
         return Condition.and(parts);
     }
 
-    private void bind(Binding variable, Expression source, Spot spot) {
+    void bindAll(Binding variable, Expression source, Spot spot) {
+        lets.add(variable);
+        bindEach(variable, source, spot);
+    }
+
+    void bindEach(Binding variable, Expression source, Spot spot) {
         if (spot == Spot.DOCUMENT) {
             sources.put(variable, source);
         }

@@ -1,5 +1,7 @@
 package dev.tamis.engine.saxon;
 
+import dev.tamis.engine.condition.Condition;
+
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.language.Definition;
@@ -24,15 +26,21 @@ abstract class SaxonEvaluator<Q> implements Opaque, Weighed {
     private final Class<Q> form;
     private final Definition definition;
     private final Set<String> variables;
+    private final Condition prefilter;
 
     /** Sandboxes keep the compiled form for as long as this is reachable. */
     private final Object owner = new Object();
 
-    SaxonEvaluator(Class<Q> form, Definition definition, Set<String> variables, Sandbox sandbox, Q compiled) {
+    SaxonEvaluator(Class<Q> form, Definition definition, Set<String> variables, Condition prefilter, Sandbox sandbox, Q compiled) {
         this.form = form;
+        this.prefilter = prefilter;
         this.definition = definition;
         this.variables = Copies.set(variables);
         sandbox.keep(owner, compiled);
+    }
+
+    final Condition prefilter() {
+        return prefilter;
     }
 
     abstract Q compile(Sandbox sandbox, Definition written);

@@ -1,5 +1,11 @@
 package dev.tamis.engine.saxon;
 
+import java.util.Collections;
+import java.util.function.Function;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.lang.ref.WeakReference;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.condition.WholeMessage;
@@ -13,6 +19,9 @@ import java.util.Set;
 public final class SaxonXPath {
     private final ConditionLimits limits;
     private final Sandboxes sandboxes;
+
+    /** An evaluator holds its key, so an entry lasts for as long as some subscription does. */
+    private final Map<Definition, WeakReference<SaxonEvaluator<?>>> inUse = Collections.synchronizedMap(new WeakHashMap<>());
 
     public SaxonXPath(ConditionLimits limits, ReadLimits messages) {
         this.limits = limits;
@@ -32,10 +41,24 @@ public final class SaxonXPath {
      * @throws InvalidCondition if it is no XPath, reaches outside the message, or passes a limit
      */
     public Plan plan(Definition definition) {
-        Sandbox sandbox = sandboxes.current();
-        XPathCompiler compiler = compiler(sandbox, definition);
-        Query query = compiler.compile();
-        return new Plan(compiler.prefilter(), new Truth(definition, compiler.variables(), sandbox, query));
+        SaxonEvaluator<?> truth = shared(definition, sandbox -> {
+            XPathCompiler compiler = compiler(sandbox, definition);
+            Query query = compiler.compile();
+            return new Truth(definition, compiler.variables(), compiler.prefilter(), sandbox, query);
+        });
+        return new Plan(truth.prefilter(), truth);
+    }
+
+    /** Compiles a definition unless an equal one is in use. */
+    SaxonEvaluator<?> shared(Definition definition, Function<Sandbox, SaxonEvaluator<?>> compiler) {
+        WeakReference<SaxonEvaluator<?>> known = inUse.get(definition);
+        SaxonEvaluator<?> evaluator = known == null ? null : known.get();
+        if (evaluator == null) {
+            evaluator = compiler.apply(sandboxes.current());
+            inUse.remove(definition);
+            inUse.put(definition, new WeakReference<>(evaluator));
+        }
+        return evaluator;
     }
 
     ConditionLimits limits() {
@@ -51,8 +74,8 @@ public final class SaxonXPath {
     }
 
     private final class Truth extends SaxonEvaluator<Query> {
-        Truth(Definition definition, Set<String> variables, Sandbox sandbox, Query query) {
-            super(Query.class, definition, variables, sandbox, query);
+        Truth(Definition definition, Set<String> variables, Condition prefilter, Sandbox sandbox, Query query) {
+            super(Query.class, definition, variables, prefilter, sandbox, query);
         }
 
         @Override

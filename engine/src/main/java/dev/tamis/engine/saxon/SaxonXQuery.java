@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** All of XQuery 3.1, by Saxon. Thread-safe. */
 public final class SaxonXQuery {
+    private final SaxonXPath xpath;
     private final ConditionLimits limits;
     private final Sandboxes sandboxes;
 
     /** Shares the limits, the sandboxes and so each message's tree with XPath. */
     public SaxonXQuery(SaxonXPath xpath) {
+        this.xpath = xpath;
         this.limits = xpath.limits();
         this.sandboxes = xpath.sandboxes();
     }
@@ -34,15 +36,17 @@ public final class SaxonXQuery {
      * @throws InvalidCondition if it is no XQuery, reaches outside the message, or passes a limit
      */
     public Plan plan(Definition definition) {
-        Sandbox sandbox = sandboxes.current();
-        XQueryCompiler compiler = new XQueryCompiler(sandbox, definition, limits);
-        XQuery query = compiler.compile();
-        return new Plan(compiler.prefilter(), new Items(definition, compiler.variables(), sandbox, query));
+        SaxonEvaluator<?> items = xpath.shared(definition, sandbox -> {
+            XQueryCompiler compiler = new XQueryCompiler(sandbox, definition, limits);
+            XQuery query = compiler.compile();
+            return new Items(definition, compiler.variables(), compiler.prefilter(), sandbox, query);
+        });
+        return new Plan(items.prefilter(), (Transform) items);
     }
 
     private final class Items extends SaxonEvaluator<XQuery> implements Transform {
-        Items(Definition definition, Set<String> variables, Sandbox sandbox, XQuery query) {
-            super(XQuery.class, definition, variables, sandbox, query);
+        Items(Definition definition, Set<String> variables, Condition prefilter, Sandbox sandbox, XQuery query) {
+            super(XQuery.class, definition, variables, prefilter, sandbox, query);
         }
 
         @Override

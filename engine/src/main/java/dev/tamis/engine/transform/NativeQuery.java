@@ -1,5 +1,9 @@
 package dev.tamis.engine.transform;
 
+import dev.tamis.engine.table.Copies;
+import java.util.Set;
+import dev.tamis.engine.condition.Variables;
+
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.Result;
@@ -19,6 +23,7 @@ public final class NativeQuery implements TapeTransform, Weighed {
     private final Definition definition;
     private final Template template;
     private final List<Fetch> fetches;
+    private final Set<String> variables;
     private final Budget budget;
     private final Transform saxon;
 
@@ -26,6 +31,9 @@ public final class NativeQuery implements TapeTransform, Weighed {
         this.definition = definition;
         this.template = template;
         this.fetches = List.copyOf(fetches);
+        this.variables = Copies.set(fetches.stream()
+                .flatMap(fetch -> Variables.in(fetch.filter()).stream())
+                .toList());
         this.budget = budget;
         this.saxon = saxon;
     }
@@ -33,6 +41,11 @@ public final class NativeQuery implements TapeTransform, Weighed {
     @Override
     public List<Fetch> fetches() {
         return fetches;
+    }
+
+    @Override
+    public Set<String> variables() {
+        return variables;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.tamis.engine.language.xpath;
 
+import dev.tamis.engine.language.Parameterized;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.NodeKind;
@@ -11,6 +13,7 @@ import dev.tamis.engine.language.xpath.Syntax.Route;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +92,11 @@ public final class EmbeddedXPath {
     /** Returns whether some filter holds a {@link Condition.Sole} or a {@link Condition.Doubt}. */
     public boolean needsFallback() {
         return translator.needsFallback();
+    }
+
+    /** Returns a view of the literals that it will meet, and that could as well be variables. */
+    public Collection<Parameterized.Literal> noteLiterals() {
+        return parser.noteLiterals();
     }
 
     /** Takes a path. */

@@ -1,5 +1,8 @@
 package dev.tamis.engine.language.xpath;
 
+import java.util.Map;
+import dev.tamis.engine.language.Parameterized;
+
 import static dev.tamis.engine.language.BeyondSubset.require;
 
 import dev.tamis.engine.condition.NodeKind;
@@ -16,6 +19,8 @@ import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Collection;
+import java.util.TreeMap;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -51,6 +56,7 @@ final class Parser {
     private Predicate<String> isBound = name -> false;
 
     private Bindings bindings = Bindings.NONE;
+    private @Nullable Map<Integer, Parameterized.Literal> literals;
     private int nesting;
     private int deepest;
 
@@ -73,6 +79,20 @@ final class Parser {
             throw new BeyondSubset();
         }
         return whole;
+    }
+
+    /** Returns the literals of an expression in the subset that could as well be variables. */
+    static Collection<Parameterized.Literal> literals(Definition definition, ConditionLimits limits) {
+        Parser parser = new Parser(new Cursor(definition.text()), definition, limits);
+        Collection<Parameterized.Literal> literals = parser.noteLiterals();
+        parser.single();
+        return literals;
+    }
+
+    /** Returns a view of the literals that it will meet as the right side of a comparison, or as an argument. */
+    Collection<Parameterized.Literal> noteLiterals() {
+        literals = new TreeMap<>();
+        return literals.values();
     }
 
     /** Returns a parser for the expressions within an XQuery, whose paths may start at variables. */
@@ -178,17 +198,17 @@ final class Parser {
     private Syntax comparison() {
         Syntax left = operation(0);
         if (in.take("!=")) {
-            return new Syntax.Compare(left, Relation.EQUAL, true, true, operation(0));
+            return new Syntax.Compare(left, Relation.EQUAL, true, true, noted(() -> operation(0)));
         }
         Relation relation = relation();
         if (relation != null) {
-            return new Syntax.Compare(left, relation, false, true, operation(0));
+            return new Syntax.Compare(left, relation, false, true, noted(() -> operation(0)));
         }
         for (int i = 0; i < VALUE_COMPARISONS.size() && in.atName(); i++) {
             if (in.takeWord(VALUE_COMPARISONS.get(i))) {
                 boolean unequal = i == Relation.values().length;
                 return new Syntax.Compare(
-                        left, unequal ? Relation.EQUAL : Relation.values()[i], unequal, false, operation(0));
+                        left, unequal ? Relation.EQUAL : Relation.values()[i], unequal, false, noted(() -> operation(0)));
             }
         }
         return left;
@@ -337,7 +357,7 @@ final class Parser {
             in.backTo(start);
             return null;
         }
-        List<Syntax> arguments = items();
+        List<Syntax> arguments = items(() -> noted(this::single));
         Builtin function = Builtin.of(name, arguments.size());
         if (function == null) {
             boolean onContext = arguments.isEmpty() && ON_CONTEXT.contains(name);
@@ -352,13 +372,13 @@ final class Parser {
     }
 
     /** Takes what follows an opening round bracket. */
-    private List<Syntax> items() {
+    private List<Syntax> items(Supplier<Syntax> item) {
         if (in.take(")")) {
             return List.of();
         }
         deepen();
-        Syntax first = single();
-        List<Syntax> items = in.take(",") ? list(first, this::single, () -> in.take(",")) : List.of(first);
+        Syntax first = item.get();
+        List<Syntax> items = in.take(",") ? list(first, item, () -> in.take(",")) : List.of(first);
         in.expect(")");
         nesting--;
         return items;
@@ -409,7 +429,7 @@ final class Parser {
 
     private Segment segment() {
         if (in.take("(")) {
-            List<Syntax> items = items();
+            List<Syntax> items = items(this::single);
             return new Syntax.Group(items.size() == 1 ? items.get(0) : new Syntax.Sequence(items), predicates());
         } else if (in.take(".")) {
             return new Syntax.Stay(null, predicates());
@@ -444,6 +464,21 @@ final class Parser {
         }
         nesting--;
         return predicates;
+    }
+
+    private Syntax noted(Supplier<Syntax> parser) {
+        int start = in.offset();
+        boolean isToken = in.peek() != '(' && !in.atName() && (in.peek() != '$' || bindings.latest() == null);
+        Syntax parsed = parser.get();
+        if (literals != null && isToken) {
+            Object value = parsed instanceof Syntax.Numeral number && !number.floating()
+                    ? number.decimal()
+                    : parsed instanceof Syntax.Text text ? text.value() : null;
+            if (value != null) {
+                literals.put(start, new Parameterized.Literal(start, in.offset(), value));
+            }
+        }
+        return parsed;
     }
 
     private Syntax nested(Supplier<Syntax> parser) {

@@ -1,5 +1,8 @@
 package dev.tamis.engine.language.xpath;
 
+import dev.tamis.engine.language.Parameterized;
+import dev.tamis.engine.language.RecentConditions;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.condition.WholeMessage;
@@ -25,6 +28,7 @@ public final class XPathLanguage {
     private final ConditionLimits limits;
     private final ReadLimits messages;
     private final Fallbacks fallbacks = new Fallbacks();
+    private final RecentConditions recent = new RecentConditions();
     private @Nullable SaxonXPath saxon;
 
     public XPathLanguage(ConditionLimits limits, ReadLimits messages) {
@@ -39,13 +43,17 @@ public final class XPathLanguage {
      */
     public Condition compile(Definition definition) {
         limits.checkLength(Language.XPATH, definition.text());
+        return recent.get(definition, this::compileAfresh);
+    }
+
+    private Condition compileAfresh(Definition definition) {
         try {
             Translator translator = new Translator(definition, false);
             Condition usual = translator.translate(Parser.parse(definition, limits));
             if (!translator.needsFallback()) {
                 return usual;
             }
-            Presence.require(definition, "a function that takes one node may meet several, and that");
+            Presence.require(definition, "a message or a context may give it an error, and that");
             return new Condition.Fallback(usual, new LazyEvaluator(this, withoutTopics(definition)));
         } catch (BeyondSubset | StackOverflowError e) {
             Presence.require(definition, "it is malformed or beyond the native subset, and so");
@@ -82,15 +90,18 @@ public final class XPathLanguage {
         return fallbacks;
     }
 
-    private Opaque fallback(Definition definition) {
-        return fallbacks.get(definition, written -> saxon().plan(written).evaluator());
+    private boolean askSaxon(Definition definition, WholeMessage message) {
+        Parameterized shared = Parameterized.of(definition, Parser.literals(definition, limits));
+        return fallbacks
+                .get(shared.definition(), written -> saxon().plan(written).evaluator())
+                .holds(shared.binding(message));
     }
 
     /** Keeps only the text, until a message needs Saxon's answer. */
     private record LazyEvaluator(XPathLanguage language, Definition definition) implements Opaque {
         @Override
         public boolean holds(WholeMessage message) {
-            return language.fallback(definition).holds(message);
+            return language.askSaxon(definition, message);
         }
     }
 }

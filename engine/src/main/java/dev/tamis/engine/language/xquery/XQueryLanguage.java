@@ -1,5 +1,8 @@
 package dev.tamis.engine.language.xquery;
 
+import dev.tamis.engine.language.Parameterized;
+import dev.tamis.engine.language.RecentConditions;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.Opaque;
@@ -20,6 +23,7 @@ import dev.tamis.engine.transform.Template;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,7 +35,7 @@ import java.util.function.Function;
  * Saxon is not even loaded for it. Anything else goes to Saxon, which also words the errors.
  */
 public final class XQueryLanguage {
-    /** Where a {@link Condition.Sole} meets several nodes, the transform that comes next decides. */
+    /** Where the requirements are in doubt, the transform that comes next decides. */
     private enum Undecided implements Opaque {
         PASSES;
 
@@ -43,6 +47,7 @@ public final class XQueryLanguage {
 
     private final ConditionLimits limits;
     private final XPathLanguage xpath;
+    private final RecentConditions recent = new RecentConditions();
 
     /** Shares XPath's Saxon, so that a message becomes one tree for both languages. */
     public XQueryLanguage(ConditionLimits limits, XPathLanguage xpath) {
@@ -58,6 +63,10 @@ public final class XQueryLanguage {
      */
     public Condition compile(Definition definition) {
         limits.checkLength(Language.XQUERY, definition.text());
+        return recent.get(definition, this::compileAfresh);
+    }
+
+    private Condition compileAfresh(Definition definition) {
         // Even a native query hands an unusual message to Saxon.
         Presence.require(definition, "XQuery");
         String text = definition.text().replace("\r\n", "\n").replace('\r', '\n');
@@ -76,16 +85,26 @@ public final class XQueryLanguage {
     }
 
     private Transform fallback(Definition query) {
-        Function<Definition, Opaque> compiler = written -> plan(written).transform();
-        return message -> ((Transform) xpath.fallbacks().get(query, compiler)).apply(message);
+        return message -> {
+            QueryParser parser = parser(query);
+            Collection<Parameterized.Literal> literals = parser.xpath().noteLiterals();
+            parser.whole();
+            Parameterized shared = Parameterized.of(query, literals);
+            Opaque compiled = xpath.fallbacks().get(shared.definition(), written -> plan(written).transform());
+            return ((Transform) compiled).apply(shared.binding(message));
+        };
+    }
+
+    private QueryParser parser(Definition query) {
+        Cursor in = new Cursor(query.text());
+        return new QueryParser(in, query.withNamespaces(prolog(in, query)), limits);
     }
 
     private Condition natively(Definition query) {
         if (!query.text().codePoints().allMatch(XQueryLanguage::isOrdinary)) {
             throw new BeyondSubset();
         }
-        Cursor in = new Cursor(query.text());
-        QueryParser parser = new QueryParser(in, query.withNamespaces(prolog(in, query)), limits);
+        QueryParser parser = parser(query);
         Template template = parser.whole();
         List<Fetch> fetches = parser.xpath().fetches();
         checkDepth(fetches);
@@ -95,12 +114,19 @@ public final class XQueryLanguage {
                 new Condition.Delegated(new NativeQuery(query, template, fetches, limits.budget(), fallback(query))));
     }
 
-    /** Takes the declarations of namespaces, and returns all that are then bound. */
+    /** Takes the declarations of namespaces and then of external variables, and returns all the namespaces that are then bound. */
     private static Map<String, String> prolog(Cursor in, Definition query) {
         Map<String, String> bound = new HashMap<>(query.namespaces());
         Set<String> declared = new HashSet<>(Set.of("xml", "xmlns"));
         while (in.takeWord("declare")) {
-            String prefix = in.takeWord("namespace") ? in.name() : "xml";
+            if (in.takeWord("variable")) {
+                // With neither a type nor a default, an external declaration adds nothing.
+                BeyondSubset.require(declared.add("$" + in.variable()));
+                in.expectWord("external");
+                in.expect(";");
+                continue;
+            }
+            String prefix = declared.stream().noneMatch(name -> name.startsWith("$")) && in.takeWord("namespace") ? in.name() : "xml";
             in.skipBlanks();
             in.expect("=");
             String uri = in.peek() == '"' || in.peek() == '\'' ? in.quoted() : "";

@@ -1,0 +1,152 @@
+package dev.tamis.engine.property;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tamis.engine.Compiled;
+import dev.tamis.engine.Engine;
+import dev.tamis.engine.Outcome;
+import dev.tamis.engine.Settings;
+import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.language.ConditionLimits;
+import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.InvalidCondition;
+import dev.tamis.engine.language.Language;
+import dev.tamis.engine.oracle.Dice;
+import dev.tamis.engine.oracle.Message;
+import dev.tamis.engine.read.ReadLimits;
+import dev.tamis.engine.saxon.SaxonXPath;
+import dev.tamis.engine.saxon.SaxonXQuery;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Casts, functions and variables give what Saxon gives when it runs the whole text on every message. */
+class ComputedXPathTest {
+    private static final int SUBSCRIPTIONS = 700;
+    private static final int MESSAGES = 24;
+
+    private final SaxonXPath saxon = new SaxonXPath(ConditionLimits.DEFAULT, ReadLimits.DEFAULT);
+    private final Settings settings = Variant.DEFAULT.settings();
+    private final Engine<Integer> engine = new Engine<>(settings);
+    private final Engine<Integer> plain = new Engine<>(settings);
+    private final List<Definition> definitions = new ArrayList<>();
+
+    static Stream<Long> seeds() {
+        return Seeds.stream(2);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void answersAreSaxons(long seed) {
+        Dice dice = new Dice(seed);
+        RandomComputations random = new RandomComputations(dice, seed % 2 == 0);
+        Set<String> faults = new TreeSet<>();
+        for (int i = 0; i < SUBSCRIPTIONS; i++) {
+            add(inSomePlace(dice, random.test()), faults);
+        }
+        int matches = 0;
+        for (int i = 0; i < MESSAGES; i++) {
+            Object value = dice.oneIn(8) ? null : random.variable();
+            Stream.of(engine, plain).forEach(each -> each.updateContext("default", Collections.singletonMap("v", value)));
+            Message message = random.message();
+            // The first match files the subscriptions again, under the new context.
+            matches += compare(message, value, faults) + compare(random.message(), value, faults);
+        }
+        assertThat(faults.stream().limit(25)).isEmpty();
+        assertThat(matches).isGreaterThan(SUBSCRIPTIONS);
+        assertThat(definitions.stream().filter(each -> !engine.compile(each).toString().contains("Saxon[")).count())
+                .isGreaterThan(definitions.size() / 2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            //a[xs:decimal(.) > 9]                           ~ <a>n/a</a>              ~ "n/a"
+            //a[xs:decimal(.) > 9]                           ~ <r><a>x</a><a>10</a></r> ~ "x"
+            //a[xs:date(@on) < xs:date('2026-01-01')]        ~ <a on='2026-02-30'/>    ~ 2026-02-30
+            /a[sum(b) > 9]                                   ~ <a><b>10</b><b/></a>    ~ FORG0001
+            /a[@n cast as xs:integer = 1]                    ~ <a/>                    ~ XPTY0004
+            /a[lower-case(b) = 'x']                          ~ <a><b>X</b><b/></a>     ~ XPTY0004
+            //a[contains(., $v)]                             ~ <a>5</a>                ~ XPTY0004
+            for $a in //a where xs:integer($a) > 9 return $a ~ <a>1.5</a>              ~ FORG0001
+            """)
+    void errorsAreSaxonsToo(String text, String xml, String cause) {
+        add(Definition.of(text.startsWith("for") ? Language.XQUERY : Language.XPATH, text), new HashSet<>());
+        Stream.of(engine, plain).forEach(each -> each.updateContext("default", Collections.singletonMap("v", 5)));
+        Message message = new Message(xml);
+
+        Outcome<Integer> outcome = engine.match(message.payload());
+
+        assertThat(engine.compile(definitions.get(0)).toString()).doesNotContain("Saxon[");
+        assertThat(outcome.size()).isZero();
+        assertThat(outcome.errors().get(0)).contains(cause).isEqualTo(plain.match(message.payload()).errors().get(0));
+    }
+
+    /** Some places are beyond the subset, and so try what is derived from Saxon's tree. */
+    private static Definition inSomePlace(Dice dice, String test) {
+        String xquery = dice.oneOf(
+                "let $e := //e[%s] return if ($e) then $e/t else ()",
+                "for $e in //e[%s] order by 1 return name($e)",
+                "if (/r/e[%s]) then name(/*) else ()");
+        String xpath = dice.oneOf("//e[%s]", "//e[%s]", "/r/e[1][%s]", "//e[not(%s)]", "//e[%s]/..", "/r/e[@k != 'ab'][%s]");
+        if (dice.oneIn(5)) {
+            return Definition.of(Language.XQUERY, xquery.formatted(test));
+        }
+        Definition definition = Definition.of(Language.XPATH, xpath.formatted(test));
+        return dice.oneIn(6) ? definition.asXPath1() : definition;
+    }
+
+    private void add(Definition definition, Set<String> faults) {
+        Compiled whole;
+        try {
+            whole = new Compiled(
+                    new Condition.Delegated(
+                            definition.language() == Language.XPATH
+                                    ? saxon.plan(definition).evaluator()
+                                    : new SaxonXQuery(saxon).plan(definition).transform()),
+                    definition.text().contains("$v") ? "default" : null);
+        } catch (InvalidCondition refused) {
+            try {
+                engine.compile(definition);
+                faults.add("accepts " + definition.text() + " in spite of " + refused.reason());
+            } catch (InvalidCondition likewise) {
+                assertThat(likewise.reason()).isEqualTo(refused.reason());
+            }
+            return;
+        }
+        int key = definitions.size();
+        definitions.add(definition);
+        engine.change(changes -> changes.put(key, engine.compile(definition)));
+        plain.change(changes -> changes.put(key, whole));
+    }
+
+    /** An error may go unreported where the index rules the subscription out, but it is never a match. */
+    private int compare(Message message, Object variable, Set<String> faults) {
+        Outcome<Integer> expected = plain.match(message.payload());
+        Outcome<Integer> found = engine.match(message.payload());
+        Set<Integer> wanted = new HashSet<>();
+        Set<Integer> matched = new HashSet<>();
+        expected.forEach(wanted::add);
+        found.forEach(matched::add);
+        for (int key = 0; key < definitions.size(); key++) {
+            String error = found.errors().get(key);
+            String saxons = expected.errors().get(key);
+            if (wanted.contains(key) != matched.contains(key)
+                    || (error != null && saxons == null)
+                    || !Objects.equals(found.results().get(key), expected.results().get(key))) {
+                Definition definition = definitions.get(key);
+                faults.add("%n%s%s gives %s, not %s, with %s on %s".formatted(
+                        definition.text(), definition.xpath1() ? " in 1.0" : "",
+                        error != null ? error : matched.contains(key), saxons != null ? saxons : wanted.contains(key), variable, message));
+            }
+        }
+        return wanted.size();
+    }
+}
