@@ -8,6 +8,7 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
@@ -114,6 +115,13 @@ public final class Cover {
             return own != Prefilter.TRUE
                     ? own
                     : Prefilters.impliedBy(new Condition.Some(some.path(), Condition.Constant.TRUE), at);
+        } else if (condition instanceof Condition.Fallback fallback) {
+            return of(fallback.usual(), at);
+        } else if (condition instanceof Condition.Sole sole) {
+            return of(new Condition.Some(sole.path(), sole.then()), at);
+        } else if (condition instanceof Condition.Ranked ranked) {
+            Path step = Path.of(PathOrigin.HERE, ranked.step());
+            return of(new Condition.Some(step, Condition.and(ranked.filter(), ranked.then())), at);
         } else if (condition instanceof Condition.Passes passes && passes.test() instanceof Given given) {
             own = eachTest(given, test -> Prefilters.impliedBy(Condition.passes(test), at));
         } else if (condition instanceof Condition.Computed computed) {
@@ -153,7 +161,9 @@ public final class Cover {
     }
 
     private Prefilter computed(Operand operand, ValueTest test, Path at) {
-        if (test instanceof ValueTest.NumberRange range && range.reading() == NumberReading.DECIMAL) {
+        if (operand instanceof Operand.Call call && call.operation() == Operation.XPATH) {
+            return Prefilters.impliedBy(new Condition.Computed(operand, test), at);
+        } else if (test instanceof ValueTest.NumberRange range && range.reading() == NumberReading.DECIMAL) {
             return confine(operand, () -> Span.of(range.interval()), at);
         }
         if (!(operand instanceof Operand.Call call)) {

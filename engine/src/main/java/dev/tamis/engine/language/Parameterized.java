@@ -1,14 +1,13 @@
 package dev.tamis.engine.language;
 
-import dev.tamis.engine.variables.Context;
-import java.util.HashMap;
-import java.util.Map;
-import dev.tamis.engine.variables.Params;
-import java.util.regex.Pattern;
 import dev.tamis.engine.condition.WholeMessage;
-
+import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.Params;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * A condition with variables in place of some literals. Conditions that differ only in those share one compilation, so
@@ -29,7 +28,10 @@ public record Parameterized(Definition definition, Map<String, Object> values) {
     /** Takes the literals in the order of their places, each once. */
     public static Parameterized of(Definition written, Collection<Literal> literals) {
         String text = written.text();
-        if (written.xpath1() || literals.size() > MOST_LITERALS || text.contains("$" + PREFIX) || written.params().json().contains(PREFIX)) {
+        if (written.xpath1()
+                || literals.size() > MOST_LITERALS
+                || text.contains("$" + PREFIX)
+                || written.params().json().contains(PREFIX)) {
             return new Parameterized(written, Map.of());
         }
         StringBuilder shape = new StringBuilder();
@@ -44,7 +46,9 @@ public record Parameterized(Definition definition, Map<String, Object> values) {
         String shared = shape.append(text, at, text.length()).toString();
         Definition restated = written.restated(written.language(), shared);
         boolean readsParams = written.params().read().keySet().stream()
-                .anyMatch(name -> Pattern.compile("\\$\\s*" + Pattern.quote(name)).matcher(shared).find());
+                .anyMatch(name -> Pattern.compile("\\$\\s*" + Pattern.quote(name))
+                        .matcher(shared)
+                        .find());
         return new Parameterized(readsParams ? restated : restated.withParams(Params.NONE), values);
     }
 

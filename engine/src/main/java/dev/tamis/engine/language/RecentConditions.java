@@ -1,11 +1,10 @@
 package dev.tamis.engine.language;
 
 import dev.tamis.engine.condition.Condition;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-
 import java.lang.ref.SoftReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The conditions that were compiled last, so that a text which many subscribers have is compiled once. Each takes the
@@ -23,7 +22,8 @@ public final class RecentConditions {
         if (definition.text().length() + definition.params().json().length() > LONGEST_TEXT) {
             return compiler.apply(definition);
         }
-        int place = Math.floorMod(definition.text().hashCode() + definition.params().json().hashCode(), PLACES);
+        int place = Math.floorMod(
+                definition.text().hashCode() + definition.params().json().hashCode(), PLACES);
         SoftReference<Known> kept = recent.get(place);
         Known known = kept == null ? null : kept.get();
         if (known == null || !known.definition.equals(definition)) {

@@ -1,21 +1,19 @@
 package dev.tamis.engine.saxon;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.language.scalar.Functions;
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tamis.engine.language.scalar.Predicates;
 import dev.tamis.engine.condition.Relation;
+import dev.tamis.engine.language.BeyondSubset;
+import dev.tamis.engine.language.scalar.Functions;
+import dev.tamis.engine.language.scalar.Predicates;
 import dev.tamis.engine.language.scalar.Scalar;
-import java.util.Set;
-
 import dev.tamis.engine.language.scalar.Scalar.Type;
 import dev.tamis.engine.saxon.PrefilterPaths.Spot;
 import dev.tamis.engine.saxon.PrefilterPaths.Then;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import net.sf.saxon.expr.ArithmeticExpression;
 import net.sf.saxon.expr.Atomizer;
 import net.sf.saxon.expr.BinaryExpression;
@@ -31,6 +29,7 @@ import net.sf.saxon.expr.parser.OperatorSymbol;
 import net.sf.saxon.value.BooleanValue;
 import net.sf.saxon.value.DecimalValue;
 import net.sf.saxon.value.DoubleValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One test of atomic values in Saxon's tree, read as the native subset would read it. It may have one <em>input</em>,
@@ -72,8 +71,10 @@ final class AtomicCheck {
             return atNode;
         }
         Then then = aggregates ? Then.NOTHING : Then.value(atNode);
-        Condition ifSome = inputIsAtDocument ? paths.yieldsFromDocument(items, spot, then) : paths.yields(items, spot, then);
-        if (test instanceof BinaryExpression comparison && (isSide(comparison.getLhsExpression()) || isSide(comparison.getRhsExpression()))) {
+        Condition ifSome =
+                inputIsAtDocument ? paths.yieldsFromDocument(items, spot, then) : paths.yields(items, spot, then);
+        if (test instanceof BinaryExpression comparison
+                && (isSide(comparison.getLhsExpression()) || isSide(comparison.getRhsExpression()))) {
             return ifSome;
         }
         input = null;
@@ -130,7 +131,10 @@ final class AtomicCheck {
             aggregates |= Functions.aggregates(name);
             boolean onContext = call.getArity() == 0 && !WITHOUT_ARGUMENTS.contains(name);
             return functions.call(
-                    name, scalars(onContext ? List.of(new ContextItemExpression()) : List.of(call.getArguments()), atDocument));
+                    name,
+                    scalars(
+                            onContext ? List.of(new ContextItemExpression()) : List.of(call.getArguments()),
+                            atDocument));
         }
         BeyondSubset.require(input == null);
         input = expression;

@@ -1,9 +1,5 @@
 package dev.tamis.engine.saxon;
 
-import java.util.Collections;
-import java.util.function.Function;
-import java.util.Set;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Path;
@@ -12,12 +8,13 @@ import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.condition.Step.Axis;
 import dev.tamis.engine.language.Definition;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
-import net.sf.saxon.expr.instruct.Choose;
-import net.sf.saxon.expr.Literal;
+import java.util.function.Function;
 import net.sf.saxon.expr.ArithmeticExpression;
 import net.sf.saxon.expr.Assignation;
 import net.sf.saxon.expr.Atomizer;
@@ -31,6 +28,7 @@ import net.sf.saxon.expr.FilterExpression;
 import net.sf.saxon.expr.ForExpression;
 import net.sf.saxon.expr.HomogeneityChecker;
 import net.sf.saxon.expr.LetExpression;
+import net.sf.saxon.expr.Literal;
 import net.sf.saxon.expr.LocalVariableReference;
 import net.sf.saxon.expr.Operand;
 import net.sf.saxon.expr.RootExpression;
@@ -43,6 +41,7 @@ import net.sf.saxon.expr.flwor.ForClause;
 import net.sf.saxon.expr.flwor.LetClause;
 import net.sf.saxon.expr.flwor.WhereClause;
 import net.sf.saxon.expr.instruct.Block;
+import net.sf.saxon.expr.instruct.Choose;
 import net.sf.saxon.expr.instruct.ForEach;
 import net.sf.saxon.expr.parser.OperatorSymbol;
 import net.sf.saxon.om.AxisInfo;
@@ -159,7 +158,8 @@ public final class PrefilterPaths {
     Condition chosen(Choose choice, Spot spot, Function<Expression, Condition> wanted) {
         List<Condition> branches = new ArrayList<>();
         for (int i = 0; i < choice.size(); i++) {
-            branches.add(Condition.and(whenTrue.apply(choice.getCondition(i), spot), wanted.apply(choice.getAction(i))));
+            branches.add(
+                    Condition.and(whenTrue.apply(choice.getCondition(i), spot), wanted.apply(choice.getAction(i))));
         }
         return Condition.or(branches);
     }

@@ -1,7 +1,6 @@
 package dev.tamis.engine.saxon;
 
 import dev.tamis.engine.condition.Condition;
-
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.language.Definition;
@@ -31,7 +30,13 @@ abstract class SaxonEvaluator<Q> implements Opaque, Weighed {
     /** Sandboxes keep the compiled form for as long as this is reachable. */
     private final Object owner = new Object();
 
-    SaxonEvaluator(Class<Q> form, Definition definition, Set<String> variables, Condition prefilter, Sandbox sandbox, Q compiled) {
+    SaxonEvaluator(
+            Class<Q> form,
+            Definition definition,
+            Set<String> variables,
+            Condition prefilter,
+            Sandbox sandbox,
+            Q compiled) {
         this.form = form;
         this.prefilter = prefilter;
         this.definition = definition;

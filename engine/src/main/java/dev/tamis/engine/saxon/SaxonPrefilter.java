@@ -1,19 +1,10 @@
 package dev.tamis.engine.saxon;
 
-import java.util.Objects;
-
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.Relation;
-import dev.tamis.engine.condition.TextReading;
-import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.saxon.PrefilterPaths.Spot;
 import dev.tamis.engine.saxon.PrefilterPaths.Then;
-import java.util.Set;
-import java.util.function.Function;
-import net.sf.saxon.expr.instruct.Choose;
-import net.sf.saxon.expr.Literal;
+import java.util.Objects;
 import net.sf.saxon.expr.AndExpression;
 import net.sf.saxon.expr.BinaryExpression;
 import net.sf.saxon.expr.BooleanExpression;
@@ -21,14 +12,13 @@ import net.sf.saxon.expr.ContextItemExpression;
 import net.sf.saxon.expr.Expression;
 import net.sf.saxon.expr.GeneralComparison;
 import net.sf.saxon.expr.LetExpression;
+import net.sf.saxon.expr.Literal;
 import net.sf.saxon.expr.QuantifiedExpression;
-import net.sf.saxon.expr.StringLiteral;
 import net.sf.saxon.expr.SystemFunctionCall;
 import net.sf.saxon.expr.ValueComparison;
 import net.sf.saxon.expr.compat.GeneralComparison10;
-import net.sf.saxon.expr.parser.OperatorSymbol;
+import net.sf.saxon.expr.instruct.Choose;
 import net.sf.saxon.type.BuiltInAtomicType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Derives a necessary condition from an expression as Saxon parsed it, before any rewriting, while its shape is still

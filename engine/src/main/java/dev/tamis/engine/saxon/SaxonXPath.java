@@ -1,11 +1,5 @@
 package dev.tamis.engine.saxon;
 
-import java.util.Collections;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.WeakHashMap;
-import java.lang.ref.WeakReference;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.condition.WholeMessage;
@@ -13,7 +7,12 @@ import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.read.ReadLimits;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Function;
 
 /** All of XPath 3.1, by Saxon. Thread-safe. */
 public final class SaxonXPath {
@@ -21,7 +20,8 @@ public final class SaxonXPath {
     private final Sandboxes sandboxes;
 
     /** An evaluator holds its key, so an entry lasts for as long as some subscription does. */
-    private final Map<Definition, WeakReference<SaxonEvaluator<?>>> inUse = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<Definition, WeakReference<SaxonEvaluator<?>>> inUse =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     public SaxonXPath(ConditionLimits limits, ReadLimits messages) {
         this.limits = limits;

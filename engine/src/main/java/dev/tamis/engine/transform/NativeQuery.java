@@ -1,21 +1,20 @@
 package dev.tamis.engine.transform;
 
-import dev.tamis.engine.table.Copies;
-import java.util.Set;
-import dev.tamis.engine.condition.Variables;
-
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.condition.TapeTransform;
 import dev.tamis.engine.condition.Transform;
+import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.language.ConditionLimits.Budget;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Spending;
+import dev.tamis.engine.table.Copies;
 import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.Weighed;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An XQuery that runs on the tape. Where the standard wants an error, it asks Saxon, which words it. Thread-safe. */

@@ -1,7 +1,5 @@
 package dev.tamis.engine.language.xpath;
 
-import dev.tamis.engine.language.Parameterized;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.NodeKind;
@@ -9,11 +7,12 @@ import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
+import dev.tamis.engine.language.Parameterized;
 import dev.tamis.engine.language.xpath.Syntax.Route;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

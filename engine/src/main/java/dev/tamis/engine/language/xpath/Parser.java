@@ -1,8 +1,5 @@
 package dev.tamis.engine.language.xpath;
 
-import java.util.Map;
-import dev.tamis.engine.language.Parameterized;
-
 import static dev.tamis.engine.language.BeyondSubset.require;
 
 import dev.tamis.engine.condition.NodeKind;
@@ -12,17 +9,19 @@ import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Namespaces;
+import dev.tamis.engine.language.Parameterized;
 import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.xpath.Syntax.Route;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
 import dev.tamis.engine.variables.Datum;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Collection;
-import java.util.TreeMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -208,7 +207,11 @@ final class Parser {
             if (in.takeWord(VALUE_COMPARISONS.get(i))) {
                 boolean unequal = i == Relation.values().length;
                 return new Syntax.Compare(
-                        left, unequal ? Relation.EQUAL : Relation.values()[i], unequal, false, noted(() -> operation(0)));
+                        left,
+                        unequal ? Relation.EQUAL : Relation.values()[i],
+                        unequal,
+                        false,
+                        noted(() -> operation(0)));
             }
         }
         return left;

@@ -1,8 +1,5 @@
 package dev.tamis.engine.language.xpath;
 
-import dev.tamis.engine.language.Parameterized;
-import dev.tamis.engine.language.RecentConditions;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.condition.WholeMessage;
@@ -12,6 +9,8 @@ import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Fallbacks;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Parameterized;
+import dev.tamis.engine.language.RecentConditions;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.saxon.Presence;
 import dev.tamis.engine.saxon.SaxonXPath;

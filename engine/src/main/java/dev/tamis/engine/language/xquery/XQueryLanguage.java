@@ -1,8 +1,5 @@
 package dev.tamis.engine.language.xquery;
 
-import dev.tamis.engine.language.Parameterized;
-import dev.tamis.engine.language.RecentConditions;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.Opaque;
@@ -14,19 +11,20 @@ import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.Parameterized;
+import dev.tamis.engine.language.RecentConditions;
 import dev.tamis.engine.language.xpath.Cursor;
 import dev.tamis.engine.language.xpath.XPathLanguage;
 import dev.tamis.engine.saxon.Presence;
 import dev.tamis.engine.saxon.SaxonXQuery;
 import dev.tamis.engine.transform.NativeQuery;
 import dev.tamis.engine.transform.Template;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
  * Compiles XQuery subscriptions. Thread-safe.
@@ -90,7 +88,8 @@ public final class XQueryLanguage {
             Collection<Parameterized.Literal> literals = parser.xpath().noteLiterals();
             parser.whole();
             Parameterized shared = Parameterized.of(query, literals);
-            Opaque compiled = xpath.fallbacks().get(shared.definition(), written -> plan(written).transform());
+            Opaque compiled = xpath.fallbacks()
+                    .get(shared.definition(), written -> plan(written).transform());
             return ((Transform) compiled).apply(shared.binding(message));
         };
     }
@@ -126,7 +125,9 @@ public final class XQueryLanguage {
                 in.expect(";");
                 continue;
             }
-            String prefix = declared.stream().noneMatch(name -> name.startsWith("$")) && in.takeWord("namespace") ? in.name() : "xml";
+            String prefix = declared.stream().noneMatch(name -> name.startsWith("$")) && in.takeWord("namespace")
+                    ? in.name()
+                    : "xml";
             in.skipBlanks();
             in.expect("=");
             String uri = in.peek() == '"' || in.peek() == '\'' ? in.quoted() : "";
