@@ -71,10 +71,10 @@ class ParametersTest {
 
     @Test
     void anchorWhatSaxonEvaluates() {
-        Definition xpath = with(Language.XPATH, "//a[@s = $s][sum(b) > $n]", "{\"s\":[\"x\",\"y\"],\"n\":2}");
+        Definition xpath = with(Language.XPATH, "//a[@s = $s][../b > $n]", "{\"s\":[\"x\",\"y\"],\"n\":2}");
         Condition.And bound = (Condition.And) engine.admit(xpath).condition();
         Condition.And written =
-                (Condition.And) engine.admit(Definition.of(Language.XPATH, "//a[@s = ('x', 'y')][sum(b) > 2]"))
+                (Condition.And) engine.admit(Definition.of(Language.XPATH, "//a[@s = ('x', 'y')][../b > 2]"))
                         .condition();
         assertThat(bound.parts().get(0)).isEqualTo(written.parts().get(0));
         assertThat(engine.admit(xpath).readsContext()).isFalse();

@@ -17,6 +17,7 @@ public final class Workloads {
         GENERATORS.put("ticker", Ticker::new);
         GENERATORS.put("computed", Computed::new);
         GENERATORS.put("items", Items::new);
+        GENERATORS.put("spellings", Spellings::new);
         GENERATORS.put("alerts", Alerts::new);
         GENERATORS.put("monitors", Monitors::new);
         GENERATORS.put("targeting", Targeting::new);

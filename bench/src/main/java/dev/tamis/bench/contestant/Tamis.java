@@ -9,6 +9,7 @@ import dev.tamis.engine.language.Definition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Tamis as a user has it: the public API with its defaults. */
@@ -25,7 +26,7 @@ public final class Tamis implements Contestant {
 
     /** Takes keys that were made beforehand, so that a count of memory can leave them out. */
     public Tamis(Input input, List<Integer> keys) {
-        transforms = input.size() > 0 && input.definition(0).transforms();
+        transforms = (input.size() > 0 || input.generator() != null) && input.definition(0).transforms();
         for (int first = 0; first < input.size(); first += BATCH) {
             var batch = new LinkedHashMap<Integer, Subscription>();
             for (Integer key : keys.subList(first, Math.min(first + BATCH, input.size()))) {
@@ -33,6 +34,17 @@ public final class Tamis implements Contestant {
             }
             matcher.putAll(batch);
         }
+    }
+
+    /** Gives each subscription a subscriber of its own, with that context. */
+    public Tamis(Input input, IntFunction<Map<String, Object>> contexts) {
+        this(input.withSize(0));
+        var all = new LinkedHashMap<Integer, Subscription>();
+        for (int key = 0; key < input.size(); key++) {
+            matcher.updateContext("s" + key, contexts.apply(key));
+            all.put(key, subscription(input.definition(key)).withSubscriber("s" + key));
+        }
+        matcher.putAll(all);
     }
 
     public static List<Integer> keys(int count) {

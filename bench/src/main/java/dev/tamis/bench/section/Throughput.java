@@ -14,6 +14,7 @@ import dev.tamis.bench.measure.Timer;
 import dev.tamis.bench.peer.Rival;
 import dev.tamis.bench.report.Must;
 import dev.tamis.bench.report.Row;
+import dev.tamis.workloads.Spellings;
 import dev.tamis.workloads.Twinned;
 import dev.tamis.workloads.Workloads;
 import java.util.ArrayList;
@@ -36,8 +37,8 @@ final class Throughput implements Section {
             Map.entry("fences", Map.of(Rival.JTS, Must.atLeast(2))),
             Map.entry("urls", Map.of(Rival.HYPERSCAN, Must.atLeast(1))),
             Map.entry("agents", Map.of(Rival.HYPERSCAN, Must.atLeast(0.5))),
-            Map.entry("paths", Map.of(Rival.FLOOR, Must.atMost(3))),
-            Map.entry("twigs", Map.of(Rival.FLOOR, Must.atMost(15))),
+            Map.entry("paths", Map.of(Rival.FLOOR, Must.atMost(2.5))),
+            Map.entry("twigs", Map.of(Rival.FLOOR, Must.atMost(10))),
             Map.entry("transform", Map.of(Rival.SAXON, Must.atLeast(30))),
             Map.entry("targeting", Map.of(Rival.STATIC, Must.atLeast(0.25))),
             Map.entry("patterns", Map.of(Rival.RULER, Must.atLeast(2))));
@@ -109,7 +110,9 @@ final class Throughput implements Section {
                     "throughput, unboxing each key",
                     trial.timer().tamis(trial.tamis().unboxing(), input.messages())));
         }
-        if (input.generator() instanceof Twinned twinned && trial.wants("twin", true)) {
+        if (input.generator() instanceof Spellings spellings && trial.wants("twin", true)) {
+            rows.addAll(Spelled.rows(trial, spellings));
+        } else if (input.generator() instanceof Twinned twinned && trial.wants("twin", true)) {
             rows.add(againstTwin(trial, tamis, new Twin(input, twinned)).must(TWINS.get(input.name())));
         }
         for (Rival rival : rivals) {

@@ -3,9 +3,9 @@ package dev.tamis.engine.condition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step by which a {@link TapeTransform} gets from some nodes to others.
+ * One step by which a {@link TapeTransform} or an {@link Operand.Each} gets from some nodes to others.
  *
- * @param from the position of the fetch that gives the nodes to start from, or {@link #DOCUMENT}
+ * @param from the position of the fetch that gives the nodes to start from, or {@link #DOCUMENT} for where the first starts
  * @param step null to stay at those nodes
  * @param filter what must hold at a node for it to be taken
  * @param first with {@code last}, the ranks that are taken, as {@link Condition.Ranked} counts them on the child axis

@@ -15,6 +15,12 @@ public sealed interface Operand {
     /** The number of items at a path. */
     record Count(Path path) implements Operand {}
 
+    /**
+     * The values of an operand at each node that some fetches lead to, one after the other, from the origin. They are
+     * undecided if a filter is in {@linkplain Condition.Doubt doubt}.
+     */
+    record Each(PathOrigin origin, List<Fetch> fetches, Operand atNode) implements Operand {}
+
     /** A text, or a boolean spelled in lower case. */
     record Text(String text) implements Operand {}
 

@@ -23,6 +23,10 @@ public final class Variables {
         return any(condition, name -> true);
     }
 
+    public static boolean occurIn(Operand operand) {
+        return any(operand, name -> true);
+    }
+
     private static boolean any(Condition condition, Predicate<String> wanted) {
         if (condition instanceof Condition.Passes passes) {
             return any(passes.test(), wanted);
@@ -48,7 +52,9 @@ public final class Variables {
     }
 
     private static boolean any(Operand operand, Predicate<String> wanted) {
-        if (operand instanceof Operand.Call call) {
+        if (operand instanceof Operand.Each each) {
+            return each.fetches().stream().anyMatch(fetch -> any(fetch.filter(), wanted)) || any(each.atNode(), wanted);
+        } else if (operand instanceof Operand.Call call) {
             for (int i = 0; i < call.arguments().size(); i++) {
                 if (any(call.arguments().get(i), wanted)) {
                     return true;

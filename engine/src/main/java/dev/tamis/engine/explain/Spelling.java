@@ -1,5 +1,7 @@
 package dev.tamis.engine.explain;
 
+import java.util.stream.Stream;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
@@ -66,6 +68,13 @@ final class Spelling {
             return from(nodes.values(), context);
         } else if (operand instanceof Operand.Count count) {
             return new Operand.Count(count.path().from(context));
+        } else if (operand instanceof Operand.Each each) {
+            // Its predicates are left out.
+            List<Step> steps = each.fetches().stream()
+                    .flatMap(fetch -> Stream.ofNullable(fetch.step()))
+                    .toList();
+            Path nodes = new Path(each.origin(), steps).from(context);
+            return each.atNode() instanceof Operand.Text ? new Operand.Values(nodes) : from(each.atNode(), nodes);
         }
         return operand instanceof Operand.Call call
                 ? new Operand.Call(

@@ -1,5 +1,7 @@
 package dev.tamis.engine.prefilter;
 
+import dev.tamis.engine.condition.Variables;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
@@ -105,7 +107,7 @@ final class Formulas {
                 size += 1 + size(call.arguments());
             } else {
                 boolean own = operand instanceof Operand.Call
-                        || operand instanceof Operand.Variable
+                        || Variables.occurIn(operand)
                         || operand instanceof Operand.Constants;
                 size += own ? MAX_SIZE + 1 : 1;
             }

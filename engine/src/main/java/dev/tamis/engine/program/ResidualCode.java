@@ -18,6 +18,7 @@ import dev.tamis.engine.paths.Need;
  * FETCH earlier fetch or -1, edge or -1, first, last, need, filter
  * VALUES route            COUNT route             LITERAL operand       CALL operation, operands...
  * NODES tree, operand     ASSIGNED variable       AREAS route           DOUBT
+ * EACH origin, fetches..., operand
  * </pre>
  *
  * <p>A route is a word with its origin and length, then an edge for each step, each followed by the complements of its
@@ -49,6 +50,7 @@ public final class ResidualCode {
     public static final int ASSIGNED = 21;
     public static final int AREAS = 22;
     public static final int DOUBT = 23;
+    public static final int EACH = 24;
 
     /** Where the part of a {@code REQUIRING} starts. */
     public static final int REQUIRING_PART = 3;

@@ -1,5 +1,7 @@
 package dev.tamis.engine.program;
 
+import java.util.function.UnaryOperator;
+
 import static dev.tamis.engine.program.ResidualCode.AREAS;
 import static dev.tamis.engine.program.ResidualCode.ASSIGNED;
 import static dev.tamis.engine.program.ResidualCode.CALL;
@@ -84,8 +86,9 @@ final class ResidualParts {
             }
             case DELEGATED -> {
                 constantIds.add(code[at + 1]);
-                fetches(at);
+                fetches(at, nfa.root(PathOrigin.DOCUMENT), UnaryOperator.identity());
             }
+            case ResidualCode.EACH -> fetches(at, route(at, context), nfa::base);
             case ASSIGNED, COMPUTED, FALLBACK, LITERAL, NODES -> {
                 constantIds.add(code[at + 1]);
                 parts(at, at + 2, context);
@@ -98,11 +101,15 @@ final class ResidualParts {
         }
     }
 
-    private void fetches(int at) {
+    private void fetches(int at, PathNode origin, UnaryOperator<PathNode> base) {
         List<PathNode> reached = new ArrayList<>();
         for (int fetch = at + 2; fetch < next(code, at); fetch = next(code, fetch)) {
-            PathNode from = code[fetch + 1] < 0 ? nfa.root(PathOrigin.DOCUMENT) : reached.get(code[fetch + 1]);
-            PathNode node = code[fetch + 2] < 0 ? from : step(from, code[fetch + 2]);
+            if (operation(code, fetch) != ResidualCode.FETCH) {
+                instruction(fetch, reached.isEmpty() ? origin : reached.get(reached.size() - 1));
+                return;
+            }
+            PathNode from = code[fetch + 1] < 0 ? origin : reached.get(code[fetch + 1]);
+            PathNode node = code[fetch + 2] < 0 ? from : step(base.apply(from), code[fetch + 2]);
             instruction(fetch + FETCH_FILTER, node);
             hold(node, Need.values()[code[fetch + 5]]);
             reached.add(node);

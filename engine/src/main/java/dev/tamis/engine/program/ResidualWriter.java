@@ -1,5 +1,7 @@
 package dev.tamis.engine.program;
 
+import java.util.function.UnaryOperator;
+
 import static dev.tamis.engine.program.ResidualCode.AND;
 import static dev.tamis.engine.program.ResidualCode.AREAS;
 import static dev.tamis.engine.program.ResidualCode.ASSIGNED;
@@ -128,7 +130,7 @@ final class ResidualWriter {
         } else if (condition instanceof Delegated delegated) {
             code.add(constants.hold(delegated.evaluator()));
             if (delegated.evaluator() instanceof TapeTransform transform) {
-                fetches(transform.fetches());
+                fetches(transform.fetches(), nfa.root(PathOrigin.DOCUMENT), UnaryOperator.identity());
             }
             return DELEGATED;
         } else if (condition instanceof Fallback fallback) {
@@ -222,16 +224,17 @@ final class ResidualWriter {
         condition(ranked.then(), node);
     }
 
-    private void fetches(List<Fetch> fetches) {
+    /** Takes what each step starts from in place of a node, and returns the last node. */
+    private PathNode fetches(List<Fetch> fetches, PathNode origin, UnaryOperator<PathNode> base) {
         List<PathNode> reached = new ArrayList<>();
         for (Fetch fetch : fetches) {
             int start = open();
             code.add(fetch.from());
-            PathNode node = fetch.from() == Fetch.DOCUMENT ? nfa.root(PathOrigin.DOCUMENT) : reached.get(fetch.from());
+            PathNode node = fetch.from() == Fetch.DOCUMENT ? origin : reached.get(fetch.from());
             if (fetch.step() == null) {
                 code.add(-1);
             } else {
-                node = step(node, fetch.step());
+                node = step(base.apply(node), fetch.step());
             }
             Need need = switch (fetch.keep()) {
                 case NODE -> Need.NODE;
@@ -244,6 +247,7 @@ final class ResidualWriter {
             close(start, FETCH);
             reached.add(node);
         }
+        return reached.isEmpty() ? origin : reached.get(reached.size() - 1);
     }
 
     private void comparison(Comparison comparison, PathNode context) {
@@ -265,6 +269,11 @@ final class ResidualWriter {
         } else if (operand instanceof Operand.Count count) {
             route(count.path(), context);
             close(start, COUNT);
+        } else if (operand instanceof Operand.Each each) {
+            code.add(routeWord(each.origin(), 0));
+            PathNode origin = each.origin() == PathOrigin.HERE ? context : nfa.root(each.origin());
+            operand(each.atNode(), fetches(each.fetches(), origin, nfa::base));
+            close(start, ResidualCode.EACH);
         } else if (operand instanceof Operand.Call call) {
             code.add(call.operation().ordinal());
             for (int i = 0; i < call.arguments().size(); i++) {

@@ -153,7 +153,7 @@ public enum XPathFunction {
         return function.ofSequence(first, call);
     }
 
-    static Value undecided() {
+    public static Value undecided() {
         return Value.of("", 0).as(Value.Sort.UNDECIDED);
     }
 

@@ -1,5 +1,10 @@
 package dev.tamis.engine.verify;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.tamis.engine.value.Value;
+import dev.tamis.engine.value.XPathFunction;
+
 import static dev.tamis.engine.program.ResidualCode.FETCH_FILTER;
 import static dev.tamis.engine.program.ResidualCode.next;
 
@@ -23,7 +28,7 @@ final class Fetcher implements TapeTransform.Nodes {
     private final int[] code;
     private final IntArrayList starts = new IntArrayList();
 
-    /** Takes the {@code DELEGATED} instruction of the residual that the evaluator is running. */
+    /** Takes a {@code DELEGATED} or an {@code EACH} of the residual that the evaluator is running. */
     Fetcher(PathNfa nfa, Tape tape, RouteWalker routes, ResidualEvaluator evaluator, int[] code, int at) {
         this.nfa = nfa;
         this.tape = tape;
@@ -46,7 +51,7 @@ final class Fetcher implements TapeTransform.Nodes {
         boolean stays = code[at + 2] < 0;
         long edge = stays ? 0 : nfa.test(code[at + 2]);
         IntArrayList taken = new IntArrayList();
-        evaluator.forgetDoubt();
+        boolean earlier = evaluator.swapDoubt(false);
         if (stays || Edge.isDescendant(edge)) {
             IntArrayList reached = stays ? from : routes.descendants(from, edge);
             for (int i = 0; i < reached.size(); i++) {
@@ -59,7 +64,24 @@ final class Fetcher implements TapeTransform.Nodes {
             // One parent may lie within another.
             Arrays.sort(taken.buffer, 0, from.size() > 1 ? taken.size() : 0);
         }
-        return evaluator.isInDoubt() ? null : taken;
+        return evaluator.swapDoubt(earlier) ? null : taken;
+    }
+
+    /** Runs an {@code EACH}. */
+    List<Value> each(int origin, Operands operands) {
+        IntArrayList nodes = IntArrayList.from(origin);
+        int last = starts.size() - 1;
+        for (int position = 0; position < last && nodes != null; position++) {
+            nodes = fetch(position, nodes);
+        }
+        if (nodes == null) {
+            return List.of(XPathFunction.undecided());
+        }
+        List<Value> values = new ArrayList<>(nodes.size());
+        for (int i = 0; i < nodes.size(); i++) {
+            values.addAll(operands.values(code, starts.get(last), nodes.get(i)));
+        }
+        return values;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.tamis.engine.verify;
 
+import dev.tamis.engine.program.ResidualCode;
+
 import static dev.tamis.engine.program.ResidualCode.AREAS;
 import static dev.tamis.engine.program.ResidualCode.CALL;
 import static dev.tamis.engine.program.ResidualCode.COUNT;
@@ -46,8 +48,14 @@ final class Operands {
     private final WholeMessage message;
     private final Stopwatch stopwatch;
     private final Searcher searcher;
+    private final Each each;
     private final int maxNumberLength;
     private boolean tame;
+
+    /** Runs an {@code EACH}, whose filters take the evaluator. */
+    interface Each {
+        List<Value> values(int at, int context);
+    }
 
     Operands(
             Programs programs,
@@ -57,7 +65,9 @@ final class Operands {
             WholeMessage message,
             Stopwatch stopwatch,
             Searcher searcher,
+            Each each,
             int maxNumberLength) {
+        this.each = each;
         this.stopwatch = stopwatch;
         this.searcher = searcher;
         this.programs = programs;
@@ -108,6 +118,7 @@ final class Operands {
             case COUNT -> List.of(count(routes.reach(code, at, context)));
             case LITERAL ->
                 Operations.literal((Operand) programs.constant(code[at + 1]), now, message.context(), maxNumberLength);
+            case ResidualCode.EACH -> each.values(at, context);
             case CALL -> call(code, at, context);
             default -> throw new IllegalStateException("no such operand: " + code[at]);
         };

@@ -90,7 +90,7 @@ public final class ResidualEvaluator {
         this.message = message;
         this.routes = new RouteWalker(nfa, tape);
         this.climber = new Climber(nfa, programs, tape, this);
-        this.operands = new Operands(programs, routes, tape, now, message, stopwatch, searcher, maxNumberLength);
+        this.operands = new Operands(programs, routes, tape, now, message, stopwatch, searcher, this::each, maxNumberLength);
     }
 
     boolean evaluate(int[] residual) {
@@ -151,13 +151,16 @@ public final class ResidualEvaluator {
         return result;
     }
 
-    void forgetDoubt() {
-        doubted = false;
+    /** Returns whether it has come to a {@code DOUBT}, or a {@code SOLE} of several nodes, and sets that anew. */
+    boolean swapDoubt(boolean next) {
+        boolean was = doubted;
+        doubted = next;
+        return was;
     }
 
-    /** Returns whether it has come to a {@code DOUBT}, or a {@code SOLE} of several nodes, since that was last forgotten. */
-    boolean isInDoubt() {
-        return doubted;
+    private List<Value> each(int at, int context) {
+        int origin = origin(code, at) == PathOrigin.HERE ? context : tape.origin(origin(code, at));
+        return origin == Tape.NONE ? List.of() : new Fetcher(nfa, tape, routes, this, code, at).each(origin, operands);
     }
 
     /** The common instructions stand apart from the rest, so that the compiler makes one small loop of them. */

@@ -177,7 +177,7 @@ class ExplainerTest {
                         .execution()
                         .indexed())
                 .isFalse();
-        Execution saxon = explain(Definition.of(Language.XPATH, "//a[@k = 'v'][sum(b) > 3]"), FEED)
+        Execution saxon = explain(Definition.of(Language.XPATH, "//a[@k = 'v'][b = c]"), FEED)
                 .execution();
         assertThat(saxon.evaluator()).isEqualTo(Execution.Evaluator.SAXON);
         assertThat(saxon.prefilter()).contains("//a/@k = 'v'");

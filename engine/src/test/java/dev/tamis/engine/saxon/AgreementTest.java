@@ -1,5 +1,11 @@
 package dev.tamis.engine.saxon;
 
+import dev.tamis.engine.Engine;
+import java.util.LinkedHashMap;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.engine.Settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tamis.engine.condition.Condition;
@@ -27,16 +33,16 @@ import org.xml.sax.InputSource;
 class AgreementTest {
     private static final int EXPRESSIONS = Integer.getInteger("expressions", 600);
 
-    private final XPathLanguage language = new XPathLanguage(ConditionLimits.DEFAULT, ReadLimits.DEFAULT);
+    private final Engine<Integer> engine = new Engine<>(Settings.DEFAULT);
     private final SaxonXPath saxon = new SaxonXPath(ConditionLimits.DEFAULT, ReadLimits.DEFAULT);
 
     @ParameterizedTest
     @CsvSource({"false,false", "false,true", "true,false", "true,true"})
-    void conditionsGiveSaxonsAnswer(boolean beyondSubset, boolean xpath1) throws Exception {
+    void conditionsGiveSaxonsAnswer(boolean beyondSubset, boolean xpath1) {
         RandomXPath random = new RandomXPath(new Random(7), beyondSubset);
-        List<NaiveConditions> messages = new ArrayList<>();
+        Map<String, OneMessage> messages = new LinkedHashMap<>();
         for (int i = 0; i < 12; i++) {
-            messages.add(naive(random.document()));
+            messages.computeIfAbsent(random.document(), OneMessage::new);
         }
         int[] answers = new int[2];
         List<String> disagreements = new ArrayList<>();
@@ -50,12 +56,12 @@ class AgreementTest {
                 assertThat(typeError.reason()).doesNotContain("Saxon failed", "budget");
                 continue;
             }
-            Condition condition = language.compile(definition);
-            for (NaiveConditions naive : messages) {
+            engine.change(changes -> changes.put(0, engine.compile(definition)));
+            for (String xml : messages.keySet()) {
                 try {
-                    boolean expected = whole.holds(naive.message());
+                    boolean expected = whole.holds(messages.get(xml));
                     answers[expected ? 1 : 0]++;
-                    if (naive.holds(condition, naive.document()) != expected) {
+                    if ((engine.match(Payload.of(xml.getBytes(UTF_8))).size() == 1) != expected) {
                         disagreements.add(definition.text() + " should be " + expected);
                         break;
                     }
@@ -66,12 +72,5 @@ class AgreementTest {
         }
         assertThat(disagreements).isEmpty();
         assertThat(Math.min(answers[0], answers[1])).isGreaterThan(EXPRESSIONS);
-    }
-
-    private static NaiveConditions naive(String xml) throws Exception {
-        Node document = DocumentBuilderFactory.newDefaultNSInstance()
-                .newDocumentBuilder()
-                .parse(new InputSource(new StringReader(xml)));
-        return new NaiveConditions(document, new OneMessage(xml));
     }
 }

@@ -79,14 +79,6 @@ public final class Functions {
         };
     }
 
-    /** Casts each of some nodes, as the last step of a path does. */
-    public Scalar castEach(String type, Scalar nodes) {
-        if (!type.startsWith("xs:") || type.equals("xs:string")) {
-            throw new BeyondSubset();
-        }
-        return cast(type, nodes.single()).several();
-    }
-
     /** Converts an argument that is to be one string, or none, which counts as the empty one. */
     Scalar text(Scalar argument) {
         return switch (argument.type()) {

@@ -1,5 +1,7 @@
 package dev.tamis.engine.language.scalar;
 
+import dev.tamis.engine.condition.Condition;
+
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.language.BeyondSubset;
@@ -98,6 +100,19 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
     /** Returns the same values, as the result of an expression that is more than a literal or a variable. */
     public Scalar computed() {
         return new Scalar(operand, type, many, fallible, false);
+    }
+
+    /** Takes the operand that works this out at each of some nodes. */
+    public Scalar atEach(Operand.Each each) {
+        BeyondSubset.require(type != Type.UNKNOWN && type != Type.EACH_STRING);
+        boolean filtersDoubt = each.fetches().stream().anyMatch(fetch -> mayDoubt(fetch.filter()));
+        return new Scalar(each, type, true, fallible || filtersDoubt, false);
+    }
+
+    private static boolean mayDoubt(Condition condition) {
+        return condition instanceof Condition.Doubt
+                || condition instanceof Condition.Sole
+                || condition.children().stream().anyMatch(Scalar::mayDoubt);
     }
 
     Scalar as(Type other) {

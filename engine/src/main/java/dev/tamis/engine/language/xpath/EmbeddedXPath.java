@@ -101,22 +101,9 @@ public final class EmbeddedXPath {
     /** Takes a path. */
     public Reached path(Names names) {
         Start whole = located(parse(names), names);
-        Walk walk = new Walk(whole);
-        boolean anyDepth = false;
-        for (Segment segment : whole.path()) {
-            if (segment instanceof Syntax.Move move) {
-                walk.move(move, anyDepth);
-            } else if (segment instanceof Syntax.Stay stay && stay.test() == null && !anyDepth) {
-                walk.filter(translator.predicates(stay.predicates(), walk.focus));
-            } else if (!(segment instanceof Syntax.AnyDepth)) {
-                throw new BeyondSubset();
-            }
-            anyDepth = segment instanceof Syntax.AnyDepth;
-        }
-        if (anyDepth) {
-            throw new BeyondSubset();
-        }
-        return walk.reached();
+        Walk walk = walk(whole);
+        walk.follow(whole.path());
+        return reached(whole, walk);
     }
 
     /** Takes a parameter if one is next and holds one text, and returns that; otherwise null. */
@@ -140,7 +127,7 @@ public final class EmbeddedXPath {
     public Names let(Names names, String name) {
         Start start = located(parse(names), names);
         // Names that build on each other could otherwise make paths far longer than the text.
-        translator.spend(start.path().size());
+        translator.routes().spend(start.path().size());
         return new Names(names, name, start, names.variables);
     }
 
@@ -151,12 +138,11 @@ public final class EmbeddedXPath {
         for (Syntax part : whole instanceof Syntax.And and ? and.parts() : List.of(whole)) {
             List<Start> starts = new ArrayList<>();
             Syntax relative = relative(part, names, starts);
-            Walk walk = new Walk(starts.isEmpty() ? DOCUMENT : starts.get(0));
-            if (starts.stream().anyMatch(start -> start.variable() != walk.variable)) {
-                throw new BeyondSubset();
-            }
-            walk.filter(translator.truth(relative, walk.focus));
-            tests.add(walk.reached());
+            Start from = starts.isEmpty() ? DOCUMENT : starts.get(0);
+            BeyondSubset.require(starts.stream().allMatch(start -> start.variable() == from.variable()));
+            Walk walk = walk(from);
+            walk.filter(translator.truth(relative, walk.focus()));
+            tests.add(reached(from, walk));
         }
         return tests;
     }
@@ -195,7 +181,7 @@ public final class EmbeddedXPath {
 
     /** Restates a test as a predicate on the node that its paths start from, and notes each such start. */
     private Syntax relative(Syntax syntax, Names names, List<Start> starts) {
-        translator.spend(1);
+        translator.routes().spend(1);
         UnaryOperator<List<Syntax>> each = parts ->
                 parts.stream().map(part -> relative(part, names, starts)).toList();
         if (syntax instanceof Syntax.Or or) {
@@ -222,63 +208,18 @@ public final class EmbeddedXPath {
         } else if (syntax instanceof Route route && !route.absolute()) {
             // A variable within brackets stays one, and is refused later.
             Start start = located(route, names);
-            translator.spend(start.path().size());
+            translator.routes().spend(start.path().size());
             starts.add(start);
             return new Route(false, start.path());
         }
         return syntax;
     }
 
-    /** Adds the fetches of one path. */
-    private final class Walk {
-        final int variable;
-        Focus focus;
-        private final List<Integer> taken = new ArrayList<>();
-        private int source;
+    private Walk walk(Start start) {
+        return new Walk(translator.routes(), fetches, start.fetch(), start.focus());
+    }
 
-        Walk(Start start) {
-            variable = start.variable();
-            focus = start.focus();
-            source = start.fetch();
-        }
-
-        void move(Syntax.Move move, boolean anyDepth) {
-            Step step = anyDepth ? move.step().along(Step.Axis.DESCENDANT) : move.step();
-            List<Syntax> predicates = move.predicates();
-            int at = Routes.positional(predicates);
-            boolean hasSiblings = step.axis() == Step.Axis.CHILD && step.kind() != NodeKind.ATTRIBUTE;
-            if (focus.isLeaf() || (at >= 0 && !hasSiblings)) {
-                throw new BeyondSubset();
-            }
-            focus = new Focus(step);
-            if (at < 0) {
-                add(Fetch.of(source, step, translator.predicates(predicates, focus)));
-                return;
-            }
-            Ranks ranks = Objects.requireNonNull(Ranks.of(predicates.get(at)));
-            if (ranks.first() > ranks.last()) {
-                throw new BeyondSubset();
-            }
-            Condition before = translator.predicates(predicates.subList(0, at), focus);
-            add(new Fetch(source, step, before, ranks.first(), ranks.last(), Fetch.Keep.NODE));
-            filter(translator.predicates(predicates.subList(at + 1, predicates.size()), focus));
-        }
-
-        void filter(Condition test) {
-            if (test != Condition.Constant.TRUE) {
-                add(Fetch.of(source, null, test));
-            }
-        }
-
-        Reached reached() {
-            return new Reached(variable, List.copyOf(taken), source, focus.step());
-        }
-
-        private void add(Fetch fetch) {
-            translator.spend(1);
-            source = fetches.size();
-            taken.add(source);
-            fetches.add(fetch);
-        }
+    private static Reached reached(Start start, Walk walk) {
+        return new Reached(start.variable(), walk.taken(), walk.source(), walk.focus().step());
     }
 }

@@ -1,5 +1,8 @@
 package dev.tamis.engine.language.xpath;
 
+import dev.tamis.engine.condition.Fetch;
+import java.util.function.Function;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
@@ -76,21 +79,17 @@ final class Routes {
         return new Path(route.absolute() ? PathOrigin.DOCUMENT : PathOrigin.HERE, steps);
     }
 
-    /** Returns the values of the nodes, in document order. */
-    Operand values(Syntax nodes, Focus focus) {
-        return new Operand.Values(wholePath(nodes, focus));
-    }
-
-    Operand count(Syntax nodes, Focus focus) {
-        return new Operand.Count(wholePath(nodes, focus));
-    }
-
-    private Path wholePath(Syntax nodes, Focus focus) {
-        Path path = plainPath(nodes, focus);
-        if (path == null || (path.steps().isEmpty() && focus.isDocument())) {
+    /** Returns the values that an operand gives at each of the nodes in turn. */
+    Operand.Each each(Syntax nodes, Focus focus, Function<Focus, Operand> operand) {
+        if (!(nodes instanceof Route route)) {
             throw new BeyondSubset();
         }
-        return path;
+        List<Fetch> fetches = new ArrayList<>();
+        Walk walk = new Walk(this, fetches, Fetch.DOCUMENT, route.absolute() ? Focus.DOCUMENT : focus);
+        walk.follow(route.segments());
+        BeyondSubset.require(!walk.focus().isDocument());
+        return new Operand.Each(
+                route.absolute() ? PathOrigin.DOCUMENT : PathOrigin.HERE, List.copyOf(fetches), operand.apply(walk.focus()));
     }
 
     Condition reach(Syntax nodes, Focus focus, Then then) {

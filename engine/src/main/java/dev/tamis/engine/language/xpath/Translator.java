@@ -36,12 +36,8 @@ final class Translator {
         return values.needsFallback();
     }
 
-    Condition predicates(List<Syntax> predicates, Focus focus) {
-        return routes.all(predicates, focus);
-    }
-
-    void spend(int parts) {
-        routes.spend(parts);
+    Routes routes() {
+        return routes;
     }
 
     Condition truth(Syntax syntax, Focus focus) {

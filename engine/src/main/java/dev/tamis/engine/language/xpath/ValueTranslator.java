@@ -1,5 +1,8 @@
 package dev.tamis.engine.language.xpath;
 
+import java.util.Objects;
+import dev.tamis.engine.condition.Operand;
+
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Interval;
 import dev.tamis.engine.condition.NodeKind;
@@ -47,7 +50,7 @@ final class ValueTranslator {
         List<Syntax> inputs = new ArrayList<>(1);
         boolean aggregates = addInputs(test, inputs);
         if (inputs.isEmpty() || aggregates || !inputs.stream().allMatch(inputs.get(0)::equals)) {
-            return translate(test, nodes -> Scalar.nodes(routes.values(nodes, focus)), focus);
+            return translate(test, nodes -> values(nodes, focus), focus);
         }
         Syntax nodes = inputs.get(0);
         long before = routes.allowance();
@@ -113,7 +116,7 @@ final class ValueTranslator {
             return new Condition.Sole(path, then);
         }
         Condition several = new Condition.Computed(
-                routes.count(nodes, focus),
+                count(nodes, focus).operand(),
                 new ValueTest.NumberRange(NumberReading.DECIMAL, Interval.of(Relation.GREATER, BigDecimal.ONE)));
         return Condition.and(
                 Condition.or(Condition.not(several), Condition.Doubt.RAISED),
@@ -209,16 +212,40 @@ final class ValueTranslator {
         List<Syntax> arguments = apply.arguments();
         Syntax nodes = arguments.size() == 1 ? arguments.get(0) : null;
         if (nodes != null && Functions.aggregates(apply.function()) && Syntax.mayBeNodes(nodes)) {
-            if (nodes instanceof Route route
-                    && route.mapping() instanceof Syntax.Apply cast
-                    && cast.arguments().equals(List.of(Route.CONTEXT))) {
-                Scalar each = functions.castEach(cast.function(), input.apply(route.mapped()));
-                return functions.call(apply.function(), List.of(each));
-            } else if (apply.function().equals("count")) {
-                return Scalar.count(routes.count(nodes, focus));
+            Scalar items = nodes instanceof Route route && route.mapping() != null ? mapped(route, focus) : null;
+            if (items != null || apply.function().equals("count")) {
+                return items == null ? count(nodes, focus) : functions.call(apply.function(), List.of(items));
             }
         }
         return functions.call(apply.function(), scalars(arguments, input, focus));
+    }
+
+    private Scalar values(Syntax nodes, Focus focus) {
+        Path path = routes.plainPath(nodes, focus);
+        if (path == null) {
+            return Scalar.HERE.atEach(routes.each(nodes, focus, reached -> Scalar.HERE.operand()));
+        }
+        BeyondSubset.require(!path.steps().isEmpty() || !focus.isDocument());
+        return path.steps().isEmpty() ? Scalar.HERE : Scalar.nodes(new Operand.Values(path));
+    }
+
+    private Scalar count(Syntax nodes, Focus focus) {
+        Path path = routes.plainPath(nodes, focus);
+        if (path != null && !path.steps().isEmpty()) {
+            return Scalar.count(new Operand.Count(path));
+        }
+        Scalar mark = Scalar.text("");
+        return functions.call("count", List.of(mark.atEach(routes.each(nodes, focus, reached -> mark.operand()))));
+    }
+
+    /** Takes a path such as {@code line/(qty * price)}. */
+    private Scalar mapped(Route route, Focus focus) {
+        List<Scalar> last = new ArrayList<>(1);
+        Operand.Each each = routes.each(route.mapped(), focus, reached -> {
+            last.add(scalar(Objects.requireNonNull(route.mapping()), nodes -> values(nodes, reached), reached));
+            return last.get(0).operand();
+        });
+        return last.get(0).atEach(each);
     }
 
     /** Returns null unless they are literals of one type, or none. */

@@ -82,7 +82,7 @@ class XPathLanguageTest {
     @Test
     void evenAConstantNeedsAnXmlMessage() {
         assertThat(compile("true()")).isEqualTo(new Some(Path.DOCUMENT, TRUE));
-        assertThat(((Condition.And) compile("1 + 1")).parts()).first().isEqualTo(new Some(Path.DOCUMENT, TRUE));
+        assertThat(((Condition.And) compile("1 idiv 1")).parts()).first().isEqualTo(new Some(Path.DOCUMENT, TRUE));
     }
 
     @ParameterizedTest
@@ -100,6 +100,10 @@ class XPathLanguageTest {
             /or/and[or or and]                        ~ /or/and[(or) | (and)]
             /a[position() = 2]                        ~ /a[2]
             /größe/名前                               ~ größe[名前]
+            /a[lower-case(@x) = 'u']                  ~ /a/@x[lower-case(.) = 'u']
+            some $v in /a/b satisfies $v/c = 1        ~ /a/b[c = 1]
+            every $v in /a satisfies $v/c = 'u' ~ not(/a[not(c = 'u')])
+            let $v := /a return if ($v/b) then 1 else () ~ /a/b
             /a[normalize-space(@x)]                   ~ /a/@x[normalize-space() != '']
             """)
     void spellingsOfOneThingGiveOneTree(String one, String other) {
@@ -125,11 +129,12 @@ class XPathLanguageTest {
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
             /a/b[@x = '1'][c = d]                     ~ /a/b[@x = '1' and c and d]
             //a/ancestor::b[@x = 5]                   ~ //a[//b/@x = 5]
-            xs:integer(/a/b[1]) = 1                   ~ /a/b
-            count(//a) = 2                            ~ //a
-            /a[upper-case(b) = 'U' or c eq 'u']       ~ /a[b or c = 'u']
+            (/a/b)[1] = 1                             ~ /a/b = 1
+            count(//a/..) = 2                         ~ //a
+            /a[upper-case((b)[1]) = 'U' or c eq 'u']  ~ /a[b[upper-case(.) = 'U'] or c = 'u']
+            if (/a/b = 1) then /a/.. else ()          ~ /a/b = 1 and /a
             /a[not(b = c)]                            ~ /a
-            some $v in /a/b satisfies $v/c = $v/d     ~ /a/b
+            some $v in /a/b satisfies $v/c = $v/d     ~ /a/b and /a/b/c and /a/b/d
             """)
     void saxonRunsBehindAPrefilter(String text, String prefilter) {
         assertThat(((Condition.And) compile(text)).parts()).first().isEqualTo(compile(prefilter));
@@ -160,7 +165,7 @@ class XPathLanguageTest {
         String texts = IntStream.range(0, 10_000).mapToObj(i -> "'v" + i + "'").collect(Collectors.joining(","));
         Condition.Passes passes = (Condition.Passes) ((Some) compile("/a[. = (" + texts + ")]")).then();
         assertThat(((ValueTest.TextIn) passes.test()).texts()).hasSize(10_000);
-        assertThat(compile("/a[lower-case(.) = (" + texts + ")]")).matches(XPathLanguageTest::isDelegated);
+        assertThat(compile("/a[name(.) = (" + texts + ")]")).matches(XPathLanguageTest::isDelegated);
         assertThat(compile("/a[" + "b = c or ".repeat(2_000) + "d]")).matches(XPathLanguageTest::isDelegated);
     }
 
