@@ -1,7 +1,5 @@
 package dev.tamis.engine.explain;
 
-import java.util.stream.Stream;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes compiled paths and operands back in a language that subscribers know. */
 final class Spelling {

@@ -1,12 +1,11 @@
 package dev.tamis.engine.prefilter;
 
-import dev.tamis.engine.condition.Variables;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.ValueTest;
+import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.List;

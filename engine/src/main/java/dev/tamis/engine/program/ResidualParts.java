@@ -1,7 +1,5 @@
 package dev.tamis.engine.program;
 
-import java.util.function.UnaryOperator;
-
 import static dev.tamis.engine.program.ResidualCode.AREAS;
 import static dev.tamis.engine.program.ResidualCode.ASSIGNED;
 import static dev.tamis.engine.program.ResidualCode.CALL;
@@ -39,6 +37,7 @@ import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.table.Pool;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Lists the paths and constants that {@link ResidualWriter} held for one residual, each as often as it was held. */
 final class ResidualParts {

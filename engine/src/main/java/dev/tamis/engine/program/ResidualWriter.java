@@ -1,7 +1,5 @@
 package dev.tamis.engine.program;
 
-import java.util.function.UnaryOperator;
-
 import static dev.tamis.engine.program.ResidualCode.AND;
 import static dev.tamis.engine.program.ResidualCode.AREAS;
 import static dev.tamis.engine.program.ResidualCode.ASSIGNED;
@@ -68,6 +66,7 @@ import dev.tamis.engine.table.Pool;
 import dev.tamis.engine.value.ShortTexts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Encodes one residual, and holds every path and constant that it mentions. {@link ResidualParts} lists exactly those. */
 final class ResidualWriter {

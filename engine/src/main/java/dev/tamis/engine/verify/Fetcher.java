@@ -1,10 +1,5 @@
 package dev.tamis.engine.verify;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.tamis.engine.value.Value;
-import dev.tamis.engine.value.XPathFunction;
-
 import static dev.tamis.engine.program.ResidualCode.FETCH_FILTER;
 import static dev.tamis.engine.program.ResidualCode.next;
 
@@ -15,7 +10,11 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.paths.Edge;
 import dev.tamis.engine.paths.PathNfa;
 import dev.tamis.engine.tape.Tape;
+import dev.tamis.engine.value.Value;
+import dev.tamis.engine.value.XPathFunction;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.tamis.engine.verify;
 
-import dev.tamis.engine.program.ResidualCode;
-
 import static dev.tamis.engine.program.ResidualCode.AREAS;
 import static dev.tamis.engine.program.ResidualCode.CALL;
 import static dev.tamis.engine.program.ResidualCode.COUNT;
@@ -19,6 +17,7 @@ import dev.tamis.engine.condition.TextForm;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.WholeMessage;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.program.ResidualCode;
 import dev.tamis.engine.regex.Searcher;
 import dev.tamis.engine.tape.Tape;
 import dev.tamis.engine.value.Comparands;

@@ -90,7 +90,8 @@ public final class ResidualEvaluator {
         this.message = message;
         this.routes = new RouteWalker(nfa, tape);
         this.climber = new Climber(nfa, programs, tape, this);
-        this.operands = new Operands(programs, routes, tape, now, message, stopwatch, searcher, this::each, maxNumberLength);
+        this.operands =
+                new Operands(programs, routes, tape, now, message, stopwatch, searcher, this::each, maxNumberLength);
     }
 
     boolean evaluate(int[] residual) {

@@ -40,7 +40,7 @@ class AnchorsTest {
             //a[sum(b) > 3]; false
             not(//a); true
             /*; true
-            string-length(.) > 10; true
+            name(/*) > string(.); true
             """)
     void beingXmlIsNoAnchor(String xpath, boolean unindexed) {
         assertThat(engine.compile(Definition.of(Language.XPATH, xpath)).isUnindexed())

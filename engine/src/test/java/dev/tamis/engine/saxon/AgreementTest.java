@@ -1,33 +1,26 @@
 package dev.tamis.engine.saxon;
 
-import dev.tamis.engine.Engine;
-import java.util.LinkedHashMap;
-import dev.tamis.engine.read.Payload;
-import dev.tamis.engine.Settings;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.Engine;
+import dev.tamis.engine.Settings;
 import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.Opaque;
 import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.InvalidCondition;
 import dev.tamis.engine.language.Language;
-import dev.tamis.engine.language.xpath.XPathLanguage;
+import dev.tamis.engine.read.Payload;
 import dev.tamis.engine.read.ReadLimits;
-import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.w3c.dom.Node;
-import org.xml.sax.InputSource;
 
 /** Native translations and prefilters, against Saxon's answer to the whole expression. */
 class AgreementTest {

@@ -96,6 +96,14 @@ public final class Functions {
         };
     }
 
+    /** Converts a side of a comparison of numbers in XPath 1.0, where no value stays none, and is not NaN. */
+    Scalar compared(Scalar side) {
+        if (side.type() == Type.DOUBLE || side.type() == Type.DECIMAL) {
+            return side.type() == Type.DOUBLE ? side : side.then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
+        }
+        return isOneText(side.operand()) ? number(side) : refuse();
+    }
+
     private Scalar unary(String name, Scalar argument) {
         return switch (name) {
             case "string" -> spelling(argument);
@@ -231,15 +239,16 @@ public final class Functions {
 
     /** Is XPath's {@code string}. What is always one text already stays as it is. */
     private Scalar spelling(Scalar argument) {
-        Operand operand = argument.operand();
         if (argument.type() != Type.UNTYPED && argument.type() != Type.STRING && argument.type() != Type.UNKNOWN) {
             throw new BeyondSubset();
         }
-        boolean isOneText = operand.equals(Scalar.HERE.operand())
+        return isOneText(argument.operand()) ? argument.as(Type.STRING).computed() : argument.one().then(XPathFunction.STRING, Type.STRING);
+    }
+
+    private static boolean isOneText(Operand operand) {
+        return operand.equals(Scalar.HERE.operand())
                 || operand instanceof Operand.Text
-                || (operand instanceof Operand.Call call
-                        && XPathFunction.calledBy(call).givesOneText());
-        return isOneText ? argument.as(Type.STRING).computed() : argument.one().then(XPathFunction.STRING, Type.STRING);
+                || (operand instanceof Operand.Call call && XPathFunction.calledBy(call).givesOneText());
     }
 
     private static Scalar tokens(Scalar text, Scalar separator) {

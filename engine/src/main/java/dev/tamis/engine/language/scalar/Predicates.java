@@ -156,7 +156,7 @@ public final class Predicates {
         } else if (left.equals(Scalar.NO_NODE) || right.equals(Scalar.NO_NODE) || left.many() || right.many()) {
             throw new BeyondSubset();
         }
-        return compareAlike(functions.number(left), relation, unequal, functions.number(right));
+        return compareAlike(functions.compared(left), relation, unequal, functions.compared(right));
     }
 
     private Condition compareAlike(Scalar first, Relation relation, boolean unequal, Scalar second) {

@@ -1,7 +1,6 @@
 package dev.tamis.engine.language.scalar;
 
 import dev.tamis.engine.condition.Condition;
-
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.language.BeyondSubset;

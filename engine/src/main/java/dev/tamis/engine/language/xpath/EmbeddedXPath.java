@@ -2,7 +2,6 @@ package dev.tamis.engine.language.xpath;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
-import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Step;
 import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.ConditionLimits;
@@ -13,7 +12,6 @@ import dev.tamis.engine.language.xpath.Syntax.Segment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -220,6 +218,7 @@ public final class EmbeddedXPath {
     }
 
     private static Reached reached(Start start, Walk walk) {
-        return new Reached(start.variable(), walk.taken(), walk.source(), walk.focus().step());
+        return new Reached(
+                start.variable(), walk.taken(), walk.source(), walk.focus().step());
     }
 }

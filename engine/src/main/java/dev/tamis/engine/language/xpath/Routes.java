@@ -1,9 +1,7 @@
 package dev.tamis.engine.language.xpath;
 
-import dev.tamis.engine.condition.Fetch;
-import java.util.function.Function;
-
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.Fetch;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +88,9 @@ final class Routes {
         walk.follow(route.segments());
         BeyondSubset.require(!walk.focus().isDocument());
         return new Operand.Each(
-                route.absolute() ? PathOrigin.DOCUMENT : PathOrigin.HERE, List.copyOf(fetches), operand.apply(walk.focus()));
+                route.absolute() ? PathOrigin.DOCUMENT : PathOrigin.HERE,
+                List.copyOf(fetches),
+                operand.apply(walk.focus()));
     }
 
     Condition reach(Syntax nodes, Focus focus, Then then) {

@@ -1,12 +1,10 @@
 package dev.tamis.engine.language.xpath;
 
-import java.util.Objects;
-import dev.tamis.engine.condition.Operand;
-
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Interval;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.condition.NumberReading;
+import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.Step;
@@ -20,6 +18,7 @@ import dev.tamis.engine.language.xpath.Syntax.Route;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,14 @@
 package dev.tamis.engine.language.xpath;
 
-import java.util.ArrayList;
-import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Fetch;
-import java.util.List;
 import dev.tamis.engine.condition.NodeKind;
-import java.util.Objects;
 import dev.tamis.engine.condition.Step;
-
+import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** Translates a path into fetches, which give all its nodes where a condition stops at the first that serves. */
 final class Walk {
