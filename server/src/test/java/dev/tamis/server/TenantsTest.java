@@ -70,8 +70,8 @@ class TenantsTest extends ServedTest {
     @Test
     void aPrefilterDoesNotHideASubscriptionThatNeedsSaxon() {
         ann("`evaluated`:1");
-        put("a", "{`xpath`:`/order[sum(line/@qty) > 10]`}").is(201);
-        put("b", "{`xpath`:`/order[@country = 'FR'][sum(line/@qty) > 10]`}").refuses(409, "quota 'evaluated'");
+        put("a", "{`xpath`:`/order[line/@qty = total]`}").is(201);
+        put("b", "{`xpath`:`/order[@country = 'FR'][line/@qty = total]`}").refuses(409, "quota 'evaluated'");
         put("b", "{`xquery`:`for $o in /order return $o/line`}").refuses(409, "quota 'evaluated'");
         put("b", "{`xpath`:`/order[@country = 'FR']`}").is(201);
     }

@@ -143,7 +143,10 @@ public final class Spellings implements Twinned {
         SplittableRandom random = Draws.SUBSCRIPTION.of(seed, number);
         return switch (spelling.kind()) {
             case AMOUNT -> Long.toString(random.nextLong((long) USUAL_AMOUNT * choices(1)));
-            case DAY -> FIRST_DAY.plusDays(random.nextLong(Math.min(2_000_000L, (long) USUAL_DAYS * choices(1)))).toString();
+            case DAY ->
+                FIRST_DAY
+                        .plusDays(random.nextLong(Math.min(2_000_000L, (long) USUAL_DAYS * choices(1))))
+                        .toString();
             case WORD -> word(random.nextInt(choices(ENTRIES)));
             case ACCOUNT -> account(random.nextInt(choices(1)));
         };

@@ -26,7 +26,8 @@ public final class Tamis implements Contestant {
 
     /** Takes keys that were made beforehand, so that a count of memory can leave them out. */
     public Tamis(Input input, List<Integer> keys) {
-        transforms = (input.size() > 0 || input.generator() != null) && input.definition(0).transforms();
+        transforms = (input.size() > 0 || input.generator() != null)
+                && input.definition(0).transforms();
         for (int first = 0; first < input.size(); first += BATCH) {
             var batch = new LinkedHashMap<Integer, Subscription>();
             for (Integer key : keys.subList(first, Math.min(first + BATCH, input.size()))) {

@@ -42,7 +42,9 @@ public final class Covers {
         } else if (prefilter instanceof Prefilter.Any any) {
             return either(any.parts());
         } else if (prefilter instanceof Prefilter.Computed computed) {
-            return of(Prefilter.all(computed.inputs().stream().<Prefilter>map(Prefilter.Present::new).toList()));
+            return of(Prefilter.all(computed.inputs().stream()
+                    .<Prefilter>map(Prefilter.Present::new)
+                    .toList()));
         } else if (prefilter instanceof Prefilter.Item item) {
             return of(item.part());
         } else if (prefilter instanceof Prefilter.Present present) {

@@ -242,13 +242,16 @@ public final class Functions {
         if (argument.type() != Type.UNTYPED && argument.type() != Type.STRING && argument.type() != Type.UNKNOWN) {
             throw new BeyondSubset();
         }
-        return isOneText(argument.operand()) ? argument.as(Type.STRING).computed() : argument.one().then(XPathFunction.STRING, Type.STRING);
+        return isOneText(argument.operand())
+                ? argument.as(Type.STRING).computed()
+                : argument.one().then(XPathFunction.STRING, Type.STRING);
     }
 
     private static boolean isOneText(Operand operand) {
         return operand.equals(Scalar.HERE.operand())
                 || operand instanceof Operand.Text
-                || (operand instanceof Operand.Call call && XPathFunction.calledBy(call).givesOneText());
+                || (operand instanceof Operand.Call call
+                        && XPathFunction.calledBy(call).givesOneText());
     }
 
     private static Scalar tokens(Scalar text, Scalar separator) {
