@@ -285,4 +285,29 @@ class MatchCommandTest {
         assertThat(Run.of(outside, "match", "-s", export.toString()).out()).doesNotContain("[\"a\"]");
         assertThat(Run.of(outside, "explain", "-s", export.toString()).out()).contains("tenant = 1");
     }
+
+    @Test
+    void withKeysEachMessageFollowsTheGoodOneBeforeIt() {
+        String input = """
+            {"room":"a","t":56}
+            {"room":"b","t":70}
+            {"room":"a","t":1,
+            {"room":"a","t":58}
+            {"t":60}
+            {"room":"a","t":40}
+            """;
+
+        Run entering = Run.of(input, "match", "--key-by", "room", "--on", "enter", "--filter", "t > 55");
+        Run explained = Run.of(input, "explain", "--key-by", "room", "--filter", "t < previous(t)");
+
+        assertThat(entering.out().lines())
+                .map(line -> line.replaceAll(".*\"n\":|,\"matches.*", ""))
+                .containsExactly("1,\"key\":\"a\"", "2,\"key\":\"b\"", "5");
+        assertThat(entering.status()).isOne();
+        assertThat(explained.out()).contains("previous(t) is 58", "There is no previous message");
+        assertThat(Run.of("", "match", "--key-by", "a b", "--filter", "TRUE").err())
+                .contains("--key-by", "column 3");
+        assertThat(Run.of("", "match", "--on", "exit", "--filter", "TRUE").err())
+                .contains("--on must be");
+    }
 }

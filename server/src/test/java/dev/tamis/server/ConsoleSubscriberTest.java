@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -123,6 +124,29 @@ class ConsoleSubscriberTest extends BrowserTest {
                 }""");
         assertThat(role(AriaRole.HEADING, "Notifications")).isVisible();
         assertThat(served.inbox("ann", "").size()).isEqualTo(1);
+    }
+
+    @Test
+    void subscribesToEnteringAndKeepsThatThroughAnEdit() {
+        served.call(
+                        "POST /v1/messages?keyBy=room",
+                        "{`room`:`attic`,`temp`:41} {`room`:`attic`,`temp`:56} {`room`:`attic`,`temp`:58}")
+                .is(201);
+        signIn(account("subscribers/ann", ""));
+        role(AriaRole.RADIO, "Filter").check();
+        write("Filter", "temp > 55");
+        field("Name").fill("hot");
+        field("Notify").selectOption("When a thing starts to match");
+
+        assertThat(card("Preview")).containsText("1 of the messages");
+        assertThat(card("Preview")).containsText(Pattern.compile("key attic.*56.*Previous message.*41"));
+        button("Subscribe").click();
+        assertThat(role(AriaRole.HEADING, "Notifications")).isVisible();
+        assertThat(served.call("GET /v1/subscribers/ann/subscriptions/hot").text("on"))
+                .isEqualTo("enter");
+        visit("Subscriptions");
+        role(AriaRole.LINK, "Edit").click();
+        assertThat(field("Notify")).hasValue("enter");
     }
 
     @Test

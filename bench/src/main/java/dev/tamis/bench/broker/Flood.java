@@ -37,7 +37,18 @@ public final class Flood implements AutoCloseable {
 
     /** Publishes one message in each request. */
     public Flood(Server server, List<byte[]> messages, int connections) throws IOException {
-        this(server, inTurn(messages.stream().map(Connection::publication).toList()), messages.size(), connections);
+        this(server, "", messages, connections);
+    }
+
+    /** Publishes each body in turn, with a query such as {@code ?keyBy=id}. */
+    public Flood(Server server, String query, List<byte[]> bodies, int connections) throws IOException {
+        this(
+                server,
+                inTurn(bodies.stream()
+                        .map(body -> Connection.request(Server.ADMINISTRATOR, "POST /v1/messages" + query, body))
+                        .toList()),
+                bodies.size(),
+                connections);
     }
 
     private Flood(Server server, LongFunction<byte[]> requests, int messages, int count) throws IOException {

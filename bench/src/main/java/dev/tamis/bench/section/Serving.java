@@ -60,6 +60,8 @@ final class Serving implements Section {
                                 "restart",
                                 "one-match",
                                 "subscribe",
+                                "keyed",
+                                "keyed-batches",
                                 "context",
                                 "tenant"),
                         Delivering.CHOICES.stream())
@@ -94,6 +96,12 @@ final class Serving implements Section {
         }
         if (trial.wants("subscribe", true)) {
             rows.add(subscribe(trial, auction));
+        }
+        if (trial.wants("keyed", true)) {
+            rows.add(new Keyed(trial).singly());
+        }
+        if (trial.wants("keyed-batches", true)) {
+            rows.add(new Keyed(trial).inBatches());
         }
         if (trial.wants("context", true)) {
             rows.add(context(trial));

@@ -14,6 +14,7 @@ import dev.tamis.cluster.journal.Journal;
 import dev.tamis.cluster.journal.Position;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.language.On;
 import dev.tamis.toolkit.subscription.Delivery;
 import dev.tamis.toolkit.subscription.SubscriptionEntry;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
-import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,17 +44,27 @@ class RoundsTest {
 
     private final SteppedCluster cluster = new SteppedCluster(2);
 
-    private final Map<String, Map<String, IntPredicate>> conditions = new HashMap<>();
+    private final Map<String, Map<String, Predicate<Seen>>> conditions = new HashMap<>();
     private final Map<String, Integer> scopes = new HashMap<>();
     private final Map<String, Integer> contexts = new HashMap<>();
     private final Map<String, List<String>> inboxes = new HashMap<>();
+
+    private final Map<Integer, Seen> newest = new HashMap<>();
+
+    /** A message, and the one before it with its key. */
+    private record Seen(int n, Seen previous) {
+        /** Returns it as a subscriber sees it whose scope hides one value. */
+        Seen without(int hidden) {
+            return n == hidden ? null : new Seen(n, previous == null ? null : previous.without(hidden));
+        }
+    }
 
     @AfterEach
     void close() {
         cluster.close();
     }
 
-    /** The oracle keeps each subscriber's thresholds, scope and context in plain maps, and matches at once. */
+    /** The oracle keeps each subscriber's thresholds, scope and context, and each key's messages, in plain maps, and matches at once. */
     @Test
     void notifiesAsAPlainModelDoesWhereverEpochsEnd() {
         Random random = new Random(16);
@@ -69,15 +80,27 @@ class RoundsTest {
             String name = SUBSCRIBERS.get(random.nextInt(SUBSCRIBERS.size()));
             String id = "s" + random.nextInt(6);
             int value = random.nextInt(10);
+            On on = On.values()[random.nextInt(3)];
             switch (random.nextInt(20)) {
-                case 0, 1 -> {
-                    cluster.subscribe(node, name, id, "n = " + value, null);
-                    conditions.get(name).put(id, n -> n == value);
-                }
-                case 2 -> {
-                    cluster.subscribe(node, name, id, "n > $floor", null);
-                    conditions.get(name).put(id, n -> n > contexts.getOrDefault(name, Integer.MAX_VALUE));
-                }
+                case 0 -> subscribe(node, name, id, "n = " + value, on, seen -> seen.n() == value);
+                case 1 ->
+                    subscribe(
+                            node,
+                            name,
+                            id,
+                            "n > previous(n) OR previous(n) = " + value,
+                            on,
+                            seen -> seen.previous() != null
+                                    && (seen.n() > seen.previous().n()
+                                            || seen.previous().n() == value));
+                case 2 ->
+                    subscribe(
+                            node,
+                            name,
+                            id,
+                            "n > $floor",
+                            on,
+                            seen -> seen.n() > contexts.getOrDefault(name, Integer.MAX_VALUE));
                 case 3 -> {
                     if (conditions.get(name).remove(id) != null) {
                         unsubscribe(node, name, id);
@@ -96,7 +119,7 @@ class RoundsTest {
                             random.ints(SteppedCluster.BUCKETS, 0, 2).boxed().toList());
                 case 7, 8, 9 -> cluster.dispatch();
                 case 10, 11, 12, 13, 14 -> cluster.deliver(node, 1 + 2 * value);
-                default -> publish(node, value);
+                default -> publish(node, random.nextInt(4), value, random.nextInt(30) == 0);
             }
         }
         cluster.beginEpoch(SPLIT);
@@ -213,13 +236,27 @@ class RoundsTest {
         assertThat(bytes()).isEqualTo(2 * alone);
     }
 
-    private void publish(int node, int value) {
-        long message = cluster.publish(node, "{\"n\":" + value + "}");
+    private void subscribe(int node, String name, String id, String filter, On on, Predicate<Seen> holds) {
+        cluster.subscribe(node, name, id, Definition.of(Language.FILTER, filter).withOn(on), null);
+        Predicate<Seen> held = seen -> seen.previous() != null && holds.test(seen.previous());
+        conditions
+                .get(name)
+                .put(id, on == On.MATCH ? holds : on == On.ENTER ? holds.and(held.negate()) : held.and(holds.negate()));
+    }
+
+    /** The key 0 stands for none. A large message goes to the nodes by reference, and so do the next with its key. */
+    private void publish(int node, int key, int value, boolean large) {
+        long message = cluster.publish(
+                node,
+                "{\"n\":%d,\"k\":%s%s}".formatted(value, key == 0 ? "null" : key, " ".repeat(large ? 250_000 : 0)));
+        Seen published = new Seen(value, key == 0 ? null : newest.get(key));
+        newest.put(key, published);
         conditions.forEach((owner, own) -> {
+            Seen seen = published.without(scopes.getOrDefault(owner, -1));
             List<String> ids = own.keySet().stream()
-                    .filter(each -> own.get(each).test(value))
+                    .filter(each -> seen != null && own.get(each).test(seen))
                     .toList();
-            if (!ids.isEmpty() && scopes.getOrDefault(owner, -1) != value) {
+            if (!ids.isEmpty()) {
                 inboxes.get(owner).add(message + " " + ids);
             }
         });

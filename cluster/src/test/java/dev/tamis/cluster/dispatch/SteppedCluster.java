@@ -3,6 +3,7 @@ package dev.tamis.cluster.dispatch;
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.local.Broker;
@@ -127,26 +128,27 @@ final class SteppedCluster implements AutoCloseable {
     }
 
     void subscribe(int node, String subscriber, String id, String filter, Instant expires) {
+        subscribe(node, subscriber, id, Definition.of(Language.FILTER, filter), expires);
+    }
+
+    void subscribe(int node, String subscriber, String id, Definition definition, Instant expires) {
         broker(node)
                 .subscriptions()
-                .put(
-                        ADMINISTRATOR,
-                        new SubscriptionEntry(
-                                subscriber, id, Definition.of(Language.FILTER, filter), Delivery.INBOX, expires))
+                .put(ADMINISTRATOR, new SubscriptionEntry(subscriber, id, definition, Delivery.INBOX, expires))
                 .join();
     }
 
     long publish(int node, String body) {
         return broker(node)
                 .messages()
-                .publish(ADMINISTRATOR, new Publication(Payload.of(body.getBytes(UTF_8)), null))
+                .publish(ADMINISTRATOR, Publication.keyed(Payload.of(body.getBytes(UTF_8)), KeyBy.parse("k")))
                 .join()
                 .firstId();
     }
 
     /** Returns each notification as its message's id and its subscriptions. */
     List<String> inbox(int node, String subscriber) {
-        var query = new Inboxes.Query(OptionalLong.empty(), 1_000, 1 << 20, Duration.ZERO);
+        var query = new Inboxes.Query(OptionalLong.empty(), 1_000, 16 << 20, Duration.ZERO);
         return broker(node)
                 .inboxes()
                 .read(ADMINISTRATOR, new Inboxes.Inbox(subscriber, Delivery.INBOX), query)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tamis.broker.KeyBy;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cluster.inlet.TopicInlet;
 import dev.tamis.cluster.kafka.KafkaSettings;
@@ -58,12 +59,17 @@ class ConsumeTest {
         for (int last : List.of(3, 4)) {
             try (Embedded lone = Embedded.lone(Dialect.sqlite(folder.resolve("tamis.db")), folder)) {
                 lone.http.subscribe("ann", "all", EVERYTHING);
-                TopicInlet inlet = TopicInlet.start(lone.broker.inlets(), Servers.plain(), topics);
+                TopicInlet inlet = TopicInlet.start(
+                        lone.broker.inlets(), Servers.plain(), topics, KeyBy.parse("header('kafka-key')"));
                 try (inlet) {
                     List<JsonNode> inbox = awaitInbox(lone.http, last + 1);
                     assertThat(inbox)
                             .map(found -> found.at("/body/n").asInt())
                             .isEqualTo(IntStream.rangeClosed(0, last).boxed().toList());
+                    assertThat(inbox)
+                            .filteredOn(found -> found.has("key"))
+                            .map(found -> found.get("key").asText())
+                            .containsExactly("Zoë");
                     assertThat(inbox.get(0).get("topics")).hasToString("[\"Order\"]");
                     assertThat(inbox.get(0).get("headers")).isEqualTo(Http.json("""
                             {"trace":"a","kafka-topic":"orders","kafka-partition":"0","kafka-offset":"0","kafka-key":"Zoë"}"""));

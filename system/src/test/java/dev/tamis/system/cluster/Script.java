@@ -59,13 +59,16 @@ final class Script {
     }
 
     private Request publication(String body) {
-        return new Request("POST /v1/messages", body, "Idempotency-Key", "request-" + ++requests);
+        return new Request("POST /v1/messages?keyBy=size", body, "Idempotency-Key", "request-" + ++requests);
     }
 
     private String condition() {
         int low = random.nextInt(90);
         int other = random.nextInt(90);
-        return switch (random.nextInt(10)) {
+        return switch (random.nextInt(13)) {
+            case 10 -> "`filter`:`price > %d AND size < 9`,`on`:`enter`".formatted(low);
+            case 11 -> "`filter`:`symbol = 'S%d'`,`on`:`leave`".formatted(low);
+            case 12 -> "`filter`:`size = %d AND price < previous(price)`".formatted(low);
             case 0 ->
                 "`filter`:`price BETWEEN %d AND %d AND size BETWEEN %d AND %d`"
                         .formatted(low, low + 9, other, other + 9);

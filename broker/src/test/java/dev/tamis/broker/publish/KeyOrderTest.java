@@ -1,0 +1,176 @@
+package dev.tamis.broker.publish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tamis.broker.MessageKey;
+import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.log.Log;
+import dev.tamis.broker.log.Matched;
+import dev.tamis.broker.log.NewestMessages;
+import dev.tamis.broker.log.Predecessors;
+import dev.tamis.broker.log.SegmentSize;
+import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.Dialect;
+import dev.tamis.engine.read.Format;
+import dev.tamis.engine.read.Payload;
+import dev.tamis.testing.Storage;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Turns are taken, queued and given up in random order, and each that is stored has seen what the log has before it. */
+@Timeout(60)
+class KeyOrderTest {
+    private static final int KEYS = 12;
+
+    @TempDir
+    Path folder;
+
+    private Database database;
+    private Log log;
+    private int serial;
+
+    /** A publication, with the names of the messages that it found before each of its own. */
+    private record Taken(KeyOrder.Turn turn, List<Matched> messages, List<List<String>> seen) {}
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 2_000, 1 << 20})
+    void eachStoredMessageWasMatchedAfterThoseBeforeItInTheLog(long budget) {
+        Random random = new Random(budget);
+        Map<String, List<String>> seen = new ConcurrentHashMap<>();
+        List<CompletableFuture<?>> commits = new ArrayList<>();
+        AtomicInteger voided = new AtomicInteger();
+        try (Database opened =
+                        Database.open(Storage.at(folder.resolve("log.db"), Dialect::sqlite, Dialect::postgresql));
+                Log own = new Log(opened, SegmentSize.DEFAULT)) {
+            database = opened;
+            log = own;
+            KeyOrder order = new KeyOrder(log.series(), budget);
+            List<Taken> open = new ArrayList<>();
+            for (int step = 0; step < 500 || !open.isEmpty(); step++) {
+                if (step < 500 && random.nextInt(1 + open.size()) < 2) {
+                    open.add(take(order, random));
+                } else if (random.nextInt(15) == 0) {
+                    open.remove(random.nextInt(open.size())).turn().end();
+                } else {
+                    commits.add(queue(open.remove(random.nextInt(open.size())), random.nextInt(15), seen, voided));
+                }
+                if (open.isEmpty() && random.nextBoolean()) {
+                    commits.forEach(CompletableFuture::join);
+                }
+            }
+            commits.forEach(CompletableFuture::join);
+
+            Map<MessageKey, List<String>> before = new HashMap<>();
+            List<StoredMessage> stored =
+                    log.archive().read(0, log.head(), 10_000, false).messages();
+            Predecessors predecessors = log.series().predecessors(stored);
+            for (StoredMessage message : stored) {
+                List<String> expected = before.getOrDefault(message.key(), List.of());
+                assertThat(seen.get(name(message.payload()))).isEqualTo(expected);
+                assertThat(names(message.after(predecessors.of(message)).payload()))
+                        .isEqualTo(expected);
+                if (message.key() != null) {
+                    before.put(
+                            message.key(),
+                            Stream.concat(Stream.of(name(message.payload())), expected.stream())
+                                    .limit(2)
+                                    .toList());
+                }
+            }
+            assertThat(stored).hasSize(seen.size()).hasSizeGreaterThan(100);
+            assertThat(voided).hasPositiveValue();
+        }
+    }
+
+    @Test
+    void theCommandsKeysComeBackFromDisk() {
+        Random random = new Random(1);
+        Map<String, List<String>> before = new HashMap<>();
+        try (NewestMessages newest = new NewestMessages(3_000)) {
+            for (int n = 0; n < 1_000; n++) {
+                String key = "k" + random.nextInt(50);
+                Payload message = Payload.of(("m" + n).getBytes(UTF_8));
+                List<String> expected = before.getOrDefault(key, List.of());
+
+                assertThat(names(message.after(newest.replace(key, message)))).isEqualTo(expected);
+                before.put(
+                        key,
+                        Stream.concat(Stream.of("m" + n), expected.stream())
+                                .limit(2)
+                                .toList());
+            }
+        }
+    }
+
+    private Taken take(KeyOrder order, Random random) {
+        Function<String, MessageKey> keys = MessageKey.maker("shop", Set.of());
+        List<Matched> messages = new ArrayList<>();
+        for (int left = 1 + random.nextInt(4); left > 0; left--) {
+            String body = "m" + serial++ + " ".repeat(random.nextInt(20) == 0 ? 20_000 : 0);
+            int key = random.nextInt(KEYS + 1);
+            messages.add(Matched.unmatched(Payload.of(body.getBytes(UTF_8)), Format.JSON)
+                    .keyed(key == KEYS ? null : keys.apply("k\0".repeat(key))));
+        }
+        KeyOrder.Turn turn = order.take(messages);
+        return new Taken(
+                turn,
+                messages,
+                IntStream.range(0, messages.size())
+                        .mapToObj(i -> names(turn.payload(i)))
+                        .toList());
+    }
+
+    /** With a fate of 0 its write appends nothing, and with 1 it fails after appending. */
+    private CompletableFuture<?> queue(Taken taken, int fate, Map<String, List<String>> seen, AtomicInteger voided) {
+        return taken.turn()
+                .queue(
+                        0,
+                        () -> database.committer().run(transaction -> {
+                            if (!taken.turn().holdsIn(transaction)) {
+                                voided.incrementAndGet();
+                            } else if (fate != 0) {
+                                taken.turn()
+                                        .appended(
+                                                transaction, log.append(transaction, Instant.EPOCH, taken.messages()));
+                                transaction.afterCommit(() -> IntStream.range(
+                                                0, taken.seen().size())
+                                        .forEach(i -> seen.put(
+                                                name(taken.messages().get(i).payload()),
+                                                taken.seen().get(i))));
+                                if (fate == 1) {
+                                    throw new IllegalStateException("as a full disk would");
+                                }
+                            }
+                        }))
+                .exceptionally(failure -> null);
+    }
+
+    private static List<String> names(Payload message) {
+        return Stream.iterate(message.previous(), Objects::nonNull, Payload::previous)
+                .map(KeyOrderTest::name)
+                .toList();
+    }
+
+    private static String name(Payload message) {
+        return new String(message.bytes(), UTF_8).strip();
+    }
+}
