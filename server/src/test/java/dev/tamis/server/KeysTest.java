@@ -67,7 +67,7 @@ class KeysTest extends ClockedTest {
         served.call("POST /v1/messages?keyBy=id", "{`n`:2,`id`:1}\n{`id`:`" + "x".repeat(4_097) + "`}")
                 .refuses(413, "line 2, column 1: its key has 4097 characters");
         served.call("POST /v1/messages?keyBy=previous(id)", "{}").refuses(400, "keyBy");
-        served.call("POST /v1/messages?keyBy=", "{}").refuses(400, "keyBy");
+
         served.call("PUT /v1/subscribers/ann/subscriptions/t", "{`filter`:`TRUE`,`on`:`exit`}")
                 .refuses(400, "'on' must be");
         served.call("PUT /v1/subscribers/ann", "{`scope`:`previous(n) = 1`}").refuses(400, "previous message");

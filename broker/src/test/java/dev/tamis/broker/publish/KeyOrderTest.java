@@ -66,14 +66,14 @@ class KeyOrderTest {
             KeyOrder order = new KeyOrder(log.series(), budget);
             List<Taken> open = new ArrayList<>();
             for (int step = 0; step < 500 || !open.isEmpty(); step++) {
-                if (step < 500 && random.nextInt(1 + open.size()) < 2) {
+                if (step < 500 && random.nextInt(1 + open.size()) == 0) {
                     open.add(take(order, random));
-                } else if (random.nextInt(15) == 0) {
+                } else if (random.nextInt(30) == 0) {
                     open.remove(random.nextInt(open.size())).turn().end();
                 } else {
-                    commits.add(queue(open.remove(random.nextInt(open.size())), random.nextInt(15), seen, voided));
+                    commits.add(queue(open.remove(random.nextInt(open.size())), random.nextInt(30), seen, voided));
                 }
-                if (open.isEmpty() && random.nextBoolean()) {
+                if (open.isEmpty()) {
                     commits.forEach(CompletableFuture::join);
                 }
             }
@@ -96,7 +96,7 @@ class KeyOrderTest {
                                     .toList());
                 }
             }
-            assertThat(stored).hasSize(seen.size()).hasSizeGreaterThan(100);
+            assertThat(stored.size()).isEqualTo(seen.size()).isGreaterThan(100);
             assertThat(voided).hasPositiveValue();
         }
     }

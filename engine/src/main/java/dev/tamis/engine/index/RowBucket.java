@@ -126,8 +126,8 @@ final class RowBucket implements Home {
     /** Notes that the next version lacks one of the rows. */
     void retire() {
         if (retiring++ == 0) {
-agreesFrom = Long.MAX_VALUE;
-}
+            agreesFrom = Long.MAX_VALUE;
+        }
     }
 
     /** Notes that no match can see a retired row any more. */
