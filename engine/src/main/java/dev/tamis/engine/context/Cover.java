@@ -1,27 +1,26 @@
 package dev.tamis.engine.context;
 
+import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.condition.Comparison;
 import dev.tamis.engine.condition.Comparison.Reading;
 import dev.tamis.engine.condition.Condition;
-import dev.tamis.engine.condition.EvaluationFailure;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Operand.Operation;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
-import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
 import dev.tamis.engine.geo.GeoBox;
 import dev.tamis.engine.prefilter.Places;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
+import dev.tamis.engine.prefilter.Rearrangement;
 import dev.tamis.engine.prefilter.Span;
 import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.variables.Context;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +38,7 @@ public final class Cover {
     private static final TermExtractor.Scale DECIMALS = new TermExtractor.Quantity(NumberReading.DECIMAL);
 
     private final RegionBuilder region;
+    private final RegionConstants constants;
     private final ContextGates gates;
     private final double[] offsets;
 
@@ -48,6 +48,7 @@ public final class Cover {
     Cover(RegionBuilder region, ContextGates gates, double[] offsets) {
         this.offsets = offsets;
         this.region = region;
+        constants = new RegionConstants(region);
         this.gates = gates;
     }
 
@@ -110,6 +111,9 @@ public final class Cover {
             own = enough == Prefilter.TRUE
                     ? Prefilter.FALSE
                     : enough.equals(Prefilter.FALSE) ? Prefilter.TRUE : new Prefilter.Not(enough);
+            return Prefilter.all(List.of(own, Prefilters.impliedBy(constants.widened(condition), at)));
+        } else if (condition instanceof Condition.Not || joinsTestsOfOneItem(condition)) {
+            return Prefilters.impliedBy(constants.widened(condition), at);
         } else if (condition instanceof Condition.Some some) {
             own = of(some.then(), some.path().from(at));
             return own != Prefilter.TRUE
@@ -134,45 +138,32 @@ public final class Cover {
         return own != Prefilter.TRUE ? own : Prefilters.impliedBy(condition, at);
     }
 
+    private static boolean joinsTestsOfOneItem(Condition condition) {
+        return condition instanceof Condition.Some some
+                && some.then() instanceof Condition.And
+                && RegionConstants.suits(some);
+    }
+
     private Prefilter eachTest(Given given, Function<ValueTest, Prefilter> cover) {
-        // A filter orders a text that is a number as that number, and XPath does not.
-        boolean heedsText = given.use().onDecimals() == null;
-        if (region.isNumber(given.variable())
-                && given.use().between(0, 0) != null
-                && !(heedsText && region.context().isText(given.variable()))) {
-            if (heedsText) {
-                region.assume(new Region.NoText(given.variable()));
-            }
-            Span span = region.span(given.variable());
-            return span.isFinite()
-                    ? cover.apply(Objects.requireNonNull(given.use().between(span.low(), span.high())))
-                    : Prefilter.TRUE;
-        }
-        Set<Object> values = region.values(given.variable());
-        try {
-            return values == null
-                    ? Prefilter.TRUE
-                    : Prefilter.any(given.use().tests(List.copyOf(values)).stream()
-                            .map(cover)
-                            .toList());
-        } catch (EvaluationFailure overLimit) {
-            return Prefilter.TRUE;
-        }
+        List<ValueTest> tests = constants.testsOf(given);
+        return tests == null
+                ? Prefilter.TRUE
+                : Prefilter.any(tests.stream().map(cover).toList());
     }
 
     private Prefilter computed(Operand operand, ValueTest test, Path at) {
-        if (operand instanceof Operand.Call call && call.operation() == Operation.XPATH) {
+        if (!Variables.occurIn(operand)) {
             return Prefilters.impliedBy(new Condition.Computed(operand, test), at);
         } else if (test instanceof ValueTest.NumberRange range && range.reading() == NumberReading.DECIMAL) {
             return confine(operand, () -> Span.of(range.interval()), at);
+        } else if (test instanceof ValueTest.NumberIn in
+                && in.reading() == NumberReading.DECIMAL
+                && in.numbers().size() == 1) {
+            return confine(operand, () -> Span.of(in.numbers().iterator().next().doubleValue()), at);
         }
-        if (!(operand instanceof Operand.Call call)) {
-            return Prefilter.TRUE;
-        } else if (call.operation() == Operation.INSIDE) {
-            return inside(call.arguments(), at);
-        }
-        Condition direct = Rereading.of(operand, test);
-        return direct == null ? Prefilter.TRUE : Prefilters.impliedBy(direct, at);
+        return operand instanceof Operand.Call call && call.operation() == Operation.INSIDE
+                ? inside(call.arguments(), at)
+                : Prefilter.TRUE;
     }
 
     /** One value of the subject meets every comparison, and so lies in all their spans. */
@@ -182,7 +173,13 @@ public final class Cover {
         List<Prefilter> parts = new ArrayList<>(3);
         for (Comparison each : compared.comparisons()) {
             boolean hasVariable = subject instanceof Operand.Variable || each.other() instanceof Operand.Variable;
-            if (each.reading() == Reading.NUMBER
+            Operand difference = Rearrangement.isConstant(subject) || Rearrangement.isConstant(each.other())
+                    ? null
+                    : Rearrangement.difference(subject, each);
+            if (difference != null && Variables.occurIn(difference)) {
+                parts.add(new Rearrangement(at, this::span)
+                        .confine(difference, Span.of(0).metBy(each.relation())));
+            } else if (each.reading() == Reading.NUMBER
                     || (hasVariable && each.reading().compareTo(Reading.NUMBER) > 0)) {
                 numeric.add(each);
                 parts.add(confine(
@@ -219,24 +216,40 @@ public final class Cover {
                             ? Prefilter.TRUE
                             : Prefilter.Range.around(values.path().from(at), DECIMALS, span.low(), span.high());
         }
+        if (Rearrangement.isConstant(operand)) {
+            return Prefilter.TRUE;
+        } else if (!Variables.occurIn(operand)) {
+            Span span = allowed.get();
+            ValueTest test = new ValueTest.NumberRange(NumberReading.DECIMAL, span.toInterval());
+            return span.isEmpty()
+                    ? Prefilter.FALSE
+                    : span.equals(Span.ALL)
+                            ? Prefilter.TRUE
+                            : Prefilters.impliedBy(new Condition.Computed(operand, test), at);
+        }
         if (!(operand instanceof Operand.Call call)) {
             return Prefilter.TRUE;
         }
         Operand left = call.arguments().get(0);
         Operand right = call.arguments().get(call.arguments().size() - 1);
-        return switch (call.operation()) {
-            case ABS -> confine(left, () -> symmetric(allowed.get()), at);
-            case ADD ->
-                Prefilter.all(List.of(
-                        confine(left, () -> allowed.get().minus(span(right)), at),
-                        confine(right, () -> allowed.get().minus(span(left)), at)));
-            case SUBTRACT ->
-                Prefilter.all(List.of(
-                        confine(left, () -> allowed.get().plus(span(right)), at),
-                        confine(right, () -> span(left).minus(allowed.get()), at)));
-            case DISTANCE -> near(call.arguments(), allowed, at);
-            default -> Prefilter.TRUE;
-        };
+        // A path that is only shifted keeps its own scale, which the clause's shortcut reads too.
+        Operation operation = call.operation();
+        if (operation == Operation.DISTANCE) {
+            return near(call.arguments(), allowed, at);
+        } else if (operation == Operation.ABS && allowed.get().low() <= 0) {
+            return confine(left, () -> symmetric(allowed.get()), at);
+        } else if (operation == Operation.ADD && Rearrangement.isConstant(left)) {
+            return confine(right, () -> allowed.get().minus(span(left)), at);
+        } else if (operation == Operation.ADD && Rearrangement.isConstant(right)) {
+            return confine(left, () -> allowed.get().minus(span(right)), at);
+        } else if (operation == Operation.SUBTRACT && Rearrangement.isConstant(left)) {
+            return confine(right, () -> span(left).minus(allowed.get()), at);
+        } else if (operation == Operation.SUBTRACT && Rearrangement.isConstant(right)) {
+            return confine(left, () -> allowed.get().plus(span(right)), at);
+        }
+        return operation.isArithmetic() || operation == Operation.ABS
+                ? new Rearrangement(at, this::span).confine(operand, allowed.get())
+                : Prefilter.TRUE;
     }
 
     private static Span symmetric(Span magnitudes) {

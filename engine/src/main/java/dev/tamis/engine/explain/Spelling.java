@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.Step;
+import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.prefilter.Formula;
 import dev.tamis.engine.value.XPathFunction;
 import dev.tamis.engine.variables.Part;
@@ -52,12 +53,26 @@ final class Spelling {
         if (operand != null) {
             return of(from(operand, formula.context()));
         }
-        Condition.Compared compared = (Condition.Compared) formula.condition();
-        return compared.comparisons().stream()
-                .map(each -> of(from(compared.subject(), formula.context()))
-                        + sign(each.relation())
-                        + of(from(each.other(), formula.context())))
-                .collect(Collectors.joining(" and "));
+        return of(formula.condition(), formula.context());
+    }
+
+    /** Takes a comparison, or the negation of one or of a test that any item or number passes. */
+    private static String of(Condition condition, Path context) {
+        if (condition instanceof Condition.Compared compared) {
+            return compared.comparisons().stream()
+                    .map(each -> of(from(compared.subject(), context))
+                            + sign(each.relation())
+                            + of(from(each.other(), context)))
+                    .collect(Collectors.joining(" and "));
+        }
+        Condition failing = ((Condition.Not) condition).part();
+        if (failing instanceof Condition.Some some) {
+            boolean numbers = some.then() instanceof Condition.Passes passes && passes.test() != ValueTest.Holds.ITEM;
+            return of(some.path().from(context)) + (numbers ? " has no number" : " has no item");
+        } else if (failing instanceof Condition.Computed computed) {
+            return of(from(computed.operand(), context)) + " has no number";
+        }
+        return failing instanceof Condition.Compared ? "not " + of(failing, context) : of(context) + " is no number";
     }
 
     private static Operand from(Operand operand, Path context) {

@@ -61,6 +61,8 @@ final class Implications {
             return impliedAt(context.then(List.of(ranked.step())), Condition.and(ranked.filter(), ranked.then()));
         } else if (condition instanceof Passes passes) {
             return Atoms.of(widen(context), passes.test());
+        } else if (condition instanceof Condition.Not not) {
+            return new Negations(widen(context), holding -> implied(holding, context)).of(not.part());
         } else if (condition instanceof Fallback fallback) {
             return implied(fallback.usual(), context);
         } else if (condition instanceof Computed computed) {

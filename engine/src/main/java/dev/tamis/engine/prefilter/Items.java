@@ -81,6 +81,9 @@ final class Items {
             return new Restated(then.prefilter(), then.exact() && exact);
         } else if (condition instanceof Condition.Sole sole && staysWithin(sole.path())) {
             return Restated.implied(restate(sole.then(), sole.path().from(at)).prefilter());
+        } else if (condition instanceof Condition.Not not) {
+            return Restated.implied(
+                    new Negations(at, holding -> restate(holding, at).prefilter()).of(not.part()));
         } else if (condition instanceof Condition.Computed computed) {
             Condition direct = Rereading.of(computed);
             if (direct != null) {

@@ -29,20 +29,29 @@ public final class Prefilters {
     private Prefilters() {}
 
     public static Prefilter of(Condition condition) {
+        return of(condition, false);
+    }
+
+    /** Takes whether the condition stands under a negation, where no part of it can be an anchor. */
+    private static Prefilter of(Condition condition, boolean negated) {
         if (condition instanceof Constant) {
             return condition == Constant.TRUE ? Prefilter.TRUE : Prefilter.FALSE;
         } else if (condition instanceof And and) {
             Conjunction conjunction = new Conjunction(and.parts().size());
             for (int i = 0; i < and.parts().size(); i++) {
-                conjunction.add(of(and.parts().get(i)));
+                conjunction.add(of(and.parts().get(i), negated));
             }
             return conjunction.ordered();
         } else if (condition instanceof Or or) {
-            return Prefilter.any(ofEach(or.parts()));
+            return Prefilter.any(ofEach(or.parts(), negated));
         } else if (condition instanceof Not not) {
-            return new Prefilter.Not(of(not.part()));
+            Prefilter opposite = new Prefilter.Not(of(not.part(), true));
+            Prefilter implied = negated ? Prefilter.TRUE : Implications.of(not);
+            return implied == Prefilter.TRUE || Formulas.countIn(implied) > MOST_FORMULAS
+                    ? opposite
+                    : both(implied, opposite);
         } else if (condition instanceof Some some) {
-            Prefilter restated = restate(some);
+            Prefilter restated = restate(some, negated);
             return restated != null ? restated : atItems(some);
         } else if (condition instanceof Condition.Computed computed) {
             Condition direct = Rereading.of(computed);
@@ -124,7 +133,7 @@ public final class Prefilters {
         return condition instanceof Constant;
     }
 
-    private static @Nullable Prefilter restate(Some some) {
+    private static @Nullable Prefilter restate(Some some, boolean negated) {
         Path path = some.path();
         if (path.hasSubscripts()) {
             return null;
@@ -140,7 +149,7 @@ public final class Prefilters {
             return null;
         }
         // Under the root element, splitting pays only if it leaves no residual condition.
-        Prefilter prefilter = both(new Prefilter.Present(path), of(lifted));
+        Prefilter prefilter = both(new Prefilter.Present(path), of(lifted, negated));
         return path.steps().isEmpty() || Conjunction.cost(prefilter) == 0 ? prefilter : null;
     }
 
@@ -183,10 +192,10 @@ public final class Prefilters {
                         && steps.get(0).axis() == Step.Axis.CHILD);
     }
 
-    private static List<Prefilter> ofEach(List<Condition> conditions) {
+    private static List<Prefilter> ofEach(List<Condition> conditions, boolean negated) {
         List<Prefilter> prefilters = new ArrayList<>(conditions.size());
         for (Condition condition : conditions) {
-            prefilters.add(of(condition));
+            prefilters.add(of(condition, negated));
         }
         return prefilters;
     }

@@ -161,7 +161,7 @@ public final class Rearrangement {
     private Prefilter confineTerm(Operand term, Span span) {
         Scaled scaled = scaled(term);
         if (!isModerate(scaled.factor())) {
-            return Prefilter.TRUE;
+            return scaled.factor().isEmpty() ? Prefilter.FALSE : Prefilter.TRUE;
         } else if (scaled.operand() != term) {
             return confine(scaled.operand(), span.dividedBy(scaled.factor()));
         } else if (!is(term, Operation.ABS) || !hasOwnConstant(argument(term, 0), false)) {
@@ -206,7 +206,9 @@ public final class Rearrangement {
 
     /** Adding zero asks for exactly one number, as the operators that were taken away did. */
     private Prefilter estimate(Operand operand, Span span) {
-        if (!Formulas.areShareable(List.of(operand))) {
+        if (span.isEmpty()) {
+            return Prefilter.FALSE;
+        } else if (span.equals(Span.ALL) || !Formulas.areShareable(List.of(operand))) {
             return Prefilter.TRUE;
         }
         boolean arithmetic =

@@ -4,6 +4,8 @@ import dev.tamis.engine.condition.Interval;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Relation;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.function.Function;
 
 /** A closed stretch of real numbers that holds some exact decimal. Its arithmetic rounds outward. */
@@ -48,6 +50,20 @@ public record Span(double low, double high) {
             case DIVIDE -> of(left, variables).dividedBy(of(right, variables));
             default -> ALL;
         };
+    }
+
+    /** Rounds to a decimal that the index compares exactly. */
+    public static BigDecimal shortDecimal(double number, RoundingMode rounding) {
+        return new BigDecimal(number, new MathContext(15, rounding));
+    }
+
+    /** Returns an interval that holds it, given that it is not empty. */
+    public Interval<BigDecimal> toInterval() {
+        return new Interval<>(
+                Double.isFinite(low) ? shortDecimal(low, RoundingMode.FLOOR) : null,
+                true,
+                Double.isFinite(high) ? shortDecimal(high, RoundingMode.CEILING) : null,
+                true);
     }
 
     public boolean isEmpty() {

@@ -92,7 +92,7 @@ class ContextAgreesTest {
             this.dice = dice;
             this.source = source;
             Settings settings =
-                    dice.oneOf(Variant.DEFAULT, Variant.RESTLESS_ANCHORS).settings();
+                    dice.oneOf(Variant.DEFAULT, Variant.RESTLESS_ANCHORS, Variant.DERIVING_AT_ONCE).settings();
             for (Accuracy accuracy : Accuracy.values()) {
                 engines.put(
                         accuracy,

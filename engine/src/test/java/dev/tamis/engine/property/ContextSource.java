@@ -137,11 +137,13 @@ record ContextSource(
     }
 
     private static Filter comparison(Dice dice, Supplier<Term> reach) {
-        Term x = Term.path(dice.oneOf("x", "y"));
+        Term.Path x = Term.path(dice.oneOf("x", "y"));
+ Term y = Term.path("y");
+ Term item = Term.path();
         Term v = new Term.Variable(dice.pick(NAMES));
         Term w = new Term.Variable(dice.pick(NAMES));
         String order = dice.oneOf("<", "<=", ">", ">=", "=");
-        return switch (dice.below(11)) {
+        return switch (dice.below(18)) {
             case 0, 1 ->
                 Filter.test(
                         x,
@@ -159,6 +161,12 @@ record ContextSource(
                         new Term.Arithmetic(v, dice.oneOf('*', '/'), Term.number(dice.oneOf("1", "1.5", "-1"))));
             case 7 -> Filter.compare(new Term.Arithmetic(v, '-', w), order, reach.get());
             case 8 -> new Filter.Or(dice.several(2, 2, () -> comparison(dice, reach)));
+            case 9 -> Filter.compare(new Term.Arithmetic(x, dice.oneOf('+', '-', '*'), y), order, v);
+            case 10 -> Filter.compare(x, order, new Term.Arithmetic(y, dice.oneOf('+', '-', '*', '/'), v));
+            case 11 -> Filter.compare(new Term.Arithmetic(x, dice.oneOf('*', '/'), v), order, dice.oneIn(2) ? w : y);
+            case 12, 13 -> new Filter.Not(comparison(dice, reach));
+            case 14 -> new Filter.Any(x, Filter.and(Filter.compare(item, order, v), Filter.compare(item, "<=", w)));
+            case 15 -> new Filter.All(x, Filter.compare(item, order, v));
             default -> Filter.compare(x, order, v);
         };
     }
