@@ -24,15 +24,26 @@ final class Computed implements Twinned {
     /** At full scale, limits reach so many times what is usual. */
     private static final int REACH = 1_000;
 
+    /** Where a subscription has a constant of its own, besides its limit. */
+    enum Constants {
+        NONE,
+        /** As a factor of the whole, or added to it. */
+        AROUND,
+        /** Where it cannot be moved to the limit, so that no two formulas are alike. */
+        WITHIN
+    }
+
+    private final Constants constants;
     private final long seed;
     private final int size;
     private final double reach;
 
     private record Trade(BigDecimal price, BigDecimal qty, BigDecimal high, BigDecimal low, BigDecimal change) {}
 
-    Computed(long seed, Scale scale) {
+    Computed(long seed, Scale scale, Constants constants) {
+        this.constants = constants;
         this.seed = seed;
-        size = scale.count(100_000);
+        size = scale.count(constants == Constants.WITHIN ? 10_000 : 100_000);
         reach = REACH * scale.universe();
     }
 
@@ -78,8 +89,18 @@ final class Computed implements Twinned {
         SplittableRandom random = Draws.SUBSCRIPTION.of(seed, number);
         Measure measure = Draws.oneOf(MEASURES, random);
         long units = (long) (random.nextDouble(measure.usual() * reach) * StrictMath.pow(10, measure.decimals()));
-        return (onField ? measure.field() : measure.expression()) + " > "
-                + BigDecimal.valueOf(units, measure.decimals()).toPlainString();
+        BigDecimal limit = BigDecimal.valueOf(units, measure.decimals());
+        BigDecimal own = BigDecimal.valueOf(random.nextInt(10_001, 1_000_000), 4);
+        if (onField || constants == Constants.NONE) {
+            return (onField ? measure.field() : measure.expression()) + " > " + limit.toPlainString();
+        } else if (constants == Constants.WITHIN) {
+            // The remainder changes nothing, since no measure comes near the divisor.
+            return "(" + measure.expression() + ") % " + (1_000_000 + number) + " > " + limit.toPlainString();
+        }
+        return random.nextBoolean()
+                ? measure.expression() + " * " + own + " > "
+                        + limit.multiply(own).toPlainString()
+                : measure.expression() + " + " + own + " > " + limit.add(own).toPlainString();
     }
 
     private Trade trade(int number) {

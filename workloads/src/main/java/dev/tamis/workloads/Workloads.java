@@ -15,7 +15,9 @@ public final class Workloads {
         GENERATORS.put("auction-uniform", Auction::uniform);
         GENERATORS.put("ranges", Ranges::new);
         GENERATORS.put("ticker", Ticker::new);
-        GENERATORS.put("computed", Computed::new);
+        GENERATORS.put("computed", (seed, scale) -> new Computed(seed, scale, Computed.Constants.NONE));
+        GENERATORS.put("computed-scaled", (seed, scale) -> new Computed(seed, scale, Computed.Constants.AROUND));
+        GENERATORS.put("computed-apart", (seed, scale) -> new Computed(seed, scale, Computed.Constants.WITHIN));
         GENERATORS.put("items", Items::new);
         GENERATORS.put("spellings", Spellings::new);
         GENERATORS.put("alerts", Alerts::new);

@@ -30,6 +30,18 @@ final class Mechanisms implements Section {
                     Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS),
                     List.of("targeting")),
             new Mechanism(
+                    "formulas",
+                    "ranges on formulas",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.FORMULAS),
+                    List.of("computed")),
+            new Mechanism(
+                    "items", "items as messages", Tuning.DEFAULT.without(Tuning.Mechanism.ITEMS), List.of("items")),
+            new Mechanism(
+                    "sharing",
+                    "only shared formulas",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.SHARED_ONLY),
+                    List.of("computed-apart")),
+            new Mechanism(
                     "substrings",
                     "filter of substrings",
                     Tuning.DEFAULT.without(Tuning.Mechanism.SUBSTRING_FILTER),

@@ -57,7 +57,7 @@ class RivalTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"computed", "items"})
+    @ValueSource(strings = {"computed", "computed-scaled", "computed-apart", "items"})
     void eachTwinAgreesWithItsWorkload(String workload) throws Exception {
         Input input = tiny(workload);
         var twin = new Twin(input, (Twinned) input.generator());

@@ -1,6 +1,5 @@
 package dev.tamis.engine.context;
 
-import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.condition.Comparison;
 import dev.tamis.engine.condition.Comparison.Reading;
 import dev.tamis.engine.condition.Condition;
@@ -11,6 +10,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Given;
+import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.geo.GeoBox;
 import dev.tamis.engine.prefilter.Places;
 import dev.tamis.engine.prefilter.Prefilter;

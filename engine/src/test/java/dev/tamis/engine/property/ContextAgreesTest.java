@@ -91,8 +91,8 @@ class ContextAgreesTest {
             this.name = name;
             this.dice = dice;
             this.source = source;
-            Settings settings =
-                    dice.oneOf(Variant.DEFAULT, Variant.RESTLESS_ANCHORS, Variant.DERIVING_AT_ONCE).settings();
+            Settings settings = dice.oneOf(Variant.DEFAULT, Variant.RESTLESS_ANCHORS, Variant.DERIVING_AT_ONCE)
+                    .settings();
             for (Accuracy accuracy : Accuracy.values()) {
                 engines.put(
                         accuracy,

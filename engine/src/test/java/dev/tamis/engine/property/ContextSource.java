@@ -138,8 +138,8 @@ record ContextSource(
 
     private static Filter comparison(Dice dice, Supplier<Term> reach) {
         Term.Path x = Term.path(dice.oneOf("x", "y"));
- Term y = Term.path("y");
- Term item = Term.path();
+        Term y = Term.path("y");
+        Term item = Term.path();
         Term v = new Term.Variable(dice.pick(NAMES));
         Term w = new Term.Variable(dice.pick(NAMES));
         String order = dice.oneOf("<", "<=", ">", ">=", "=");
