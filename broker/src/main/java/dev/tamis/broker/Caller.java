@@ -15,6 +15,9 @@ public sealed interface Caller {
     /** The holder of a publisher's token. It loses its rights as soon as that token is replaced. */
     record Publisher(String name, String tokenHash) implements Caller {}
 
+    /** The holder of a group's token. It loses its rights as soon as that token is replaced. */
+    record Group(String name, String tokenHash) implements Caller {}
+
     /** Someone without a token, where registration is open. It can only make a subscriber or a publisher. */
     enum Newcomer implements Caller {
         NEWCOMER

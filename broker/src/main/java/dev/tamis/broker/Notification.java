@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One message for one subscriber and one delivery mode.
+ * One message for one subscriber and one delivery.
  *
  * @param subscriptions the ids of those that it matched, when it was published
  * @param results for each of those that transforms, its result as JSON
@@ -14,6 +14,7 @@ import java.util.Map;
 public record Notification(
         long cursor,
         StoredMessage message,
+        String subscriber,
         List<String> subscriptions,
         Map<String, String> results,
         Instant madeAt,
@@ -26,5 +27,12 @@ public record Notification(
     /** Returns about how many bytes its results have. */
     public long resultBytes() {
         return results.values().stream().mapToLong(String::length).sum();
+    }
+
+    /** Returns about how many bytes its message, its results and its ids have. */
+    public long size() {
+        return message.size()
+                + resultBytes()
+                + subscriptions.stream().mapToLong(String::length).sum();
     }
 }

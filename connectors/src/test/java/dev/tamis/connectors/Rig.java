@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.delivery.Addresses;
-import dev.tamis.broker.delivery.Deliveries.Status;
-import dev.tamis.broker.inbox.Inboxes.Inbox;
+import dev.tamis.broker.delivery.DeliveryName;
+import dev.tamis.broker.delivery.Status;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.publish.Messages.Publication;
 import dev.tamis.broker.registry.Subscribers.Saved;
@@ -95,14 +95,14 @@ public final class Rig implements AutoCloseable {
         await(name, status -> status.pending().isEmpty());
     }
 
-    public Inbox inbox(String name) {
-        return new Inbox(name, mode);
+    public DeliveryName delivery(String name) {
+        return new DeliveryName(name, mode.key());
     }
 
     /** Waits until the subscriber's delivery stands as wanted. */
     public Status await(String name, Predicate<Status> wanted) {
         return until(
-                () -> broker.deliveries().status(ADMINISTRATOR, inbox(name)).join(), wanted);
+                () -> broker.deliveries().status(ADMINISTRATOR, delivery(name)).join(), wanted);
     }
 
     public Status awaitFailure(String name, int count) {

@@ -15,6 +15,7 @@ import dev.tamis.server.http.Problems;
 import dev.tamis.server.http.RequestTracker;
 import dev.tamis.server.http.Waits;
 import dev.tamis.server.routes.AdministratorRoutes;
+import dev.tamis.server.routes.ClaimRoutes;
 import dev.tamis.server.routes.ClusterRoutes;
 import dev.tamis.server.routes.ConsumedRoutes;
 import dev.tamis.server.routes.ContextRoutes;
@@ -215,7 +216,8 @@ public final class HttpFront implements AutoCloseable {
         new PublisherRoutes(broker.publishers()).mount(api);
         new SubscriberRoutes(broker.subscribers(), broker.deliveries(), broker.overview()).mount(api);
         new DeliveryRoutes(broker.deliveries()).mount(api);
-        new MailLinkRoutes(broker.deliveries()).mount(api);
+        new ClaimRoutes(broker.claims(), waits).mount(api);
+        new MailLinkRoutes(broker.deliveries().mailLinks()).mount(api);
         new QuotaRoutes(broker.tenants()).mount(api);
         new InboxRoutes(broker.inboxes(), broker.tenants(), waits).mount(api);
         new MessageRoutes(broker.messages(), history, options.messageBytes()).mount(api);

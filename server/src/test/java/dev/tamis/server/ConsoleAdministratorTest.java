@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
+import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.delivery.WebhookCarrier;

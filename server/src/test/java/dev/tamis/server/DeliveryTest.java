@@ -2,6 +2,7 @@ package dev.tamis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.MailCarrier;
 import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Verdict;
@@ -81,7 +82,6 @@ class DeliveryTest {
             {`email`:`a@b.test, c@d.test`} | one plain address
             {`email`:`a@b.test\\r\\nBcc: c@d.test`} | one plain address
             {`webhook`:`ftp://a.test/`} | must start with
-            {`webhook`:`http://u:p@a.test/`} | password
             {`webhook`:`http://a b.test/`} | no valid host
             {`webhook`:`http:///a`} | no valid host
             {`digest`:60} | must be an object
@@ -173,7 +173,7 @@ class DeliveryTest {
                 @Override
                 public CompletableFuture<Verdict> post(Call call) {
                     return CompletableFuture.completedFuture(
-                            call.url().contains("up.test") ? Verdict.delivered("200") : Verdict.failed("500"));
+                            call.address().contains("up.test") ? Verdict.delivered("200") : Verdict.failed("500"));
                 }
 
                 @Override

@@ -131,6 +131,7 @@ final class Description {
     private static Validator validator(JsonNode schema) {
         ObjectNode whole = schema.deepCopy();
         whole.set("$defs", FILE.at("/components/schemas").deepCopy());
+        whole.get("$defs").forEach(Description::merge);
         close(whole);
         return Validator.create(
                 JsonSchema.of(new JsonObject(whole.toString().replace("#/components/schemas/", "#/$defs/"))),
@@ -138,6 +139,17 @@ final class Description {
                         .setDraft(Draft.DRAFT202012)
                         .setBaseUri("app://tamis")
                         .setOutputFormat(OutputFormat.Basic));
+    }
+
+    /** Makes one object of an {@code allOf}, since its parts cannot each be closed. */
+    private static void merge(JsonNode schema) {
+        if (schema instanceof ObjectNode object && object.has("allOf")) {
+            for (JsonNode part : object.remove("allOf")) {
+                JsonNode own = resolve(part).deepCopy();
+                object.withObjectProperty("properties").setAll((ObjectNode) own.get("properties"));
+                own.path("required").forEach(object.withArrayProperty("required")::add);
+            }
+        }
     }
 
     private static void close(JsonNode schema) {

@@ -36,6 +36,7 @@ public final class Accounts {
     private final Map<Integer, Account> byId = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong deletions = new AtomicLong();
     private final Revocations revocations = new Revocations();
     private final Database database;
     private final LongSupplier logHead;
@@ -62,6 +63,11 @@ public final class Accounts {
     /** Returns about how much memory they take. */
     public long bytes() {
         return bytes.get();
+    }
+
+    /** Grows whenever one is deleted. */
+    public long deletions() {
+        return deletions.get();
     }
 
     Revocations revocations() {
@@ -208,6 +214,7 @@ public final class Accounts {
         byName.remove(account.name());
         Account held = byId.remove(account.id());
         if (held != null) {
+            deletions.incrementAndGet();
             bytes.addAndGet(-held.bytes());
             forgetToken(held);
         }

@@ -9,6 +9,7 @@ public enum Quota {
     EVALUATED(10, "subscriptions that transform or need Saxon"),
     CHARACTERS(1 << 20, "characters in all its subscriptions"),
     MEMORY(16 << 20, "bytes of memory for its subscriptions"),
+    DELIVERIES(20, "deliveries"),
     CHANGES(1_200, "changes to subscriptions a minute"),
     CONTEXT(16 << 10, "characters of context"),
     UPDATES(1_200, "updates of its context a minute"),

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 public final class HttpBinding {
     private static final String PREFIX = "ce-";
     private static final String CONTENT_TYPE = "content-type";
-    private static final String BATCH_MEDIA_TYPE = "application/cloudevents-batch+json";
+    public static final String BATCH_MEDIA_TYPE = "application/cloudevents-batch+json";
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
     private static final ReadLimits CUTTING =
             new ReadLimits(Integer.MAX_VALUE - 1, ReadLimits.DEFAULT.depth(), 0, ReadLimits.DEFAULT.numberLength());

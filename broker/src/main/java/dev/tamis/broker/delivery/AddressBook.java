@@ -1,13 +1,11 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.Caller;
+import dev.tamis.broker.Secured;
 import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
-import dev.tamis.broker.delivery.Outlet.Stage;
-import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.toolkit.subscription.Delivery;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -15,8 +13,11 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The addresses of subscribers, as the registry reads and changes them. */
+/** The keys {@code webhook}, {@code email} and {@code digest} of subscribers, as the registry reads and changes them. */
 public final class AddressBook {
+    private static final String WEBHOOK = Delivery.WEBHOOK.key();
+    private static final String EMAIL = Delivery.EMAIL.key();
+
     /**
      * A change that is still to be written, along with its subscriber.
      *
@@ -26,109 +27,114 @@ public final class AddressBook {
 
     private final Accounts accounts;
     private final Outlets outlets;
-    private final Cursors cursors;
+    private final Digests digests;
+    private final Carriers carriers;
     private final ConfirmationLimits limits;
     private final DigestDeadlines deadlines;
-    private final Carriers carriers;
-    private final DeliveryScheduler dispatcher;
 
-    AddressBook(
-            Accounts accounts,
-            Outlets outlets,
-            Cursors cursors,
-            ConfirmationLimits limits,
-            DigestDeadlines deadlines,
-            Carriers carriers,
-            DeliveryScheduler dispatcher) {
+    AddressBook(Accounts accounts, OutletRoute.Parts parts, ConfirmationLimits limits, DigestDeadlines deadlines) {
         this.accounts = accounts;
-        this.outlets = outlets;
-        this.cursors = cursors;
         this.limits = limits;
         this.deadlines = deadlines;
-        this.carriers = carriers;
-        this.dispatcher = dispatcher;
+        outlets = parts.outlets();
+        digests = parts.digests();
+        carriers = parts.carriers();
     }
 
-    /** Returns whether notifications in this mode have somewhere to go. */
-    public boolean reaches(String subscriber, Delivery mode) {
-        return mode == Delivery.INBOX
+    /** Returns whether notifications for this delivery have somewhere to go. */
+    public boolean reaches(String subscriber, Delivery delivery) {
+        return delivery.equals(Delivery.INBOX)
                 || accounts.named(subscriber)
-                        .flatMap(account -> outlets.of(account.id(), mode))
+                        .flatMap(account -> outlets.named(account.id(), delivery.key()))
                         .isPresent();
+    }
+
+    public int countOf(int subscriber) {
+        return outlets.of(subscriber).size();
     }
 
     /** Checks a change, and where a new webhook leads. That may wait for a name server, so it comes before the change. */
     public CompletableFuture<Void> vet(Optional<Account> known, UnaryOperator<Addresses> change) {
-        Addresses before =
-                known.map(account -> outlets.addressesOf(account.id())).orElse(Addresses.NONE);
+        Addresses before = known.map(account -> addressesOf(account.id())).orElse(Addresses.NONE);
         String webhook = change.apply(before).webhook();
-        return carriers.webhooks()
-                .filter(carrier -> webhook != null && !webhook.equals(before.webhook()))
-                .map(carrier -> carrier.vet("'webhook'", Objects.requireNonNull(webhook)))
-                .orElseGet(() -> CompletableFuture.completedFuture(null));
+        return carriers.vet("'webhook'", Objects.equals(webhook, before.webhook()) ? null : webhook(webhook, null));
     }
 
-    /** Works out a change. An address that stays the same keeps its stage, so repeating a request resubscribes nobody. */
+    /** Works out a change. */
     public Change change(Caller caller, Account account, UnaryOperator<Addresses> change) {
-        Addresses before = outlets.addressesOf(account.id());
+        Addresses before = addressesOf(account.id());
         Addresses after = change.apply(before);
+        boolean vouched = caller instanceof Caller.Administrator;
+        String secret = Secrets.generate();
         Consumer<Transaction> write = transaction -> {};
-        String newSecret = null;
         if (!Objects.equals(before.webhook(), after.webhook()) || before.webhookFormat() != after.webhookFormat()) {
-            String secret = outlets.of(account.id(), Delivery.WEBHOOK)
-                    .map(Outlet::secret)
-                    .orElseGet(Outlet::newSecret);
-            newSecret = before.webhook() == null ? secret : null;
-            write = write.andThen(
-                    setting(account, Delivery.WEBHOOK, after.webhook(), secret, after.webhookFormat(), Stage.ACTIVE));
-        }
-        if (!Objects.equals(before.email(), after.email())) {
-            boolean vouched = caller instanceof Caller.Administrator;
-            if (!vouched && after.email() != null) {
-                limits.admit(account.id(), after.email());
-            }
-            Stage stage = vouched ? Stage.ACTIVE : Stage.TO_ASK;
             write = write.andThen(setting(
-                    account, Delivery.EMAIL, after.email(), Outlet.newSecret(), WebhookFormat.NOTIFICATION, stage));
+                    account,
+                    WEBHOOK,
+                    vouched,
+                    secret,
+                    settings -> after.webhook() == null
+                            ? DeliverySettings.DEFAULT
+                            : settings.leading(webhook(after.webhook(), settings.target()), after.webhookFormat())));
+        }
+        String email = after.email();
+        if (!Objects.equals(before.email(), email)) {
+            if (!vouched && email != null) {
+                limits.admit(account.id(), email);
+            }
+            write = write.andThen(setting(
+                    account,
+                    EMAIL,
+                    vouched,
+                    Secrets.generate(),
+                    settings -> email == null
+                            ? DeliverySettings.DEFAULT
+                            : settings.leading(Target.of(Carrier.Kind.EMAIL, email), WebhookFormat.NOTIFICATION)));
         }
         if (!Objects.equals(before.digest(), after.digest())) {
             Optional.ofNullable(after.digest()).ifPresent(deadlines::requireWithinRetention);
             write = write.andThen(transaction -> {
-                outlets.save(transaction, account.id(), after.digest());
-                transaction.afterCommit(() -> dispatcher.recall(account.id(), Delivery.EMAIL));
+                digests.save(transaction, account.id(), after.digest());
+                outlets.named(account.id(), EMAIL).ifPresent(outlet -> outlets.touch(transaction, outlet.id()));
             });
         }
-        return new Change(after, newSecret, write);
+        String shown = after.webhook() == null ? null : Secured.shown(after.webhook());
+        return new Change(
+                new Addresses(email, after.digest(), shown, after.webhookFormat()),
+                before.webhook() == null && shown != null ? secret : null,
+                write);
     }
 
-    /** Removes the addresses of a subscriber that is being deleted. */
+    /** Removes the deliveries of a subscriber that is being deleted. */
     public void erase(Transaction transaction, Account account) {
-        for (Delivery mode : List.of(Delivery.WEBHOOK, Delivery.EMAIL)) {
-            outlets.save(transaction, account.id(), mode, null);
-            transaction.afterCommit(() -> dispatcher.recall(account.id(), mode));
-        }
-        outlets.save(transaction, account.id(), null);
+        outlets.deleteAll(transaction, account.id());
+        digests.save(transaction, account.id(), null);
     }
 
+    Addresses addressesOf(int subscriber) {
+        DeliverySettings webhook = settingsOf(subscriber, WEBHOOK);
+        return new Addresses(
+                settingsOf(subscriber, EMAIL).address(Carrier.Kind.EMAIL),
+                digests.of(subscriber),
+                webhook.address(Carrier.Kind.URL),
+                webhook.format());
+    }
+
+    private DeliverySettings settingsOf(int subscriber, String name) {
+        return outlets.named(subscriber, name).map(Outlet::settings).orElse(DeliverySettings.DEFAULT);
+    }
+
+    private static @Nullable Target webhook(@Nullable String url, @Nullable Target before) {
+        return url == null ? null : Target.url("'webhook'", url, null, before);
+    }
+
+    /** It tries the change at once, so that a refusal comes before the commit. */
     private Consumer<Transaction> setting(
-            Account account,
-            Delivery mode,
-            @Nullable String address,
-            String secret,
-            WebhookFormat format,
-            Stage stage) {
+            Account account, String name, boolean vouched, String secret, UnaryOperator<DeliverySettings> change) {
+        DeliverySettings settings = change.apply(settingsOf(account.id(), name));
         return transaction -> {
-            outlets.of(account.id(), mode)
-                    .filter(earlier -> earlier.stage() == Stage.UNSUBSCRIBED)
-                    .ifPresent(declined -> cursors.skip(transaction, declined, transaction.get(Counter.ENTRY)));
-            Outlet outlet = address == null
-                    ? null
-                    : new Outlet(account.id(), account.name(), mode, address, secret, format, stage);
-            outlets.save(transaction, account.id(), mode, outlet);
-            if (outlet != null) {
-                cursors.open(transaction, outlet, transaction.get(Counter.ENTRY));
-            }
-            transaction.afterCommit(() -> dispatcher.recall(account.id(), mode));
+            Outlet stored = Outlets.stored(transaction, account.id(), name);
+            outlets.save(transaction, stored, stored.with(settings, vouched, secret), account.madeAfterEntry());
         };
     }
 }

@@ -1,6 +1,5 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.Refusal.Kind;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +19,11 @@ public record Addresses(
             Pattern.compile("[\\w#$&'*+/=?^`{|}~-]+(\\.[\\w#$&'*+/=?^`{|}~-]+)*@[A-Za-z0-9-]+(\\.[A-Za-z0-9-]+)*");
 
     public Addresses {
-        if (email != null
-                && (email.length() > EMAIL_CHARACTERS || !MAILBOX.matcher(email).matches())) {
-            throw Kind.MALFORMED.because("'email' must be one plain address, such as ann@example.org, of at most "
-                    + EMAIL_CHARACTERS + " ASCII characters");
+        if (email != null) {
+            requireMailbox(email);
         }
         if (webhook != null) {
-            HttpUrl.check("'webhook'", webhook);
+            Target.url("'webhook'", webhook, null, null);
         } else if (webhookFormat != WebhookFormat.NOTIFICATION) {
             throw Kind.MALFORMED.because("'webhookFormat' needs a 'webhook'");
         }
@@ -34,5 +31,13 @@ public record Addresses(
 
     public Addresses(@Nullable String email, @Nullable Digest digest, @Nullable String webhook) {
         this(email, digest, webhook, WebhookFormat.NOTIFICATION);
+    }
+
+    static String requireMailbox(String email) {
+        if (email.length() > EMAIL_CHARACTERS || !MAILBOX.matcher(email).matches()) {
+            throw Kind.MALFORMED.because("'email' must be one plain address, such as ann@example.org, of at most "
+                    + EMAIL_CHARACTERS + " ASCII characters");
+        }
+        return email;
     }
 }

@@ -1,89 +1,283 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.delivery.Deliveries.Attempt;
-import dev.tamis.broker.delivery.SharedReports.Report;
-import dev.tamis.toolkit.subscription.Delivery;
-import java.time.Duration;
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongIntHashMap;
+import dev.tamis.broker.delivery.Picker.Pick;
+import dev.tamis.broker.window.Scan;
+import dev.tamis.broker.window.Slot;
+import dev.tamis.broker.window.Window;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** What the dispatcher remembers of one outlet or sink between its turns. Only the dispatcher's thread touches it. */
+/**
+ * What the scheduler remembers of one window, and what it should do next. It is the window as last stored, a scan of what
+ * lies just ahead, and which of these slots are under way. Losing it loses nothing. Only the scheduler's thread touches it.
+ */
 final class Courier {
-    private static final int ATTEMPTS_KEPT = 10;
-    private static final Duration LONGEST_BACK_OFF = Duration.ofHours(1);
-    private static final Duration LONGEST_PAUSE = Duration.ofDays(1);
+    /** It looks this far past the slots that wait for their keys, for others that can go. */
+    private static final int LOOKAHEAD = 5_000;
 
-    /** Tells couriers apart. The sink is empty for an outlet. */
-    record Name(int inbox, String sink) {}
+    private static final int KEYS_AT_ONCE = 1_000;
 
-    final Name name;
-    final Delivery mode;
+    sealed interface Step {
+        /** Read the route and the window. */
+        record Reload() implements Step {}
 
-    /** Whether it is in a lane's queue or taking its turn. Otherwise it waits for at most one of an entry and a time. */
-    boolean busy;
+        /** Make all that waits due now, as after a restart. */
+        record Hurry() implements Step {}
 
+        record Look(int limit) implements Step {}
+
+        record ReadKeys(List<Slot> slots) implements Step {}
+
+        record Send(List<Slot> slots) implements Step {}
+
+        record Errand(Supplier<CompletableFuture<Verdict>> request) implements Step {}
+
+        /** Until that time, which may be never, or else until an entry, an outcome or a change comes. */
+        record Wait(long until) implements Step {}
+    }
+
+    final long id;
+
+    // The scheduler's own.
     @Nullable
-    CompletableFuture<Boolean> entry;
+    Lane queuedIn;
 
-    @Nullable
-    Instant due;
+    long wakeAt = Long.MAX_VALUE;
 
-    /** Whether its outlet has changed since its last turn began. */
-    boolean recalled;
+    /** Whether a step other than a request is under way. There is at most one, and no request starts meanwhile. */
+    boolean reading;
 
     /** Whether its last attempt outstayed its place in a lane. */
     boolean slow;
 
-    int failures;
+    /** Since when it has had work to do without a break, or 0 if it has none. */
+    long behindSince;
 
-    /** Since when it has had work to do without a break, or null if it has none. */
-    @Nullable
-    Instant behindSince;
+    private final LongHashSet underWay = new LongHashSet(0);
+    private final LongIntHashMap keys = new LongIntHashMap(0);
+    private Sender.@Nullable Loaded loaded;
+    private Scan ahead = Scan.at(0);
+    private int requests;
+    private boolean stale = true;
+    private boolean mustHurry = true;
+    private boolean over;
+    private long restUntil;
 
-    private final Deque<Attempt> attempts = new ArrayDeque<>(0);
+    /** Is there from a scan that reached the end of the log until the next entry. */
+    private @Nullable CompletableFuture<Boolean> entry;
 
-    Courier(Name name, Delivery mode) {
-        this.name = name;
-        this.mode = mode;
+    /** Whether it has just seen the end of the log, so that a batch need not wait to be filled. */
+    private boolean sawEnd;
+
+    Courier(long id) {
+        this.id = id;
     }
 
-    /** Notes an attempt, and returns how long to wait before the next turn. */
-    Duration note(Attempt attempt) {
-        if (attempts.size() == ATTEMPTS_KEPT) {
-            attempts.removeLast();
+    /** Takes how many slots it may fetch beyond its need, to spare scans. */
+    Step next(Instant instant, int spare) {
+        long now = instant.toEpochMilli();
+        if (now < restUntil) {
+            return new Step.Wait(restUntil);
+        } else if (stale) {
+            return new Step.Reload();
         }
-        attempts.addFirst(attempt);
-        if (attempt.verdict().result() != Verdict.Result.FAILED) {
-            failures = 0;
-            return Duration.ZERO;
+        Window window = window();
+        if (mustHurry && requests == 0) {
+            if (window.isWaiting()) {
+                return new Step.Hurry();
+            }
+            mustHurry = false;
         }
-        Duration asked = min(attempt.verdict().pause(), LONGEST_PAUSE);
-        return Collections.max(List.of(asked, backOff(++failures)));
+        boolean onHold = now < window.due();
+        var errand = route().errand().filter(request -> !onHold && requests == 0);
+        if (errand.isPresent()) {
+            return new Step.Errand(errand.get());
+        } else if (onHold || !route().sends(instant)) {
+            // Passing over others' entries keeps a later loss of those from looking like a gap.
+            return entry == null && size() == 0
+                    ? new Step.Look(1)
+                    : new Step.Wait(onHold ? window.due() : Long.MAX_VALUE);
+        }
+        return pick(now, spare);
     }
 
-    /** Returns whether its report says more than that it has had nothing to do. */
-    boolean hasNews() {
-        return !attempts.isEmpty() || due != null;
+    Route route() {
+        return Objects.requireNonNull(loaded).route();
     }
 
-    Report report() {
-        return new Report(failures, Optional.ofNullable(due), List.copyOf(attempts));
+    Window window() {
+        return Objects.requireNonNull(loaded).window();
     }
 
-    /** Doubles from a second, less up to a fifth, so that outlets which failed together do not come back together. */
-    private static Duration backOff(int failures) {
-        Duration full = min(Duration.ofSeconds(1L << Math.min(failures - 1, 30)), LONGEST_BACK_OFF);
-        return full.minusMillis(ThreadLocalRandom.current().nextLong(full.toMillis() / 5));
+    Scan ahead() {
+        return ahead;
     }
 
-    private static Duration min(Duration one, Duration other) {
-        return one.compareTo(other) < 0 ? one : other;
+    int requests() {
+        return requests;
+    }
+
+    boolean isOver() {
+        return over && !stale;
+    }
+
+    boolean isMail() {
+        return loaded != null && route().isMail();
+    }
+
+    boolean isFailing() {
+        return loaded != null && window().failures() > 0;
+    }
+
+    boolean hasWork() {
+        return loaded != null && size() > 0;
+    }
+
+    /** Notes that the route or the window has been changed by somebody else. */
+    void recall() {
+        stale = true;
+        restUntil = 0;
+    }
+
+    void beginReload() {
+        stale = false;
+    }
+
+    void reloaded(Optional<Sender.Loaded> found) {
+        over = found.isEmpty();
+        found.ifPresent(fresh -> {
+            // What a former address answers must not hold up the new one.
+            mustHurry |= requests > 0
+                    && !Objects.equals(
+                            route().settings().target(),
+                            fresh.route().settings().target());
+            boolean isNewer = loaded == null || fresh.window().revision() >= window().revision();
+            loaded = isNewer ? fresh : new Sender.Loaded(fresh.route(), window());
+            forgetAhead();
+        });
+    }
+
+    /** Takes a window from a commit, unless it has a later one. */
+    void stored(Window window) {
+        if (window.revision() >= window().revision()) {
+            boolean rewound = window.epoch() != window().epoch();
+            loaded = new Sender.Loaded(route(), window);
+            if (rewound || window.through() > ahead.through()) {
+                forgetAhead();
+            }
+            ahead = ahead.from(window.through());
+        }
+    }
+
+    void hurried() {
+        mustHurry = false;
+    }
+
+    /** Takes a scan, unless the window has moved under it. At the end of the log it waits, and then runs the action. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The wait cannot fail.
+    void scanned(long epoch, Scan scan, Consumer<Runnable> onEntry) {
+        if (epoch != window().epoch() || scan.after() != ahead.through()) {
+            return;
+        }
+        ahead = ahead.then(scan);
+        sawEnd = !scan.more();
+        if (sawEnd) {
+            CompletableFuture<Boolean> waiting = route().source().await(scan.through());
+            entry = waiting;
+            waiting.thenAccept(woken -> {
+                if (woken) {
+                    onEntry.accept(() -> endWait(waiting));
+                }
+            });
+        }
+    }
+
+    void keyed(LongIntHashMap more) {
+        keys.putAll(more);
+    }
+
+    void begin(List<Slot> slots) {
+        requests++;
+        sawEnd = false;
+        slots.forEach(slot -> underWay.add(slot.cursor()));
+    }
+
+    void end(List<Slot> slots) {
+        requests--;
+        for (Slot slot : slots) {
+            underWay.remove(slot.cursor());
+            if (slot.cursor() <= window().through() && window().slot(slot.cursor()) == null) {
+                keys.remove(slot.cursor());
+            }
+        }
+        if (requests == 0 && size() == 0) {
+            underWay.release();
+            keys.release();
+        }
+    }
+
+    /** Does nothing until then, unless it is recalled. */
+    void rest(long until) {
+        restUntil = until;
+        sawEnd = false;
+    }
+
+    /** Rests until a digest is due, unless it has been recalled since that was worked out. */
+    void restIfCurrent(long until) {
+        rest(stale ? 0 : until);
+    }
+
+    void stopWaiting() {
+        if (entry != null) {
+            entry.complete(false);
+            entry = null;
+        }
+    }
+
+    private Step pick(long now, int spare) {
+        DeliverySettings settings = route().settings();
+        int batch = route().batch();
+        Iterable<Slot> open = window().slotsWith(ahead);
+        Pick pick = new Picker(open, underWay, settings.orderBy() == null ? null : keys, batch)
+                .pick(settings.concurrency() - requests, now);
+        if (pick.unkeyed()) {
+            return new Step.ReadKeys(StreamSupport.stream(open.spliterator(), false)
+                    .filter(slot -> !keys.containsKey(slot.cursor()))
+                    .limit(KEYS_AT_ONCE)
+                    .toList());
+        }
+        int need = batch * settings.concurrency();
+        int room = Math.min(Window.MOST_SLOTS, need + LOOKAHEAD) - size();
+        if (pick.starved() && entry == null && room > 0 && (pick.slots().isEmpty() || !sawEnd)) {
+            return new Step.Look(Math.min(room, Math.max(need, spare)));
+        }
+        return pick.slots().isEmpty() ? new Step.Wait(pick.wakeAt()) : new Step.Send(pick.slots());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Identity is meant.
+    private void endWait(CompletableFuture<Boolean> waiting) {
+        if (entry == waiting) {
+            entry = null;
+        }
+    }
+
+    private int size() {
+        return window().slots().size() + ahead.slots().size();
+    }
+
+    private void forgetAhead() {
+        ahead = Scan.at(window().through());
+        keys.release();
+        sawEnd = false;
+        stopWaiting();
     }
 }

@@ -1,86 +1,46 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.Caller;
-import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Access;
 import dev.tamis.broker.account.Access.Right;
-import dev.tamis.broker.account.Account;
 import dev.tamis.broker.account.Accounts;
-import dev.tamis.broker.delivery.MailCarrier.Link;
+import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.delivery.Outlet.Stage;
-import dev.tamis.broker.inbox.Inboxes;
-import dev.tamis.broker.inbox.Inboxes.Inbox;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Retention;
-import dev.tamis.broker.store.Committer;
-import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
-import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.PeriodicTask;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.broker.store.WorkerPool;
+import dev.tamis.broker.window.FailedTable;
+import dev.tamis.broker.window.ItemReader;
+import dev.tamis.broker.window.SubscriptionNames;
+import dev.tamis.broker.window.Window;
+import dev.tamis.broker.window.Windows;
+import dev.tamis.engine.PathValues;
+import dev.tamis.engine.Settings;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The inboxes that the broker reads itself, to send what it finds: webhooks and email.
- *
- * <p>These are the operations of their owners, and of those who follow a link in an email.
- */
+/** The deliveries of subscribers, and groups: how they stand, and where in the log. It puts their parts together. */
 public final class Deliveries implements AutoCloseable {
+    /** The most deliveries that have metrics of their own. */
+    private static final int GAUGED = 1_000;
 
     /**
-     * A webhook or an email address that is failing or behind.
+     * A delivery that is failing or behind.
      *
      * @param lag how long its oldest undelivered notification has waited
      */
-    public record Trouble(Inbox inbox, Status status, Duration lag) {}
-
-    /** Whether an address is being sent to. */
-    public enum State {
-        ACTIVE,
-        /** The holder of the email address has not agreed yet. */
-        UNCONFIRMED,
-        /** The webhook answered 410. */
-        GONE,
-        UNSUBSCRIBED
-    }
-
-    /**
-     * One try.
-     *
-     * @param cursor the last notification that it carried; empty for a request to confirm
-     */
-    public record Attempt(Instant at, OptionalLong cursor, Verdict verdict) {}
-
-    /**
-     * How one inbox's delivery stands.
-     *
-     * @param enabled whether this broker has a carrier for the mode
-     * @param position the cursor up to which everything was delivered or skipped
-     * @param pending the cursor of the oldest notification after it
-     * @param failures in a row
-     * @param attempts the latest since the broker started, newest first
-     */
-    public record Status(
-            String address,
-            State state,
-            boolean enabled,
-            long position,
-            OptionalLong pending,
-            int failures,
-            Optional<Instant> nextAttemptAt,
-            List<Attempt> attempts) {}
+    public record Trouble(Status status, Duration lag) {}
 
     /**
      * How all the deliveries of one mode are doing.
@@ -91,65 +51,90 @@ public final class Deliveries implements AutoCloseable {
      */
     public record Tally(Map<Verdict.Result, Long> attempts, int failing, int busy) {}
 
-    /** Whom a link in an email is about. */
-    public record Recipient(String subscriber, String address) {}
+    /** The counts of one delivery or group, as its {@link Status} has them. */
+    public record Gauge(DeliveryName name, long backlog, int failed) {}
+
+    /** What deliveries are built on. */
+    public record Parts(
+            Database database,
+            Log log,
+            Access access,
+            Accounts accounts,
+            SubscriptionNames names,
+            Tenancy tenancy,
+            Retention retention,
+            Settings engine,
+            WorkerPool reading) {}
 
     private final Access access;
     private final Log log;
-    private final Committer committer;
-    private final Peers peers;
     private final WorkerPool reading;
     private final Carriers carriers = new Carriers();
     private final Outlets outlets;
-    private final Cursors cursors;
+    private final Routes routes;
     private final ConfirmationLimits limits;
-    private final SharedReports shared;
-    private final DeliveryScheduler dispatcher;
+    private final DeliveryScheduler scheduler;
+    private final Statuses statuses;
     private final AddressBook addressBook;
-    private final Troubles troubles;
+    private final Definitions definitions;
+    private final Recovery recovery;
+    private final MailLinks mailLinks;
     private final SinkDeliveries sinkPost;
+    private final ClaimedGroups claimedGroups;
     private final PeriodicTask watching;
 
-    public Deliveries(
-            Access access,
-            Accounts accounts,
-            Log log,
-            Inboxes inboxes,
-            Database database,
-            SharedReports shared,
-            WorkerPool reading,
-            Retention retention,
-            Clock clock) {
-        this.access = access;
-        this.log = log;
-        this.committer = database.committer();
-        this.reading = reading;
-        peers = database.peers();
+    /** The last count for the metrics, which may still be running. Guarded by this. */
+    private CompletableFuture<List<Gauge>> gauges = CompletableFuture.completedFuture(List.of());
+
+    public Deliveries(Parts parts) {
+        Database database = parts.database();
+        Accounts accounts = parts.accounts();
+        Clock clock = parts.engine().clock();
+        access = parts.access();
+        log = parts.log();
+        reading = parts.reading();
+        Digests digests =
+                new Digests(database); // Its mirror must run before that of the outlets, which tells of changes.
         outlets = new Outlets(database);
-        cursors = new Cursors(database);
+        var outletParts = new OutletRoute.Parts(outlets, digests, carriers, clock);
+        var sinkParts = new SinkRoute.Parts(new SinkTable(database, outlets), new AtomicReference<>(), carriers, clock);
+        routes = new Routes(access, accounts, log, parts.names(), outletParts, sinkParts);
         limits = new ConfirmationLimits(clock);
-        DigestDeadlines deadlines = new DigestDeadlines(database, log, retention);
-        OutletSender turns = new OutletSender(inboxes, outlets, cursors, deadlines, carriers, reading, clock);
-        SinkTable sinks = new SinkTable(database);
-        SinkSender sinkTurns = new SinkSender(sinks, inboxes, turns, carriers, reading, clock);
-        this.shared = shared;
-        dispatcher = new DeliveryScheduler(log, outlets, turns, sinkTurns, peers, shared, clock);
-        outlets.mirror(dispatcher::recall);
-        peers.onHandover(dispatcher::reconsider);
-        sinkPost = new SinkDeliveries(sinks, sinkTurns, dispatcher, carriers);
-        addressBook = new AddressBook(accounts, outlets, cursors, limits, deadlines, carriers, dispatcher);
-        troubles = new Troubles(
-                outlets,
-                dispatcher,
-                status -> reading.supply(() -> cursors.madeAt(status.pending())),
-                this::status,
-                clock);
+        Windows windows = new Windows(database);
+        ItemReader reader = new ItemReader(log, new FailedTable(database, log));
+        AttemptLog attempts = new AttemptLog(database);
+        OrderKeys orderKeys = new OrderKeys(new PathValues(parts.engine()));
+        DigestDeadlines deadlines = new DigestDeadlines(database, log, parts.retention());
+        Sender sender = new Sender(routes, windows, reader, orderKeys, deadlines, reading, clock);
+        scheduler = new DeliveryScheduler(outlets, sender, database.peers(), clock);
+        outlets.onTouch(scheduler::recall);
+        database.peers().onHandover(scheduler::reconsider);
+        statuses = new Statuses(routes, outlets, windows, attempts, reader, deadlines, database, clock);
+        addressBook = new AddressBook(accounts, outletParts, limits, deadlines);
+        definitions = new Definitions(new Definitions.Parts(
+                routes, outlets, statuses, carriers, orderKeys, limits, accounts, parts.tenancy(), reading, clock));
+        recovery = new Recovery(routes, outlets, windows, reader, attempts, reading);
+        mailLinks = new MailLinks(outlets, accounts, database.peers());
+        sinkPost = new SinkDeliveries(sinkParts, database, scheduler);
+        claimedGroups = new ClaimedGroups(routes, outlets, scheduler, windows, reader);
         watching = new PeriodicTask("watching digests", Duration.ofMillis(250), () -> {
             if (deadlines.advance()) {
-                dispatcher.reviewDigests();
+                scheduler.reviewDigests();
             }
             return false;
         });
+    }
+
+    public Definitions definitions() {
+        return definitions;
+    }
+
+    public Recovery recovery() {
+        return recovery;
+    }
+
+    public MailLinks mailLinks() {
+        return mailLinks;
     }
 
     public SinkDeliveries sinkPost() {
@@ -160,163 +145,120 @@ public final class Deliveries implements AutoCloseable {
         return addressBook;
     }
 
-    /** Starts webhooks. Until then their notifications wait. The broker closes the carrier. */
-    public void attach(WebhookCarrier carrier) {
-        carriers.attach(carrier);
-        outlets.all(Delivery.WEBHOOK).forEach(this::recall);
+    public ClaimedGroups claimedGroups() {
+        return claimedGroups;
     }
 
-    /** Starts email. Until then its notifications wait. The broker closes the carrier. */
+    /** Starts webhooks. Until then their notifications wait. The broker closes the carrier. */
+    public void attach(WebhookCarrier carrier) {
+        attach(Carrier.Kind.URL, carrier);
+    }
+
+    /** Does the same for Kafka, or for the broker's own topics. */
+    public void attach(Carrier.Kind kind, Carrier carrier) {
+        carriers.attach(kind, carrier);
+        scheduler.reconsider();
+    }
+
+    /** Does the same for email. */
     public void attach(MailCarrier carrier) {
         carriers.attach(carrier);
-        outlets.all(Delivery.EMAIL).forEach(this::recall);
+        scheduler.reconsider();
     }
 
     public CompletableFuture<Addresses> addresses(Caller caller, String subscriber) {
-        return looking(() -> outlets.addressesOf(
-                access.require(caller, subscriber, Right.MANAGE).id()));
+        return CompletableFuture.supplyAsync(
+                () -> addressBook.addressesOf(
+                        access.require(caller, subscriber, Right.MANAGE).id()),
+                Runnable::run);
     }
 
-    public CompletableFuture<Status> status(Caller caller, Inbox inbox) {
-        return looking(() -> require(caller, inbox)).thenCompose(this::status);
+    public CompletableFuture<Status> status(Caller caller, DeliveryName name) {
+        return reading.supply(() ->
+                statuses.of(routes.require(caller, name), Statuses.SCANS).orElseThrow(() -> Routes.missing(name)));
     }
 
-    /** Returns the worst of the outlets that fail or are behind, whoever they belong to. */
+    /** Returns a subscriber's deliveries, or without one all groups, in the order of their names. */
+    public CompletableFuture<List<Status>> list(Caller caller, @Nullable String subscriber) {
+        return reading.supply(() -> statuses.of(outlets.of(routes.ownerOf(caller, new DeliveryName(subscriber, "")))));
+    }
+
+    /** Returns the worst of the deliveries that fail or are behind, whoever they belong to. */
     public CompletableFuture<List<Trouble>> troubles(int limit) {
-        return reading.supply(() -> shared.failing(limit)).thenCompose(elsewhere -> troubles.worst(limit, elsewhere));
+        return scheduler
+                .longestBehind(GAUGED)
+                .thenCompose(behind -> reading.supply(() -> statuses.worst(limit, behind)));
     }
 
     /** Returns the tallies of webhooks and of email, to the administrator. */
     public CompletableFuture<Map<Delivery, Tally>> tallies(Caller caller) {
         return CompletableFuture.runAsync(() -> caller.requireAdministrator("read the metrics"), Runnable::run)
-                .thenCompose(allowed -> dispatcher.tallies());
+                .thenCompose(allowed -> scheduler.tallies());
+    }
+
+    /** Returns the counts of the groups, and of the deliveries that matter most, to the administrator. */
+    public CompletableFuture<List<Gauge>> gauges(Caller caller) {
+        return CompletableFuture.runAsync(() -> caller.requireAdministrator("read the metrics"), Runnable::run)
+                .thenCompose(allowed -> gauges());
     }
 
     /** Gives up on everything up to the cursor. */
-    public CompletableFuture<Void> skip(Caller caller, Inbox inbox, long cursor) {
-        return looking(() -> require(caller, inbox)).thenCompose(outlet -> {
-            log.requireIssued(cursor);
-            return change(outlet, transaction -> cursors.skip(transaction, outlet, cursor));
-        });
+    public CompletableFuture<Void> skip(Caller caller, DeliveryName name, long cursor) {
+        return move(caller, name, cursor, window -> window.skip(cursor));
     }
 
     /** Delivers again whatever is retained after the cursor. */
-    public CompletableFuture<Void> rewind(Caller caller, Inbox inbox, long cursor) {
-        return looking(() -> require(caller, inbox)).thenCompose(outlet -> {
-            log.requireIssued(cursor);
-            return change(outlet, transaction -> cursors.rewind(transaction, outlet, cursor));
-        });
+    public CompletableFuture<Void> rewind(Caller caller, DeliveryName name, long cursor) {
+        return move(caller, name, cursor, window -> window.rewind(cursor));
     }
 
-    /** Tries again now. A webhook that was gone is active again; an address that is not active is asked to confirm. */
-    public CompletableFuture<Void> resume(Caller caller, Inbox inbox) {
-        return looking(() -> require(caller, inbox)).thenCompose(outlet -> {
-            boolean asksAgain = outlet.stage() == Stage.ASKED || outlet.stage() == Stage.UNSUBSCRIBED;
-            if (asksAgain) {
-                limits.admit(outlet.subscriberId(), outlet.address());
-            }
-            return change(outlet, transaction -> {
-                if (asksAgain || outlet.stage() == Stage.GONE) {
-                    outlets.move(transaction, outlet, asksAgain ? Stage.TO_ASK : Stage.ACTIVE);
-                }
-                if (outlet.stage() == Stage.UNSUBSCRIBED) {
-                    // What came in the meantime was declined.
-                    cursors.skip(transaction, outlet, transaction.get(Counter.ENTRY));
-                }
-            });
-        });
-    }
-
-    /** Tells whom a link is about, and changes nothing. Its key stands in for a token. */
-    public CompletableFuture<Recipient> inspect(Link link, String key) {
-        return peers.catchUp().thenApply(current -> recipient(require(link, key)));
-    }
-
-    /** Does what a link says. Doing so again changes nothing. */
-    public CompletableFuture<Recipient> follow(Link link, String key) {
-        return peers.catchUp().thenApply(current -> require(link, key)).thenCompose(outlet -> {
-            Stage wanted = link == Link.CONFIRM ? Stage.ACTIVE : Stage.UNSUBSCRIBED;
-            if (outlet.stage() == wanted) {
-                recall(outlet);
-                return CompletableFuture.completedFuture(recipient(outlet));
-            }
-            if (outlet.stage() == Stage.UNSUBSCRIBED) {
-                throw Kind.CONFLICT.because("this address has unsubscribed since; the subscriber must ask it again");
-            }
-            // The second look finds it done, unless another change came first.
-            return outlets.move(outlet, wanted).thenCompose(moved -> follow(link, key));
-        });
+    /** Tries again now. An address that was gone is active again, and one that has not agreed is asked to confirm. */
+    public CompletableFuture<Void> resume(Caller caller, DeliveryName name) {
+        return CompletableFuture.supplyAsync(() -> routes.requireToChange(caller, name), Runnable::run)
+                .thenCompose(seen -> {
+                    String email = seen.settings().address(Carrier.Kind.EMAIL);
+                    boolean asks = EnumSet.of(Stage.ASKED, Stage.GONE_UNASKED, Stage.UNSUBSCRIBED)
+                            .contains(seen.stage());
+                    if (asks && email != null) {
+                        limits.admit(seen.subscriberId(), email);
+                    }
+                    return definitions.change(caller, name, (transaction, stored) -> {
+                        if (stored.stage() == seen.stage() && (asks || seen.stage() == Stage.GONE)) {
+                            outlets.save(transaction, stored, stored.at(asks ? Stage.TO_ASK : Stage.ACTIVE), 0);
+                        }
+                        move(transaction, stored, window -> {});
+                    });
+                });
     }
 
     @Override
     public void close() {
         sinkPost.close();
         watching.close();
-        dispatcher.close();
-        shared.close();
+        scheduler.close();
         carriers.close();
     }
 
-    private CompletableFuture<Status> status(Outlet outlet) {
-        return reading.supply(() -> cursors.of(outlet).orElse(0L)).thenCompose(position -> status(outlet, position));
+    private synchronized CompletableFuture<List<Gauge>> gauges() {
+        if (gauges.isDone()) {
+            gauges = scheduler
+                    .longestBehind(GAUGED)
+                    .thenCompose(behind -> reading.supply(() -> statuses.gauges(GAUGED, behind)));
+        }
+        return gauges;
     }
 
-    private CompletableFuture<Status> status(Outlet outlet, long position) {
-        return reading.supply(() -> log.find(outlet.inbox(), log.skipLost(outlet.inbox(), position), 1))
-                .thenCombine(
-                        dispatcher.owns(outlet)
-                                ? dispatcher.report(outlet)
-                                : reading.supply(() -> shared.of(outlet.inbox())),
-                        (next, report) -> new Status(
-                                outlet.address(),
-                                stateOf(outlet),
-                                carriers.serve(outlet.mode()),
-                                position,
-                                Arrays.stream(next.entries()).findFirst(),
-                                report.failures(),
-                                report.due(),
-                                report.attempts()));
+    private CompletableFuture<Void> move(Caller caller, DeliveryName name, long cursor, Consumer<Window> move) {
+        return definitions.change(caller, name, (transaction, stored) -> {
+            log.requireIssued(cursor);
+            move(transaction, stored, move);
+        });
     }
 
-    private CompletableFuture<Void> change(Outlet outlet, Consumer<Transaction> write) {
-        return committer
-                .run(write.andThen(transaction -> Outlets.announce(transaction, outlet.subscriberId(), outlet.mode())))
-                .thenRun(() -> recall(outlet));
-    }
-
-    private void recall(Outlet outlet) {
-        dispatcher.recall(outlet.subscriberId(), outlet.mode());
-    }
-
-    private Outlet require(Caller caller, Inbox inbox) {
-        Account account = access.require(caller, inbox.subscriber(), Right.MANAGE);
-        return outlets.of(account.id(), inbox.delivery())
-                .orElseThrow(() -> Kind.NOT_FOUND.because("subscriber '%s' has no address for delivery by %s"
-                        .formatted(inbox.subscriber(), inbox.delivery().key())));
-    }
-
-    private Outlet require(Link link, String key) {
-        return outlets.of(Outlet.subscriberIdIn(key), Delivery.EMAIL)
-                .filter(outlet -> outlet.opens(link, key))
-                .orElseThrow(
-                        () -> Kind.NOT_FOUND.because("this link is incomplete, or its address is no longer in use"));
-    }
-
-    private static Recipient recipient(Outlet outlet) {
-        return new Recipient(outlet.subscriber(), outlet.address());
-    }
-
-    private static State stateOf(Outlet outlet) {
-        return switch (outlet.stage()) {
-            case TO_ASK, ASKED -> State.UNCONFIRMED;
-            case ACTIVE -> State.ACTIVE;
-            case GONE -> State.GONE;
-            case UNSUBSCRIBED -> State.UNSUBSCRIBED;
-        };
-    }
-
-    /** Runs a quick look here and now, and turns a refusal into a failed future. */
-    private static <T> CompletableFuture<T> looking(Supplier<T> look) {
-        return CompletableFuture.supplyAsync(look, Runnable::run);
+    /** What is sent is then tried at once. The leases of workers stand. */
+    private void move(Transaction transaction, Outlet outlet, Consumer<Window> move) {
+        Windows.change(
+                transaction, outlet.id(), outlet.settings().target() == null ? move : move.andThen(Window::hurry));
+        outlets.touch(transaction, outlet.id());
     }
 }

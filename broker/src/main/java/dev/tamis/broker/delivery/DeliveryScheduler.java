@@ -1,14 +1,15 @@
 package dev.tamis.broker.delivery;
 
 import dev.tamis.broker.Refusal;
-import dev.tamis.broker.delivery.Courier.Name;
+import dev.tamis.broker.delivery.Courier.Step;
 import dev.tamis.broker.delivery.Deliveries.Tally;
-import dev.tamis.broker.delivery.OutletSender.End;
-import dev.tamis.broker.delivery.SharedReports.Report;
-import dev.tamis.broker.log.Keys;
-import dev.tamis.broker.log.Log;
+import dev.tamis.broker.delivery.Sender.End;
+import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.store.Ownership;
 import dev.tamis.broker.store.Pools;
+import dev.tamis.broker.window.Scan;
+import dev.tamis.broker.window.Slot;
+import dev.tamis.broker.window.Window;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,37 +17,47 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides, on one thread, whose turn it is. It holds one {@link Courier} for each outlet and nothing for a notification:
- * an outlet that is a million behind costs what an idle one does.
+ * Decides, on one thread, which {@link Courier} takes its next step. It has one for each window that this node sends from.
  *
- * <p>Each mode has a lane for outlets whose last attempt went well, and another for those that failed or were slow, so
- * those hold up only each other. A webhook that turns slow loses its place after a second. As a carrier ends every
- * request in bounded time, the number of open requests is bounded too. Sinks count as webhooks.
+ * <p>Webhooks and email each have a lane for couriers whose last attempt went well, and another for those that failed or
+ * were slow, so those hold up only each other. A webhook that turns slow loses its place after a second. Only a courier's
+ * first request goes by these; further ones share a lane of their own, so that no delivery's concurrency keeps another
+ * from sending. As a carrier ends every request in bounded time, the number of open requests is bounded too.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Every path ends in a call on the thread.
 final class DeliveryScheduler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DeliveryScheduler.class);
     private static final int WEBHOOK_PLACES = 128;
+    private static final int FURTHER_PLACES = 1_024;
+    private static final int READING_PLACES = 64;
     private static final Duration TIMEOUT = Duration.ofSeconds(1);
-    private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(1);
+    private static final long MILLIS_AFTER_FAULT = 1_000;
+    private static final long MILLIS_AFTER_SHORTAGE = 200;
     private static final long TICK_MILLIS = 50;
     private static final long CLOSING_SECONDS = 3;
+
+    /** The slots that all couriers together may fetch ahead of their need, and that one may. */
+    private static final int SPARE_SLOTS = 200_000;
+
+    private static final int SPARE_SLOTS_OF_ONE = 128;
 
     private record Lanes(Lane prompt, Lane troubled, Map<Verdict.Result, Long> attempts) {
         Lanes(int places) {
@@ -54,107 +65,94 @@ final class DeliveryScheduler implements AutoCloseable {
         }
     }
 
-    private final Log log;
     private final Outlets outlets;
-    private final OutletSender turns;
-    private final SinkSender sinkTurns;
+    private final Sender sender;
     private final Ownership ownership;
-    private final SharedReports shared;
     private final Clock clock;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Pools.daemons("dispatch"));
 
     // Touched only by the thread.
-    private final Map<Name, Courier> couriers = new HashMap<>();
-    private final NavigableSet<Courier> sleeping =
-            new TreeSet<>(Comparator.comparing((Courier courier) -> Objects.requireNonNull(courier.due))
-                    .thenComparingInt(courier -> courier.name.inbox())
-                    .thenComparing(courier -> courier.name.sink()));
+    private final Map<Long, Courier> couriers = new HashMap<>();
+    private final NavigableSet<Courier> sleeping = new TreeSet<>(
+            Comparator.comparingLong((Courier courier) -> courier.wakeAt).thenComparingLong(courier -> courier.id));
+
+    /** Those that have passed over others' entries, which is stored once a second. */
+    private final Set<Courier> leading = new HashSet<>();
+
     private final Lanes webhooks = new Lanes(WEBHOOK_PLACES);
     private final Lanes mail = new Lanes(MailCarrier.CONCURRENT / 2);
+    private final Lane further = new Lane(FURTHER_PLACES);
+    private final Lane reads = new Lane(READING_PLACES);
+    private final List<Lane> lanes =
+            List.of(reads, webhooks.prompt(), webhooks.troubled(), mail.prompt(), mail.troubled(), further);
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private int running;
     private boolean closing;
 
-    DeliveryScheduler(
-            Log log,
-            Outlets outlets,
-            OutletSender turns,
-            SinkSender sinkTurns,
-            Ownership ownership,
-            SharedReports shared,
-            Clock clock) {
-        this.shared = shared;
-        this.ownership = ownership;
-        this.log = log;
+    DeliveryScheduler(Outlets outlets, Sender sender, Ownership ownership, Clock clock) {
         this.outlets = outlets;
-        this.turns = turns;
-        this.sinkTurns = sinkTurns;
+        this.sender = sender;
+        this.ownership = ownership;
         this.clock = clock;
         // Asking the clock, rather than setting timers, keeps a time of day right when the clock is set or the machine
         // sleeps.
         thread.scheduleWithFixedDelay(() -> take(this::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(() -> take(this::storeLeads), 1, 1, TimeUnit.SECONDS);
     }
 
-    /** Gives an outlet a turn as soon as possible, because something about it has changed. */
-    void recall(int subscriber, Delivery mode) {
-        post(() -> summon(new Name(Keys.inbox(subscriber, Keys.code(mode)), ""), mode));
+    boolean owns(long window) {
+        return ownership.owns("window/" + window);
     }
 
-    /** Gives a sink a turn if it has changed, or has no courier yet. */
-    void recall(SinkTable.SinkKey sink, boolean changed) {
-        Name name = new Name(Keys.inbox(sink.subscriber(), Keys.code(Delivery.SOAP)), sink.id());
+    /** Has a window and its route read anew, because something about them has changed. */
+    void recall(long window) {
+        post(() -> summon(window));
+    }
+
+    /** Takes up a window, unless it has a courier already. */
+    void adopt(long window) {
         post(() -> {
-            if ((changed || !couriers.containsKey(name)) && owns(name)) {
-                summon(name, Delivery.SOAP);
+            if (!couriers.containsKey(window)) {
+                summon(window);
             }
         });
     }
 
-    /** Takes up the outlets that have become this node's. One that no longer is drops out at its next turn. */
+    /** Has every window read anew, after a carrier has come or the windows that are this node's have changed. */
     void reconsider() {
-        post(() -> Stream.of(Delivery.WEBHOOK, Delivery.EMAIL)
-                .flatMap(outlets::all)
-                .filter(outlet -> !couriers.containsKey(nameOf(outlet)) && owns(outlet))
-                .forEach(outlet -> recall(outlet.subscriberId(), outlet.mode())));
+        post(() -> Stream.concat(couriers.keySet().stream(), outlets.all().map(Outlet::id))
+                .distinct()
+                .toList()
+                .forEach(this::summon));
     }
 
-    /** Gives a turn to each digest that waits for its time, which may have come forward. */
+    /** Wakes each digest that waits for its time, which may have come forward. */
     void reviewDigests() {
         post(() -> couriers.values().stream()
-                .filter(courier -> courier.mode == Delivery.EMAIL && courier.failures == 0)
-                .filter(courier -> courier.due != null || courier.busy)
+                .filter(courier -> courier.isMail() && courier.hasWork())
                 .toList()
-                .forEach(courier -> summon(courier.name, courier.mode)));
-    }
-
-    CompletableFuture<Report> report(Outlet outlet) {
-        return CompletableFuture.supplyAsync(
-                () -> Optional.ofNullable(couriers.get(nameOf(outlet)))
-                        .map(Courier::report)
-                        .orElse(Report.NONE),
-                thread);
+                .forEach(courier -> summon(courier.id)));
     }
 
     CompletableFuture<Map<Delivery, Tally>> tallies() {
         return CompletableFuture.supplyAsync(
-                () -> Map.of(Delivery.WEBHOOK, tally(Delivery.WEBHOOK), Delivery.EMAIL, tally(Delivery.EMAIL)), thread);
+                () -> Map.of(Delivery.WEBHOOK, tally(false), Delivery.EMAIL, tally(true)), thread);
     }
 
-    /** Returns the inboxes of the outlets that fail, and then of those that have been behind for longest. */
-    CompletableFuture<List<Integer>> longestBehind(int limit) {
+    /** Returns the windows that have had work to do for longest. */
+    CompletableFuture<List<Long>> longestBehind(int limit) {
         return CompletableFuture.supplyAsync(
                 () -> couriers.values().stream()
-                        .filter(courier -> courier.behindSince != null && courier.mode != Delivery.SOAP)
-                        .sorted(Comparator.comparing((Courier courier) -> courier.failures == 0)
-                                .thenComparing(courier -> Objects.requireNonNull(courier.behindSince)))
+                        .filter(courier -> courier.behindSince > 0)
+                        .sorted(Comparator.comparingLong(courier -> courier.behindSince))
                         .limit(limit)
-                        .map(courier -> courier.name.inbox())
+                        .map(courier -> courier.id)
                         .toList(),
                 thread);
     }
 
-    /** Gives the turns under way a moment to end. One that is cut off is repeated at the next start. */
+    /** Gives the steps under way a moment to end. A request that is cut off is repeated at the next start. */
     @Override
     public void close() {
         post(() -> closing = true);
@@ -162,181 +160,230 @@ final class DeliveryScheduler implements AutoCloseable {
         thread.shutdownNow();
     }
 
-    /** Runs a step, then starts whatever turns it has made possible. An executor would hide a failure, and stop ticking. */
-    private void take(Runnable step) {
+    /** Runs an action, then starts whatever it has made possible. An executor would hide a failure, and stop ticking. */
+    private void take(Runnable action) {
         try {
-            step.run();
-            startTurns();
+            action.run();
+            if (closing && running == 0) {
+                drained.complete(null);
+            }
+            for (Lane lane : lanes) {
+                for (Courier next = lane.admit(); next != null; next = lane.admit()) {
+                    advance(next, lane);
+                }
+            }
         } catch (RuntimeException | Error e) {
             LOG.error("Dispatching failed", e);
         }
     }
 
-    /** Has the thread take a step. */
-    private void post(Runnable step) {
+    private void post(Runnable action) {
         try {
-            thread.execute(() -> take(step));
+            thread.execute(() -> take(action));
         } catch (RejectedExecutionException e) {
             LOG.debug("Dispatching has stopped", e);
         }
     }
 
-    private Tally tally(Delivery mode) {
+    private Tally tally(boolean ofMail) {
         int failing = 0;
         int busy = 0;
         for (Courier courier : couriers.values()) {
-            if (lanesOf(courier.mode) == lanesOf(mode)) {
-                failing += courier.failures > 0 ? 1 : 0;
-                busy += courier.busy ? 1 : 0;
+            if (courier.isMail() == ofMail) {
+                failing += courier.isFailing() ? 1 : 0;
+                busy += courier.requests() > 0 || courier.queuedIn != null ? 1 : 0;
             }
         }
-        return new Tally(Map.copyOf(lanesOf(mode).attempts()), failing, busy);
+        return new Tally(Map.copyOf((ofMail ? mail : webhooks).attempts()), failing, busy);
     }
 
-    private Lanes lanesOf(Delivery mode) {
-        return mode == Delivery.EMAIL ? mail : webhooks;
-    }
-
-    private static Name nameOf(Outlet outlet) {
-        return new Name(outlet.inbox(), "");
-    }
-
-    boolean owns(Outlet outlet) {
-        return owns(nameOf(outlet));
-    }
-
-    private boolean owns(Name name) {
-        return ownership.owns("outlet/" + name.inbox() + name.sink());
-    }
-
-    private void summon(Name name, Delivery mode) {
-        Courier courier = couriers.computeIfAbsent(name, absent -> new Courier(name, mode));
-        courier.recalled = true;
-        if (!courier.busy) {
-            enqueue(courier);
-        }
+    private void summon(long window) {
+        Courier courier = couriers.computeIfAbsent(window, Courier::new);
+        courier.recall();
+        advance(courier, null);
     }
 
     private void tick() {
-        Instant now = clock.instant();
-        while (!sleeping.isEmpty() && !now.isBefore(sleeping.first().due)) {
-            enqueue(sleeping.first());
+        long now = clock.millis();
+        while (!sleeping.isEmpty() && sleeping.first().wakeAt <= now) {
+            Courier due = sleeping.first();
+            wake(due);
+            advance(due, null);
         }
         webhooks.prompt().evict(TIMEOUT);
         webhooks.troubled().evict(TIMEOUT);
     }
 
-    private void enqueue(Courier courier) {
-        if (courier.due != null) {
-            sleeping.remove(courier);
-            courier.due = null;
+    private void storeLeads() {
+        for (Courier courier : leading) {
+            Scan lead = courier.ahead().lead();
+            if (!closing && courier.ahead().hasLead()) {
+                sender.change(courier.id, courier.window().epoch(), window -> window.admit(lead))
+                        .thenAccept(end -> post(() -> {
+                            finish(courier, end);
+                            advance(courier, null);
+                        }));
+            }
         }
-        if (courier.entry != null) {
-            courier.entry.complete(false);
-            courier.entry = null;
-        }
-        courier.busy = true;
-        courier.behindSince = Objects.requireNonNullElseGet(courier.behindSince, clock::instant);
-        Lanes lanes = lanesOf(courier.mode);
-        (courier.slow || courier.failures > 0 ? lanes.troubled() : lanes.prompt()).join(courier);
+        leading.clear();
     }
 
-    private void startTurns() {
-        if (closing) {
-            if (running == 0) {
-                drained.complete(null);
+    /** Starts all the steps that a courier can take now. It may have been admitted to a lane for the first of them. */
+    private void advance(Courier courier, @Nullable Lane admitted) {
+        for (Lane granted = admitted; !closing && !courier.reading && courier.queuedIn == null; granted = null) {
+            wake(courier);
+            if (courier.isOver() || !owns(courier.id)) {
+                dismiss(courier);
+                return;
             }
+            Instant now = clock.instant();
+            Step step = courier.next(now, Math.min(SPARE_SLOTS_OF_ONE, SPARE_SLOTS / Math.max(1, couriers.size())));
+            courier.behindSince =
+                    !courier.hasWork() ? 0 : courier.behindSince > 0 ? courier.behindSince : now.toEpochMilli();
+            if (step instanceof Step.Wait wait) {
+                sleep(courier, wait.until());
+                return;
+            }
+            Lane lane = laneOf(courier, step);
+            if (lane.equals(granted) || lane.isFree()) {
+                start(courier, step, lane);
+            } else {
+                lane.join(courier);
+            }
+        }
+    }
+
+    private Lane laneOf(Courier courier, Step step) {
+        if (!(step instanceof Step.Send || step instanceof Step.Errand)) {
+            return reads;
+        }
+        Lanes own = courier.isMail() ? mail : webhooks;
+        return courier.requests() > 0 ? further : courier.slow || courier.isFailing() ? own.troubled() : own.prompt();
+    }
+
+    private void start(Courier courier, Step step, Lane lane) {
+        if (step instanceof Step.Reload) {
+            courier.beginReload();
+            read(courier, sender.load(courier.id), courier::reloaded);
             return;
         }
-        for (Lane lane : List.of(webhooks.prompt(), webhooks.troubled(), mail.prompt(), mail.troubled())) {
-            for (Courier courier = lane.admit(); courier != null; courier = lane.admit()) {
-                start(courier, lane);
-            }
+        Route route = courier.route();
+        long epoch = courier.window().epoch();
+        if (step instanceof Step.Hurry) {
+            read(courier, sender.change(courier.id, epoch, Window::hurry), end -> {
+                courier.hurried();
+                finish(courier, end);
+            });
+        } else if (step instanceof Step.Look look) {
+            read(
+                    courier,
+                    sender.scan(route, courier.ahead().through(), look.limit()),
+                    scan -> scanned(courier, epoch, scan));
+        } else if (step instanceof Step.ReadKeys unkeyed) {
+            read(courier, sender.keys(route, unkeyed.slots()), courier::keyed);
+        } else if (step instanceof Step.Send send) {
+            Scan scanned = courier.ahead()
+                    .upTo(send.slots().get(send.slots().size() - 1).cursor());
+            request(courier, lane, send.slots(), sender.send(route, epoch, scanned, send.slots()));
+        } else if (step instanceof Step.Errand errand) {
+            request(courier, lane, List.of(), sender.run(route, epoch, errand.request()));
         }
     }
 
-    private void start(Courier courier, Lane lane) {
-        if (courier.recalled) {
-            // The earlier failures may have been another address's, or a skipped notification's.
-            courier.failures = 0;
-            courier.recalled = false;
+    private void scanned(Courier courier, long epoch, Scan scan) {
+        courier.scanned(
+                epoch,
+                scan,
+                endWait -> post(() -> {
+                    endWait.run();
+                    advance(courier, null);
+                }));
+        if (courier.ahead().hasLead()) {
+            leading.add(courier);
         }
+    }
+
+    private <T> void read(Courier courier, CompletableFuture<T> step, Consumer<T> then) {
+        Lane.Place place = reads.enter();
+        courier.reading = true;
         running++;
-        CompletableFuture.completedFuture(courier)
-                .thenCompose(this::take)
-                .exceptionally(this::postpone)
-                .thenAccept(end -> post(() -> finish(courier, lane, end)));
+        step.whenComplete((result, failure) -> post(() -> {
+            running--;
+            reads.leave(place);
+            courier.reading = false;
+            if (failure == null) {
+                then.accept(result);
+            } else {
+                courier.recall();
+                postpone(courier, failure);
+            }
+            advance(courier, null);
+        }));
     }
 
-    private CompletableFuture<End> take(Courier courier) {
-        Name name = courier.name;
-        CompletableFuture<End> over = CompletableFuture.completedFuture(new End.Over());
-        if (!owns(name)) {
-            return over;
+    private void request(Courier courier, Lane lane, List<Slot> slots, CompletableFuture<End> step) {
+        Lane.Place place = lane.enter();
+        courier.begin(slots);
+        running++;
+        step.whenComplete((end, failure) -> post(() -> {
+            running--;
+            boolean inTime = lane.leave(place);
+            courier.slow = lane.equals(further) ? courier.slow : !inTime;
+            if (failure == null) {
+                finish(courier, end);
+            } else {
+                postpone(courier, failure);
+            }
+            courier.end(slots);
+            if (courier.requests() == 0 && courier.queuedIn != null && courier.queuedIn.equals(further)) {
+                further.withdraw(courier);
+            }
+            advance(courier, null);
+        }));
+    }
+
+    private void finish(Courier courier, End end) {
+        if (end instanceof End.Stored stored) {
+            courier.stored(stored.window());
+            if (stored.result() != null) {
+                (courier.isMail() ? mail : webhooks).attempts().merge(stored.result(), 1L, Long::sum);
+            }
+        } else if (end instanceof End.NotDue notDue) {
+            courier.restIfCurrent(notDue.due().toEpochMilli());
+        } else {
+            courier.recall();
         }
-        return courier.mode == Delivery.SOAP
-                ? sinkTurns.take(new SinkTable.SinkKey(Keys.subscriberOf(Keys.key(name.inbox(), 0)), name.sink()))
-                : outlets.of(name.inbox()).map(turns::take).orElse(over);
     }
 
-    /** The broker's own trouble, such as a full queue, is not held against the receiver. */
-    private End postpone(Throwable failure) {
-        if (!(failure.getCause() instanceof Refusal)) {
+    /** The broker's own trouble is not held against the receiver. A step that finds no memory gives up its place. */
+    private void postpone(Courier courier, Throwable failure) {
+        boolean shortage = Reservation.Shortage.caused(failure);
+        if (!shortage && !(failure instanceof Refusal || failure.getCause() instanceof Refusal)) {
             LOG.warn("A delivery could not be made, and will be repeated: {}", failure.toString());
         }
-        return new End.NotDue(clock.instant().plus(PAUSE_AFTER_FAULT));
+        courier.rest(clock.millis() + (shortage ? MILLIS_AFTER_SHORTAGE : MILLIS_AFTER_FAULT));
     }
 
-    private void finish(Courier courier, Lane lane, End end) {
-        running--;
-        courier.busy = false;
-        courier.behindSince = end instanceof End.Tried ? courier.behindSince : null;
-        boolean inTime = lane.leave(courier);
-        if (end instanceof End.Tried tried) {
-            courier.slow = !inTime;
-            lanesOf(courier.mode).attempts().merge(tried.attempt().verdict().result(), 1L, Long::sum);
-            Duration pause = courier.note(tried.attempt());
-            if (pause.isZero() || courier.recalled) {
-                enqueue(courier);
-            } else {
-                sleep(courier, clock.instant().plus(pause));
-            }
-        } else if (courier.recalled) {
-            enqueue(courier);
-        } else if (end instanceof End.NotDue notDue) {
-            sleep(courier, notDue.due());
-        } else if (end instanceof End.CaughtUp caughtUp) {
-            courier.failures = 0;
-            awaitEntry(courier, caughtUp.position());
-        } else if (end instanceof End.Over) {
-            couriers.remove(courier.name);
-        }
-        share(courier, end);
-    }
-
-    private void share(Courier courier, End end) {
-        if (courier.mode == Delivery.SOAP) {
-            return;
-        }
-        if (outlets.of(courier.name.inbox()).isEmpty()) {
-            shared.post(courier.name.inbox(), Report.NONE);
-        } else if (!(end instanceof End.Over) && courier.hasNews()) {
-            shared.post(courier.name.inbox(), courier.report());
+    private void dismiss(Courier courier) {
+        if (courier.requests() == 0) {
+            courier.stopWaiting();
+            couriers.remove(courier.id, courier);
+            leading.remove(courier);
+            courier.reading = true; // A late outcome must not set it going beside its successor.
         }
     }
 
-    private void sleep(Courier courier, Instant until) {
-        courier.due = until;
-        sleeping.add(courier);
+    private void sleep(Courier courier, long until) {
+        if (until < Long.MAX_VALUE) {
+            courier.wakeAt = until;
+            sleeping.add(courier);
+        }
     }
 
-    private void awaitEntry(Courier courier, long after) {
-        CompletableFuture<Boolean> entry = log.await(courier.name.inbox(), after);
-        courier.entry = entry;
-        entry.thenRun(() -> post(() -> {
-            if (courier.entry == entry) {
-                enqueue(courier);
-            }
-        }));
+    private void wake(Courier courier) {
+        if (courier.wakeAt < Long.MAX_VALUE) {
+            sleeping.remove(courier);
+            courier.wakeAt = Long.MAX_VALUE;
+        }
     }
 }

@@ -6,10 +6,14 @@ import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Retention;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.window.Item;
+import dev.tamis.broker.window.Slot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a digest forward when retention would otherwise take its oldest notification first.
@@ -44,8 +48,14 @@ final class DigestDeadlines {
         }
     }
 
-    /** Returns when to send the email that begins with this notification. */
-    Instant due(Digest digest, Notification oldest) {
+    /** Returns when to send the email that begins with this slot, unless it does not wait. After a loss, waiting might lose more. */
+    Optional<Instant> due(@Nullable Digest digest, Slot first, Item item) {
+        return digest == null || first.gap() || first.kept() || first.batch() != 0
+                ? Optional.empty()
+                : Optional.of(due(digest, item.notification()));
+    }
+
+    private Instant due(Digest digest, Notification oldest) {
         if (oldest.cursor() <= endangeredThrough) {
             return Instant.MIN;
         }

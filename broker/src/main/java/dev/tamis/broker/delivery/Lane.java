@@ -1,46 +1,67 @@
 package dev.tamis.broker.delivery;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Queue;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A number of places for turns, and the couriers that queue for one. A courier is in it at most once. */
+/** A number of places for steps, and the couriers that queue for one, each at most once. */
 final class Lane {
-    private final int places;
-    private final Queue<Courier> queue = new ArrayDeque<>();
+    /** A step's hold on a place, since that time by {@link System#nanoTime}. */
+    static final class Place {
+        private final long since = System.nanoTime();
+    }
 
-    /** When each took its place, by {@link System#nanoTime}, the earliest first. */
-    private final Map<Courier, Long> holders = new LinkedHashMap<>();
+    private final int places;
+    private final Set<Courier> queue = new LinkedHashSet<>();
+
+    /** The earliest first. */
+    private final Set<Place> held = new LinkedHashSet<>();
 
     Lane(int places) {
         this.places = places;
     }
 
-    void join(Courier courier) {
-        queue.add(courier);
+    /** Returns whether there is a place that nobody queues for. */
+    boolean isFree() {
+        return held.size() < places && queue.isEmpty();
     }
 
-    /** Gives a free place to the courier that has waited longest, if there are both. */
+    void join(Courier courier) {
+        queue.add(courier);
+        courier.queuedIn = this;
+    }
+
+    void withdraw(Courier courier) {
+        queue.remove(courier);
+        courier.queuedIn = null;
+    }
+
+    /** Takes the courier that has waited longest out of the queue, if there is a place for it. */
     @Nullable
     Courier admit() {
-        Courier next = holders.size() < places ? queue.poll() : null;
+        Courier next =
+                held.size() < places && !queue.isEmpty() ? queue.iterator().next() : null;
         if (next != null) {
-            holders.put(next, System.nanoTime());
+            withdraw(next);
         }
         return next;
     }
 
-    /** Returns whether the courier still had its place. */
-    boolean leave(Courier courier) {
-        return holders.remove(courier) != null;
+    Place enter() {
+        Place place = new Place();
+        held.add(place);
+        return place;
     }
 
-    /** Frees the places that have been held for longer than this. Their turns go on. */
+    /** Returns whether the step still had its place. */
+    boolean leave(Place place) {
+        return held.remove(place);
+    }
+
+    /** Frees the places that have been held for longer than this. Their steps go on. */
     void evict(Duration timeout) {
         long now = System.nanoTime();
-        holders.values().removeIf(since -> now - since > timeout.toNanos());
+        held.removeIf(place -> now - place.since > timeout.toNanos());
     }
 }

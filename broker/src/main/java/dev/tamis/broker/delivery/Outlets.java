@@ -1,189 +1,278 @@
 package dev.tamis.broker.delivery;
 
+import dev.tamis.broker.Refusal;
 import dev.tamis.broker.delivery.Outlet.Stage;
-import dev.tamis.broker.log.Keys;
+import dev.tamis.broker.json.Json;
+import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Peers;
 import dev.tamis.broker.store.Transaction;
-import dev.tamis.toolkit.subscription.Delivery;
+import dev.tamis.broker.template.Template;
+import dev.tamis.broker.window.Windows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.LocalTime;
-import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of outlets and digests, and their copy in memory, which changes only after a commit. */
+/**
+ * The table of deliveries and groups, and its copy in memory, which changes only after a commit. A change starts from the
+ * row in its own transaction, so it needs no turn, on a cluster either.
+ */
 final class Outlets {
-    private static final String MIRROR = "outlets";
+    private static final String MIRROR = "deliveries";
+    private static final String SELECT = """
+            SELECT id, subscriber_id, name, kind, address, headers, format, template, concurrency, order_by, batch,
+            max_attempts, paused, secret, former_secret, former_until, state, subscribers, lease, token_hash
+            FROM deliveries WHERE\s""";
+
+    private record Key(int subscriber, String name) {}
 
     private final Database database;
-    private final Map<Integer, Outlet> byInbox = new ConcurrentHashMap<>();
-    private final Map<Integer, Digest> digests = new ConcurrentHashMap<>();
+    private final Map<Long, Outlet> byId = new ConcurrentHashMap<>();
+    private final Map<String, Outlet> byTokenHash = new ConcurrentHashMap<>();
+    private final NavigableMap<Key, Outlet> byName =
+            new ConcurrentSkipListMap<>(Comparator.comparingInt(Key::subscriber).thenComparing(Key::name));
+    private volatile LongConsumer touched = id -> {};
 
     Outlets(Database database) {
         this.database = database;
-        load(Set.of(), "TRUE");
-    }
-
-    /** Follows the other nodes' changes, and tells of each outlet that one of them may have touched. */
-    void mirror(BiConsumer<Integer, Delivery> touched) {
-        database.peers().mirror(MIRROR, keys -> {
-            Set<Long> inboxes = keys.stream()
-                    .map(inbox -> Keys.key(Integer.parseInt(inbox), 0))
-                    .collect(Collectors.toSet());
-            Set<Integer> subscribers = inboxes.stream().map(Keys::subscriberOf).collect(Collectors.toSet());
-            load(subscribers, "subscriber_id = ANY(CAST(? AS BIGINT[]))", Peers.array(subscribers));
-            inboxes.forEach(key -> touched.accept(Keys.subscriberOf(key), modeOf(Keys.deliveryCodeOf(key))));
+        database.read(sql -> select(sql, "TRUE")).forEach(this::remember);
+        database.peers().mirror(MIRROR, ids -> {
+            Set<Long> all = ids.stream().map(Long::valueOf).collect(Collectors.toSet());
+            Set<Long> gone = new HashSet<>(all);
+            List<Outlet> found = database.read(sql -> select(sql, "id = ANY(CAST(? AS BIGINT[]))", Peers.array(all)));
+            found.forEach(outlet -> gone.remove(outlet.id()));
+            gone.forEach(this::forget);
+            found.forEach(this::remember);
+            all.forEach(touched::accept);
         });
     }
 
-    /** Has the node that owns an outlet look at it again. */
-    static void announce(Transaction transaction, int subscriber, Delivery mode) {
-        transaction.announce(MIRROR, Keys.inbox(subscriber, Keys.code(mode)));
+    /** Tells of each window whose outlet or content some node has {@linkplain #touch touched}. */
+    void onTouch(LongConsumer listener) {
+        touched = listener;
     }
 
-    Optional<Outlet> of(int inbox) {
-        return Optional.ofNullable(byInbox.get(inbox));
+    /** Has the node that owns a window look at it again. */
+    void touch(Transaction transaction, long id) {
+        transaction.announce(MIRROR, id);
+        transaction.afterCommit(() -> touched.accept(id));
     }
 
-    Optional<Outlet> of(int subscriber, Delivery mode) {
-        return of(Keys.inbox(subscriber, Keys.code(mode)));
+    Optional<Outlet> withId(long id) {
+        return Optional.ofNullable(byId.get(id)).filter(Outlet::exists);
     }
 
-    Stream<Outlet> all(Delivery mode) {
-        return byInbox.values().stream().filter(outlet -> outlet.mode() == mode);
+    Optional<Outlet> named(int subscriber, String name) {
+        return Optional.ofNullable(byName.get(new Key(subscriber, name))).filter(Outlet::exists);
     }
 
-    Optional<Digest> digestOf(int subscriber) {
-        return Optional.ofNullable(digests.get(subscriber));
+    Optional<Outlet> withTokenHash(String hash) {
+        return Optional.ofNullable(byTokenHash.get(hash));
     }
 
-    Addresses addressesOf(int subscriber) {
-        return new Addresses(
-                of(subscriber, Delivery.EMAIL).map(Outlet::address).orElse(null),
-                digests.get(subscriber),
-                of(subscriber, Delivery.WEBHOOK).map(Outlet::address).orElse(null),
-                of(subscriber, Delivery.WEBHOOK).map(Outlet::format).orElse(WebhookFormat.NOTIFICATION));
+    /** Returns a subscriber's, or the groups, in the order of their names. */
+    List<Outlet> of(int subscriber) {
+        return byName.subMap(new Key(subscriber, ""), new Key(subscriber + 1, "")).values().stream()
+                .filter(Outlet::exists)
+                .toList();
     }
 
-    /** Replaces an outlet, or with null removes it. */
-    void save(Transaction transaction, int subscriber, Delivery mode, @Nullable Outlet outlet) {
-        int code = Keys.code(mode);
-        transaction.sql().execute("DELETE FROM outlets WHERE subscriber_id = ? AND delivery = ?", subscriber, code);
-        if (outlet != null) {
-            transaction.defer(
-                    "INSERT INTO outlets (subscriber_id, delivery, address, secret, state, format) VALUES (?, ?, ?, ?, ?, ?)",
-                    subscriber,
-                    code,
-                    outlet.address(),
-                    outlet.secret(),
-                    outlet.stage().name(),
-                    outlet.format().name());
-        }
-        transaction.afterCommit(() -> byInbox.compute(Keys.inbox(subscriber, code), (inbox, earlier) -> outlet));
-        announce(transaction, subscriber, mode);
+    Stream<Outlet> all() {
+        return byId.values().stream().filter(Outlet::exists);
     }
 
-    /** Replaces a digest, or with null removes it. */
-    void save(Transaction transaction, int subscriber, @Nullable Digest digest) {
-        transaction.sql().execute("DELETE FROM digests WHERE subscriber_id = ?", subscriber);
-        if (digest instanceof Digest.Interval interval) {
-            transaction.defer(
-                    "INSERT INTO digests (subscriber_id, max_items, interval_seconds) VALUES (?, ?, ?)",
-                    subscriber,
-                    interval.maxItems(),
-                    interval.length().toSeconds());
-        } else if (digest instanceof Digest.Daily daily) {
-            transaction.defer(
-                    "INSERT INTO digests (subscriber_id, max_items, time_of_day, zone) VALUES (?, ?, ?, ?)",
-                    subscriber,
-                    daily.maxItems(),
-                    daily.time().toString(),
-                    daily.zone().getId());
-        }
-        transaction.afterCommit(() -> digests.compute(subscriber, (id, earlier) -> digest));
-        announce(transaction, subscriber, Delivery.EMAIL);
+    /** Runs a write that may throw a {@link Refusal} before it has written anything. */
+    <T> CompletableFuture<T> decide(Function<Transaction, T> write) {
+        return database.committer()
+                .<Supplier<T>>submit(0, transaction -> {
+                    try {
+                        T result = write.apply(transaction);
+                        return () -> result;
+                    } catch (Refusal refusal) {
+                        return () -> {
+                            throw refusal;
+                        };
+                    }
+                })
+                .thenApply(Supplier::get);
     }
 
-    /** Moves an outlet to another stage, unless it has changed since it was seen. Returns whether it did. */
-    boolean move(Transaction transaction, Outlet seen, Stage stage) {
-        int rows = transaction
+    /** Returns the outlet as the transaction sees it, or a blank one. */
+    static Outlet stored(Transaction transaction, int subscriber, String name) {
+        return select(transaction.sql(), "subscriber_id = ? AND name = ?", subscriber, name).stream()
+                .findFirst()
+                .orElseGet(() -> Outlet.blank(subscriber, name));
+    }
+
+    static int count(Transaction transaction, int subscriber) {
+        return transaction
                 .sql()
-                .execute(
-                        """
-                UPDATE outlets SET state = ?
-                WHERE subscriber_id = ? AND delivery = ? AND address = ? AND secret = ? AND state = ? AND format = ?""",
-                        stage.name(),
-                        seen.subscriberId(),
-                        Keys.code(seen.mode()),
-                        seen.address(),
-                        seen.secret(),
-                        seen.stage().name(),
-                        seen.format().name());
-        if (rows > 0) {
-            transaction.afterCommit(() -> byInbox.put(seen.inbox(), seen.at(stage)));
-            announce(transaction, seen.subscriberId(), seen.mode());
+                .select(
+                        "SELECT count(*) FROM deliveries WHERE subscriber_id = ? AND coalesce(kind, token_hash) IS NOT NULL",
+                        subscriber)
+                .mapTo(int.class)
+                .one();
+    }
+
+    /** Stores a change, and returns the result. A new outlet begins at the end of the log, and can go back to {@code start}. */
+    Outlet save(Transaction transaction, Outlet before, Outlet after, long start) {
+        if (after.equals(before)) {
+            return before;
         }
-        return rows > 0;
+        Outlet saved = before.id() == 0 ? after.withId(Windows.open(transaction, start)) : after;
+        boolean sends = before.settings().target() != null || after.settings().target() != null;
+        if (before.id() != 0
+                && sends
+                && (!after.settings().equals(before.settings()) || after.stage() != before.stage())) {
+            Windows.change(transaction, saved.id(), window -> {
+                if (before.stage() == Stage.UNSUBSCRIBED && after.stage() != Stage.UNSUBSCRIBED) {
+                    // What came in the meantime was declined.
+                    window.skip(transaction.get(Counter.ENTRY));
+                }
+                window.regroup();
+            });
+        }
+        write(transaction, saved);
+        return saved;
     }
 
-    CompletableFuture<Boolean> move(Outlet seen, Stage stage) {
-        return database.committer().submit(0, transaction -> move(transaction, seen, stage));
+    /** Moves an outlet to another stage, unless it has another address or stage by now. It leaves the window alone. */
+    void move(Transaction transaction, Outlet seen, Stage stage) {
+        Outlet stored = stored(transaction, seen.subscriberId(), seen.name());
+        if (stored.id() == seen.id()
+                && stored.stage() == seen.stage()
+                && Target.leadAlike(stored.settings().target(), seen.settings().target())
+                && (seen.settings().address(Carrier.Kind.EMAIL) == null
+                        || stored.secrets().equals(seen.secrets()))) {
+            write(transaction, stored.at(stage));
+        }
     }
 
-    /** Reads the rows that meet the condition, and forgets whatever else these subscribers had. */
-    private void load(Set<Integer> subscribers, String condition, Object... values) {
-        Map<Integer, Outlet> outlets = database.read(sql -> sql.select("""
-                        SELECT subscriber_id, name, delivery, address, secret, state, format
-                        FROM outlets JOIN subscribers ON id = subscriber_id WHERE\s""" + condition, values)
+    /** Deletes a subscriber's deleted deliveries for which nothing can be waiting. */
+    void tidy(Transaction transaction, int subscriber) {
+        deleteWhere(transaction, """
+                subscriber_id = ? AND kind IS NULL AND name NOT IN ('webhook', 'email') AND NOT EXISTS (
+                SELECT 1 FROM subscriptions s WHERE s.subscriber_id = deliveries.subscriber_id
+                AND s.delivery_name = deliveries.name AND s.retired_at IS NULL)""", subscriber);
+    }
+
+    void deleteAll(Transaction transaction, int subscriber) {
+        deleteWhere(transaction, "subscriber_id = ?", subscriber);
+    }
+
+    void delete(Transaction transaction, long id) {
+        transaction.sql().execute("DELETE FROM deliveries WHERE id = ?", id);
+        Windows.delete(transaction, id);
+        transaction.afterCommit(() -> forget(id));
+        touch(transaction, id);
+    }
+
+    private void deleteWhere(Transaction transaction, String condition, int subscriber) {
+        select(transaction.sql(), condition, subscriber).forEach(outlet -> delete(transaction, outlet.id()));
+    }
+
+    private void write(Transaction transaction, Outlet outlet) {
+        DeliverySettings settings = outlet.settings();
+        Target target = settings.target();
+        Group group = outlet.group();
+        transaction.sql().execute("DELETE FROM deliveries WHERE id = ?", outlet.id());
+        transaction.defer(
+                """
+                INSERT INTO deliveries (id, subscriber_id, name, kind, address, headers, format, template, concurrency,
+                order_by, batch, max_attempts, paused, secret, former_secret, former_until, state, subscribers, lease,
+                token_hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                outlet.id(),
+                outlet.subscriberId(),
+                outlet.name(),
+                target == null ? null : target.kind().name(),
+                target == null ? null : target.address(),
+                Json.text(target == null ? Map.of() : target.headers()),
+                settings.format().name(),
+                settings.template() == null ? null : settings.template().json(),
+                settings.concurrency(),
+                settings.orderBy(),
+                settings.batch(),
+                Objects.requireNonNullElse(settings.maxAttempts(), 0),
+                settings.paused(),
+                outlet.secrets().current(),
+                outlet.secrets().former(),
+                outlet.secrets().formerUntil(),
+                outlet.stage().name(),
+                group == null ? null : group.subscribers(),
+                group == null ? 0 : group.lease(),
+                group == null ? null : group.tokenHash());
+        transaction.afterCommit(() -> remember(outlet));
+        touch(transaction, outlet.id());
+    }
+
+    private void remember(Outlet outlet) {
+        byName.put(new Key(outlet.subscriberId(), outlet.name()), outlet);
+        if (outlet.group() != null) {
+            byTokenHash.put(outlet.group().tokenHash(), outlet);
+        }
+        forgetToken(byId.put(outlet.id(), outlet));
+    }
+
+    private void forget(long id) {
+        Outlet outlet = byId.remove(id);
+        if (outlet != null) {
+            byName.remove(new Key(outlet.subscriberId(), outlet.name()), outlet);
+        }
+        forgetToken(outlet);
+    }
+
+    private void forgetToken(@Nullable Outlet earlier) {
+        if (earlier != null && earlier.group() != null && !earlier.equals(byId.get(earlier.id()))) {
+            byTokenHash.remove(earlier.group().tokenHash(), earlier);
+        }
+    }
+
+    private static List<Outlet> select(Handle sql, String condition, Object... values) {
+        return sql.select(SELECT + condition, values)
                 .map((row, context) -> outlet(row))
-                .collectToMap(Outlet::inbox, outlet -> outlet));
-        Map<Integer, Digest> forms = database.read(sql -> sql.select(
-                        "SELECT subscriber_id, max_items, interval_seconds, time_of_day, zone FROM digests WHERE "
-                                + condition,
-                        values)
-                .map((row, context) -> Map.entry(row.getInt(1), digest(row)))
-                .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
-        byInbox.putAll(outlets);
-        digests.putAll(forms);
-        for (int subscriber : subscribers) {
-            digests.compute(subscriber, (id, earlier) -> forms.get(id));
-            for (Delivery mode : List.of(Delivery.WEBHOOK, Delivery.EMAIL)) {
-                byInbox.compute(Keys.inbox(subscriber, Keys.code(mode)), (inbox, earlier) -> outlets.get(inbox));
-            }
-        }
-    }
-
-    private static Delivery modeOf(int code) {
-        return code == Keys.code(Delivery.EMAIL) ? Delivery.EMAIL : Delivery.WEBHOOK;
+                .list();
     }
 
     private static Outlet outlet(ResultSet row) throws SQLException {
-        Delivery mode = modeOf(row.getInt(3));
-        return new Outlet(
-                row.getInt(1),
-                row.getString(2),
-                mode,
-                row.getString(4),
-                row.getString(5),
+        String kind = row.getString(4);
+        String template = row.getString(8);
+        String tokenHash = row.getString(20);
+        DeliverySettings settings = new DeliverySettings(
+                kind == null
+                        ? null
+                        : new Target(
+                                Carrier.Kind.valueOf(kind), row.getString(5), Json.readStringsByKey(row.getString(6))),
                 WebhookFormat.valueOf(row.getString(7)),
-                Stage.valueOf(row.getString(6)));
-    }
-
-    private static Digest digest(ResultSet row) throws SQLException {
-        String time = row.getString(4);
-        return time == null
-                ? new Digest.Interval(Duration.ofSeconds(row.getLong(3)), row.getInt(2))
-                : new Digest.Daily(LocalTime.parse(time), ZoneId.of(row.getString(5)), row.getInt(2));
+                template == null ? null : Template.of(template),
+                row.getInt(9),
+                row.getString(10),
+                row.getInt(11),
+                row.getInt(12) == 0 ? null : Integer.valueOf(row.getInt(12)),
+                row.getBoolean(13));
+        return new Outlet(
+                row.getLong(1),
+                row.getInt(2),
+                row.getString(3),
+                settings,
+                new Secrets(row.getString(14), row.getString(15), row.getLong(16)),
+                Stage.valueOf(row.getString(17)),
+                tokenHash == null ? null : new Group(row.getString(18), row.getInt(19), tokenHash));
     }
 }

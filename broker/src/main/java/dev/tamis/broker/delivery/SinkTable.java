@@ -5,40 +5,42 @@ import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.broker.window.Window;
+import dev.tamis.broker.window.Windows;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of sinks. They have no copy in memory, so any node of a cluster can serve any of them. */
 public final class SinkTable {
-    private static final String IN_FORCE = """
+    private static final String LIFE = """
+            window_id, subscriber_id, name, expires_at, ending, end_url IS NOT NULL,
             EXISTS (SELECT 1 FROM subscriptions s WHERE s.subscriber_id = sinks.subscriber_id AND s.name = sinks.name
-                AND s.retired_at IS NULL AND s.delivery = %d)""".formatted(Keys.code(Delivery.SOAP));
+            AND s.retired_at IS NULL AND s.delivery = %d)""".formatted(Keys.code(Delivery.SOAP));
     private static final String ONE = " WHERE subscriber_id = ? AND name = ?";
 
     /** Names a sink. */
     public record SinkKey(int subscriber, String id) {}
 
     /**
-     * A sink as it stands.
+     * How far a sink is from its end.
      *
+     * @param tellsOfEnd whether it has an address for that
      * @param subscribed whether its subscription is in force
      */
-    public record Row(
+    public record Life(
+            long window,
             SinkKey key,
-            Sink sink,
             Optional<Instant> expires,
-            long position,
-            boolean gap,
-            Optional<Instant> failingSince,
-            Optional<Ending> ending,
+            @Nullable Ending ending,
+            boolean tellsOfEnd,
             boolean subscribed) {
         public boolean isLive(Instant now) {
-            return subscribed && ending.isEmpty() && !hasExpired(now);
+            return subscribed && ending == null && !hasExpired(now);
         }
 
         boolean hasExpired(Instant now) {
@@ -46,25 +48,18 @@ public final class SinkTable {
         }
     }
 
-    private final Database database;
+    public record Row(Life life, Sink sink) {}
 
-    SinkTable(Database database) {
+    private final Database database;
+    private final Outlets outlets;
+
+    SinkTable(Database database, Outlets outlets) {
         this.database = database;
+        this.outlets = outlets;
     }
 
     public Optional<Row> find(SinkKey key) {
-        String columns = "subscriber, url, end_url, style, expires_at, entry, gap, failing_since, ending, " + IN_FORCE;
-        return database.read(sql -> sql.select("SELECT " + columns + " FROM sinks" + ONE, key.subscriber(), key.id())
-                .map((row, context) -> new Row(
-                        key,
-                        new Sink(row.getString(1), key.id(), row.getString(2), row.getString(3), row.getString(4)),
-                        time(row, 5),
-                        row.getLong(6),
-                        row.getBoolean(7),
-                        time(row, 8),
-                        Optional.ofNullable(row.getString(9)).map(Ending::valueOf),
-                        row.getBoolean(10)))
-                .findOne());
+        return find(ONE, key.subscriber(), key.id());
     }
 
     public int countOf(int subscriber) {
@@ -75,11 +70,11 @@ public final class SinkTable {
 
     /** Starts at the end of the log. The transaction may just have made the subscriber. */
     public void insert(Transaction transaction, Sink sink, Optional<Instant> expires) {
-        transaction.flush();
+        long window = Windows.open(transaction, transaction.get(Counter.ENTRY));
         transaction.defer(
                 """
-                INSERT INTO sinks (subscriber_id, name, subscriber, url, end_url, style, expires_at, entry, gap)
-                VALUES ((SELECT id FROM subscribers WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, FALSE)""",
+                INSERT INTO sinks (subscriber_id, name, subscriber, url, end_url, style, expires_at, window_id)
+                VALUES ((SELECT id FROM subscribers WHERE name = ?), ?, ?, ?, ?, ?, ?, ?)""",
                 sink.subscriber(),
                 sink.id(),
                 sink.subscriber(),
@@ -87,7 +82,8 @@ public final class SinkTable {
                 sink.endUrl(),
                 sink.style(),
                 expires.map(Instant::toEpochMilli).orElse(null),
-                transaction.get(Counter.ENTRY));
+                window);
+        outlets.touch(transaction, window);
     }
 
     public void renew(Transaction transaction, SinkKey key, Optional<Instant> expires) {
@@ -96,49 +92,70 @@ public final class SinkTable {
                 expires.map(Instant::toEpochMilli).orElse(null),
                 key.subscriber(),
                 key.id());
+        windowOf(transaction, key).ifPresent(window -> outlets.touch(transaction, window));
     }
 
     public void delete(Transaction transaction, SinkKey key) {
-        transaction.defer("DELETE FROM sinks" + ONE, key.subscriber(), key.id());
+        windowOf(transaction, key).ifPresent(window -> {
+            transaction.sql().execute("DELETE FROM sinks WHERE window_id = ?", window);
+            Windows.delete(transaction, window);
+            outlets.touch(transaction, window);
+        });
     }
 
-    /** Returns every sink, and whether it has yet to learn that its subscription is gone. */
-    Map<SinkKey, Boolean> survey() {
+    Optional<Row> withWindow(long window) {
+        return find(" WHERE window_id = ?", window);
+    }
+
+    List<Life> survey() {
+        return database.read(sql -> sql.select("SELECT " + LIFE + " FROM sinks")
+                .map((row, context) -> life(row))
+                .list());
+    }
+
+    /** Ends the sink of a window, whose pauses start afresh for announcing that. */
+    void end(Transaction transaction, Window window, Ending ending) {
+        transaction
+                .sql()
+                .execute(
+                        "UPDATE sinks SET ending = ? WHERE window_id = ? AND ending IS NULL",
+                        ending.name(),
+                        window.id());
+        window.hurry();
+        window.noteSuccess(0);
+        outlets.touch(transaction, window.id());
+    }
+
+    private Optional<Row> find(String condition, Object... values) {
         return database.read(sql -> sql.select(
-                        "SELECT subscriber_id, name, ending IS NULL AND NOT " + IN_FORCE + " FROM sinks")
-                .map((row, context) -> Map.entry(new SinkKey(row.getInt(1), row.getString(2)), row.getBoolean(3)))
-                .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
+                        "SELECT " + LIFE + ", subscriber, url, end_url, style FROM sinks" + condition, values)
+                .map((row, context) -> new Row(
+                        life(row),
+                        new Sink(
+                                row.getString(8),
+                                row.getString(3),
+                                row.getString(9),
+                                row.getString(10),
+                                row.getString(11))))
+                .findOne());
     }
 
-    CompletableFuture<Void> advance(SinkKey key, long to, boolean gap) {
-        return write(
-                "UPDATE sinks SET entry = ?, gap = ?, failing_since = NULL" + ONE + " AND entry < ? AND ending IS NULL",
-                to,
-                gap,
-                key.subscriber(),
-                key.id(),
-                to);
+    private static Optional<Long> windowOf(Transaction transaction, SinkKey key) {
+        return transaction
+                .sql()
+                .select("SELECT window_id FROM sinks" + ONE, key.subscriber(), key.id())
+                .mapTo(long.class)
+                .findOne();
     }
 
-    CompletableFuture<Void> noteFailing(SinkKey key, Instant since) {
-        return write("UPDATE sinks SET failing_since = ?" + ONE, since.toEpochMilli(), key.subscriber(), key.id());
-    }
-
-    CompletableFuture<Void> end(SinkKey key, Ending ending) {
-        return write(
-                "UPDATE sinks SET ending = ?, failing_since = NULL" + ONE, ending.name(), key.subscriber(), key.id());
-    }
-
-    CompletableFuture<Void> forget(SinkKey key) {
-        return database.committer().run(transaction -> delete(transaction, key));
-    }
-
-    private CompletableFuture<Void> write(String statement, Object... values) {
-        return database.committer().run(transaction -> transaction.defer(statement, values));
-    }
-
-    private static Optional<Instant> time(ResultSet row, int column) throws SQLException {
-        long milliseconds = row.getLong(column);
-        return row.wasNull() ? Optional.empty() : Optional.of(Instant.ofEpochMilli(milliseconds));
+    private static Life life(ResultSet row) throws SQLException {
+        String ending = row.getString(5);
+        return new Life(
+                row.getLong(1),
+                new SinkKey(row.getInt(2), row.getString(3)),
+                row.getObject(4) == null ? Optional.empty() : Optional.of(Instant.ofEpochMilli(row.getLong(4))),
+                ending == null ? null : Ending.valueOf(ending),
+                row.getBoolean(6),
+                row.getBoolean(7));
     }
 }

@@ -11,13 +11,13 @@ public enum WebhookFormat {
     CLOUDEVENTS,
     CLOUDEVENTS_BINARY;
 
-    /** Returns the format with this word, or refuses the word. */
-    public static WebhookFormat of(String key) {
+    /** Returns the format with this word, or refuses the word, and calls it {@code what}. */
+    public static WebhookFormat of(String what, String key) {
         return Stream.of(values())
                 .filter(format -> format.key().equals(key))
                 .findFirst()
                 .orElseThrow(() -> Kind.MALFORMED.because(
-                        "'webhookFormat' must be notification, cloudevents or cloudevents-binary, not '" + key + "'"));
+                        what + " must be notification, cloudevents or cloudevents-binary, not '" + key + "'"));
     }
 
     /** Returns the word for this format in a subscriber's JSON. */

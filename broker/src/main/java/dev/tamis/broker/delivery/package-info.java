@@ -1,4 +1,4 @@
-/** Internal. Moves a cursor through each webhook's and email address's inbox, and hands what it finds to a carrier. */
+/** Internal. Moves the window of each delivery, group and SOAP sink through the log, and hands what it finds to a carrier. */
 @NullMarked
 package dev.tamis.broker.delivery;
 

@@ -147,7 +147,7 @@ public final class Inboxes {
                         if (!log.read(
                                 new long[] {entries[left - 1]},
                                 reservation,
-                                entry -> notifications.add(notification(entry, id)))) {
+                                entry -> notifications.add(notification(entry, inbox, id)))) {
                             requireAny(notifications);
                             break;
                         }
@@ -176,24 +176,13 @@ public final class Inboxes {
         }
     }
 
-    private Notification notification(Entry entry, int inboxId) {
-        Map<Long, String> ids = subscriptionIds.apply(entry.matches().keysIn(inboxId));
-        return new Notification(
-                entry.id(),
-                entry.message(),
-                List.copyOf(ids.values()),
-                entry.results().byId(ids),
-                entry.madeAt(),
-                entry.id() != entry.message().id());
+    private Notification notification(Entry entry, Inbox inbox, int inboxId) {
+        return entry.notifying(
+                inbox.subscriber(), subscriptionIds.apply(entry.matches().keysIn(inboxId)));
     }
 
     private static long sizeOf(Notification notification) {
-        return ENVELOPE_BYTES
-                + notification.message().size()
-                + notification.resultBytes()
-                + notification.subscriptions().stream()
-                        .mapToLong(String::length)
-                        .sum();
+        return ENVELOPE_BYTES + notification.size();
     }
 
     /** One request: a look, and if that finds nothing, a wait and a second look. */
@@ -279,7 +268,7 @@ public final class Inboxes {
                 if (entry.id() > nextGap) {
                     return false;
                 }
-                Notification notification = notification(entry, id);
+                Notification notification = notification(entry, inbox, id);
                 notifications.add(notification);
                 bytes[0] += sizeOf(notification);
                 return bytes[0] < query.bytes();
@@ -301,7 +290,7 @@ public final class Inboxes {
         }
 
         private boolean isSinglePull() {
-            return query.timeout().isZero() && inbox.delivery() == Delivery.INBOX;
+            return query.timeout().isZero() && inbox.delivery().equals(Delivery.INBOX);
         }
 
         private int idOf(Account account) {

@@ -47,24 +47,31 @@ public final class MessageJson {
 
     /** Writes a notification into an object that is already open. */
     public static void writeMembers(JsonGenerator json, Notification notification) throws IOException {
-        json.writeStringField("cursor", Long.toString(notification.cursor()));
-        json.writeStringField("messageId", Long.toString(notification.message().id()));
-        writeLabels(json, notification.message());
+        writeMessageMembers(json, notification, notification.hasBody());
+        json.writeStringField("subscriber", notification.subscriber());
         json.writeFieldName("subscriptions");
         Json.writeStrings(json, notification.subscriptions());
-        writeContentType(json, notification.message());
-        if (notification.hasBody()) {
-            writeBody(json, notification.message());
-        }
-        if (notification.replayed()) {
-            json.writeBooleanField("replayed", true);
-        }
         json.writeObjectFieldStart("results");
         for (Map.Entry<String, String> result : notification.results().entrySet()) {
             json.writeFieldName(result.getKey());
             writeResult(json, result.getValue());
         }
         json.writeEndObject();
+    }
+
+    /** Writes the members that say nothing of whom it notifies. */
+    public static void writeMessageMembers(JsonGenerator json, Notification notification, boolean withBody)
+            throws IOException {
+        json.writeStringField("cursor", Long.toString(notification.cursor()));
+        json.writeStringField("messageId", Long.toString(notification.message().id()));
+        writeLabels(json, notification.message());
+        writeContentType(json, notification.message());
+        if (withBody) {
+            writeBody(json, notification.message());
+        }
+        if (notification.replayed()) {
+            json.writeBooleanField("replayed", true);
+        }
     }
 
     static void writeResult(JsonGenerator json, String result) throws IOException {

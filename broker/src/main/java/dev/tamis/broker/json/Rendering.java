@@ -59,6 +59,17 @@ public final class Rendering extends OutputStream {
         wrote(length);
     }
 
+    /** Adds bytes that nobody changes afterwards. Many of them are not copied. */
+    public void append(byte[] bytes) {
+        if (bytes.length < PIECE_BYTES / 4) {
+            write(bytes, 0, bytes.length);
+        } else {
+            seal();
+            parts.add(new Made(bytes));
+            written += bytes.length;
+        }
+    }
+
     /** Adds a text, in UTF-8. The escape gets its pieces in order, and none ends within a character. */
     public void defer(Reader text, UnaryOperator<String> escape) {
         seal();

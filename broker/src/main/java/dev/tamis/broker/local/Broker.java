@@ -13,6 +13,7 @@ import dev.tamis.broker.context.Contexts;
 import dev.tamis.broker.delivery.Deliveries;
 import dev.tamis.broker.explain.Explanations;
 import dev.tamis.broker.feed.Feeds;
+import dev.tamis.broker.group.Claims;
 import dev.tamis.broker.history.History;
 import dev.tamis.broker.inbox.Inboxes;
 import dev.tamis.broker.inlet.Inlets;
@@ -126,6 +127,7 @@ public final class Broker implements AutoCloseable {
     private final Contexts contexts;
     private final Inboxes inboxes;
     private final Deliveries deliveries;
+    private final Claims claims;
     private final Explanations explanations;
     private final NodeMatcher nodeMatcher;
     private final History history;
@@ -156,7 +158,6 @@ public final class Broker implements AutoCloseable {
         Meters meters = new Meters(access, tenancy, clock);
         contexts = new Contexts(base.contexts(), access, meters, tenancy);
         closers.push(contexts::close);
-        tenants = new Tenants(access, tenancy, holdings, meters, contexts::charactersOf, threads.reading(), clock);
         Failures failures = base.failures();
 
         registrations = new Registrations(database, options.registrations());
@@ -176,17 +177,20 @@ public final class Broker implements AutoCloseable {
                 deployment.administratorToken(database, access));
         closers.push(administration::close);
         inboxes = new Inboxes(access, log, table::idsOf, database, threads.reading());
-        deliveries = new Deliveries(
-                access,
-                accounts,
-                log,
-                inboxes,
-                database,
-                deployment.openReports(database),
-                threads.reading(),
-                options.retention(),
-                clock);
+        deliveries = new Deliveries(new Deliveries.Parts(
+                database, log, access, accounts, table, tenancy, options.retention(), settings, threads.reading()));
         closers.push(deliveries::close);
+        claims = new Claims(deliveries.claimedGroups(), access.revocations(), threads.reading(), clock);
+        closers.push(claims::close);
+        tenants = new Tenants(
+                access,
+                tenancy,
+                holdings,
+                meters,
+                contexts::charactersOf,
+                deliveries.addressBook()::countOf,
+                threads.reading(),
+                clock);
         subscribers = new Subscribers(
                 registrar, accounts, access, table, deliveries.addressBook(), registrations, base.contexts()::forget);
         Drafts drafts = new Drafts(registrar, deliveries.addressBook());
@@ -273,7 +277,10 @@ public final class Broker implements AutoCloseable {
     public CompletableFuture<Caller> authenticate(String token) {
         return database.peers()
                 .catchUp()
-                .thenApply(current -> publisherTable.authenticate(token).orElseGet(() -> access.authenticate(token)));
+                .thenApply(current -> publisherTable
+                        .authenticate(token)
+                        .or(() -> deliveries.claimedGroups().authenticate(token))
+                        .orElseGet(() -> access.authenticate(token)));
     }
 
     /** Returns the caller who has no token, and fails unless registration is open. */
@@ -315,6 +322,10 @@ public final class Broker implements AutoCloseable {
 
     public Deliveries deliveries() {
         return deliveries;
+    }
+
+    public Claims claims() {
+        return claims;
     }
 
     public Overview overview() {

@@ -1,7 +1,6 @@
 package dev.tamis.broker.local;
 
 import dev.tamis.broker.account.Access;
-import dev.tamis.broker.delivery.SharedReports;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.SegmentSize;
 import dev.tamis.broker.registry.InProcessMatching;
@@ -25,10 +24,6 @@ public interface Deployment {
 
     default Matching openMatching(Matching.Parts parts) {
         return new InProcessMatching(parts);
-    }
-
-    default SharedReports openReports(Database database) {
-        return SharedReports.NONE;
     }
 
     /** Returns what replaces the hash of the administrator's token. */

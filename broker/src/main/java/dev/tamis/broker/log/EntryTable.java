@@ -13,10 +13,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
@@ -33,12 +36,23 @@ final class EntryTable {
                     + MessageRows.ifSmall("e.results") + ", e.made_at, e.checksum, length(e.results)"
                     + " FROM entries e JOIN messages m ON m.id = e.message_id WHERE e.id IN (<ids>) ORDER BY e.id";
 
+    private static final String SELECT_LISTS = "SELECT id, match_list, match_list_checksum FROM entries WHERE ";
+
+    /** A shorter match list names too few inboxes for another reader to be likely. */
+    private static final int SHARED_LIST_BYTES = 16;
+
     private final Database database;
     private final NewestEntries newest = new NewestEntries();
     private final Cache<Long, Entry> recent = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(CACHE_BYTES)
             .weigher((Long id, Entry entry) -> entry.weight())
+            .build();
+
+    private final Cache<Long, MatchList> recentLists = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(CACHE_BYTES / 4)
+            .weigher((Long id, MatchList list) -> 128 + list.byteCount())
             .build();
 
     EntryTable(Database database) {
@@ -116,6 +130,7 @@ final class EntryTable {
     void forget(long id) {
         newest.remove(id);
         recent.invalidate(id);
+        recentLists.invalidate(id);
     }
 
     Optional<StoredMessage> message(long id, Reservation reservation) {
@@ -148,12 +163,52 @@ final class EntryTable {
 
     /** Gives the match list of each entry after one and through another, in order. */
     void forEachMatchList(long after, long through, ObjLongConsumer<MatchList> action) {
-        database.scan(sql -> sql.select(
-                        "SELECT id, match_list, match_list_checksum FROM entries WHERE id > ? AND id <= ? ORDER BY id",
-                        after,
-                        through)
+        forEachMatchList(after, through, Integer.MAX_VALUE, action);
+    }
+
+    /** Does the same for at most so many, and returns their number. */
+    int forEachMatchList(long after, long through, int limit, ObjLongConsumer<MatchList> action) {
+        return database.read(sql -> sql.select(
+                        SELECT_LISTS + "id > ? AND id <= ? ORDER BY id LIMIT ?", after, through, limit)
                 .map((row, context) -> Map.entry(row.getLong(1), matchList(row, 1)))
-                .forEach(entry -> action.accept(entry.getValue(), entry.getKey())));
+                .reduce(0, (count, entry) -> {
+                    action.accept(entry.getValue(), entry.getKey());
+                    return count + 1;
+                }));
+    }
+
+    /** Gives the match lists of the entries with these ids, in order, and tells of those that are absent. */
+    void forEachMatchList(long[] ids, ObjLongConsumer<MatchList> action, LongConsumer absent) {
+        Map<Long, MatchList> found = new HashMap<>();
+        List<Long> unknown = new ArrayList<>();
+        for (long id : ids) {
+            Entry fresh = newest.get(id);
+            MatchList known = fresh == null ? recentLists.getIfPresent(id) : fresh.matches();
+            if (known == null) {
+                unknown.add(id);
+            } else {
+                found.put(id, known);
+            }
+        }
+        if (!unknown.isEmpty()) {
+            database.scan(sql -> sql.select(SELECT_LISTS + "id IN (<ids>)")
+                    .bindList("ids", unknown)
+                    .map((row, context) -> Map.entry(row.getLong(1), matchList(row, 1)))
+                    .forEach(entry -> {
+                        found.put(entry.getKey(), entry.getValue());
+                        if (entry.getValue().byteCount() >= SHARED_LIST_BYTES) {
+                            recentLists.put(entry.getKey(), entry.getValue());
+                        }
+                    }));
+        }
+        for (long id : ids) {
+            MatchList list = found.get(id);
+            if (list == null) {
+                absent.accept(id);
+            } else {
+                action.accept(list, id);
+            }
+        }
     }
 
     private boolean load(List<Long> ids, Reservation reservation, Predicate<Entry> reader) {

@@ -21,13 +21,13 @@ public final class Keys {
 
     private Keys() {}
 
-    /** Returns the number that stands for a delivery mode in storage. */
+    /** Returns the number that stands for a delivery's mode in storage. Named deliveries share that of the webhook. */
     public static int code(Delivery delivery) {
-        return switch (delivery) {
-            case INBOX -> 0;
-            case WEBHOOK -> 1;
-            case EMAIL -> 2;
-            case SOAP -> 3;
+        return switch (delivery.key()) {
+            case "inbox" -> 0;
+            case "email" -> 2;
+            case "soap" -> 3;
+            default -> 1;
         };
     }
 

@@ -23,6 +23,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntPredicate;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
@@ -270,6 +272,36 @@ public final class Log implements AutoCloseable {
         return losses.skip(inbox, jumps.over(after).orElse(after));
     }
 
+    /** Does the same for a reader of several inboxes. */
+    public long skipLost(IntPredicate inboxes, long after) {
+        return losses.skip(inboxes, jumps.over(after).orElse(after));
+    }
+
+    /** Returns the last entry that retention has given up. */
+    public long horizon() {
+        return losses.horizon();
+    }
+
+    /** Gives the match lists of the entries with these ascending ids, unless retention has taken them. */
+    public void forEachMatchList(long[] ids, ObjLongConsumer<MatchList> action) {
+        entries.forEachMatchList(ids, action, this::requireGivenUp);
+    }
+
+    /** Gives those of so many entries after one and through another, and returns the entry up to which that is all. */
+    public long forEachMatchList(long after, long through, int limit, ObjLongConsumer<MatchList> action) {
+        long[] last = {after};
+        int found = after >= through
+                ? 0
+                : entries.forEachMatchList(after, through, limit, (matches, entry) -> {
+                    requireGivenUp(last[0], entry - 1);
+                    last[0] = entry;
+                    action.accept(matches, entry);
+                });
+        long end = found == limit ? last[0] : Math.max(after, through);
+        requireGivenUp(last[0], end);
+        return end;
+    }
+
     public Archive archive() {
         return new Archive(database, losses, Reservation::uncounted);
     }
@@ -353,13 +385,7 @@ public final class Log implements AutoCloseable {
 
     private Tail readTail(SegmentSize size, long indexed, long head) {
         Tail read = new Tail(size, indexed, head);
-        long[] last = {indexed};
-        entries.forEachMatchList(indexed, head, (matches, entry) -> {
-            requireGivenUp(last[0], entry - 1);
-            last[0] = entry;
-            read.add(entry, matches);
-        });
-        requireGivenUp(last[0], head);
+        forEachMatchList(indexed, head, Integer.MAX_VALUE, (matches, entry) -> read.add(entry, matches));
         return read;
     }
 

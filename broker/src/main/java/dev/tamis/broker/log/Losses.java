@@ -6,6 +6,7 @@ import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
 
 /**
  * The last entry that retention took from each inbox. A reader has missed something exactly if it is before that one.
@@ -51,6 +52,17 @@ final class Losses {
                 .mapTo(long.class)
                 .findOne()
                 .orElse(after));
+    }
+
+    /** Does the same for the last that any of some inboxes lost. */
+    long skip(IntPredicate inboxes, long after) {
+        if (after >= (followed ? database.read(Counter.DROPPED::read) : horizon())) {
+            return after;
+        }
+        return database.read(sql -> sql.select(
+                        "SELECT subscriber_id, delivery, entry FROM losses WHERE entry > ?", after)
+                .map((row, context) -> inboxes.test(Keys.inbox(row.getInt(1), row.getInt(2))) ? row.getLong(3) : after)
+                .reduce(after, Math::max));
     }
 
     /** Gives up all entries through the given one, whose inboxes are listed with their last. Repeating it is harmless. */

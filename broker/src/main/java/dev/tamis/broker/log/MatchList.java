@@ -3,6 +3,7 @@ package dev.tamis.broker.log;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 
 /**
@@ -69,6 +70,18 @@ public final class MatchList {
             number = (step == 0 ? number : 0) + in.next();
             action.accept(Keys.key(inbox, number));
         }
+    }
+
+    /** Returns whether some inbox passes the test. */
+    public boolean anyInbox(IntPredicate test) {
+        Varints.Reader in = new Varints.Reader(bytes);
+        for (int inbox = 0; in.hasNext(); in.next()) {
+            inbox += (int) in.next();
+            if (test.test(inbox)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Gives each inbox once. No subscriber has id 0, so the first step is never 0. */

@@ -7,6 +7,7 @@ import dev.tamis.broker.store.Transaction;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 
 /**
  * The entries at which a subscription might have matched, and had no answer: it was suspended, over a limit or not
@@ -43,6 +44,15 @@ public final class Skips {
                         WHERE (subscriber_id = 0 OR subscriber_id = ? AND delivery = ?) AND entry > ? AND entry <= ?""", after, Keys.subscriberOf(key), Keys.deliveryCodeOf(key), after, through)
                         .mapTo(long.class)
                         .one());
+    }
+
+    /** Returns whether any of some inboxes has a skip after one entry and through another. */
+    public boolean anyBetween(IntPredicate inboxes, long after, long through) {
+        return lastByInbox.entrySet().stream()
+                .filter(last -> last.getValue() > after)
+                .map(Map.Entry::getKey)
+                .anyMatch(inbox ->
+                        (inbox == EVERY_INBOX || inboxes.test(inbox)) && lastBetween(inbox, after, through) > after);
     }
 
     /** Tells of subscriptions that are not matched from here on, or have not been until here. */

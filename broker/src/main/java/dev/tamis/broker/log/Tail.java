@@ -64,6 +64,7 @@ final class Tail {
             head = Math.max(head, entry);
             if (!waiting.isEmpty()) {
                 matches.forEachInbox(inbox -> takeWaiting(inbox, woken));
+                takeWaiting(Skips.EVERY_INBOX, woken);
             }
         }
         woken.forEach(reader -> reader.complete(true));
@@ -81,7 +82,9 @@ final class Tail {
     /** Completes with true when the inbox may have an entry after the given one. Completing it ends the wait. */
     @SuppressWarnings("FutureReturnValueIgnored") // The stage only tidies up.
     synchronized CompletableFuture<Boolean> await(int inbox, long after) {
-        if (after < storedThrough || !find(inbox, after, 1).entries().isEmpty()) {
+        if (inbox == Skips.EVERY_INBOX
+                ? after < head
+                : after < storedThrough || !find(inbox, after, 1).entries().isEmpty()) {
             return CompletableFuture.completedFuture(true);
         }
         if (!waiting.containsKey(inbox)) {

@@ -28,6 +28,12 @@ public final class Trimmer {
     /** A match that began before its subscription was retired is in the log long before this has passed. */
     private static final Duration RETIRED_MARGIN = Duration.ofHours(1);
 
+    /** A message goes with the last entry, or notification set aside, that refers to it. Any entry after its first is a replay. */
+    private static final String RELEASE = """
+            DELETE FROM messages WHERE id = ? AND NOT EXISTS (SELECT 1 FROM entries e WHERE e.id = messages.id)
+            AND NOT EXISTS (SELECT 1 FROM entries e WHERE e.message_id = messages.id AND e.id <> e.message_id)
+            AND NOT EXISTS (SELECT 1 FROM failed f WHERE f.message_id = messages.id)""";
+
     private record Old(long id, long message, long madeAt, long bytes) {}
 
     private final Database database;
@@ -44,6 +50,13 @@ public final class Trimmer {
         this.losses = losses;
         this.retention = retention;
         this.clock = clock;
+    }
+
+    /** Deletes a message that a notification set aside has kept past retention, unless something else still needs it. */
+    public static void release(Transaction transaction, long message) {
+        if (message <= transaction.get(Counter.DROPPED)) {
+            transaction.defer(RELEASE, message);
+        }
     }
 
     /** Does one round, and returns whether there may be more to do. */
@@ -108,7 +121,6 @@ public final class Trimmer {
         }
     }
 
-    /** A message goes with the last entry that refers to it. Any entry after its first is a replay. */
     private static void delete(Transaction transaction, List<Old> slice) {
         // Summed here, since a cluster's earlier trimmer may have deleted some of them.
         long bytes = transaction
@@ -118,9 +130,7 @@ public final class Trimmer {
                 .one();
         transaction.sql().execute("DELETE FROM entries WHERE id <= ?", last(slice));
         for (Old entry : slice) {
-            transaction.defer("""
-                    DELETE FROM messages WHERE id = ?
-                    AND NOT EXISTS (SELECT 1 FROM entries e WHERE e.message_id = ? AND e.id <> e.message_id)""", entry.message(), entry.message());
+            transaction.defer(RELEASE, entry.message());
         }
 
         transaction.set(Counter.DROPPED_BYTES, transaction.get(Counter.DROPPED_BYTES) + bytes);

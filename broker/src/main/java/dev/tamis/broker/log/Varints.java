@@ -3,20 +3,20 @@ package dev.tamis.broker.log;
 import java.util.Arrays;
 
 /** Whole numbers from 0 up, seven bits to a byte, lowest first; a byte's top bit says that another follows. */
-final class Varints {
+public final class Varints {
     private Varints() {}
 
-    static final class Writer {
+    public static final class Writer {
         private static final int LONGEST = 10;
 
         private byte[] bytes;
         private int size;
 
-        Writer(int expectedBytes) {
+        public Writer(int expectedBytes) {
             bytes = new byte[expectedBytes + LONGEST];
         }
 
-        void write(long value) {
+        public void write(long value) {
             if (size + LONGEST > bytes.length) {
                 bytes = Arrays.copyOf(bytes, 2 * bytes.length);
             }
@@ -27,24 +27,24 @@ final class Varints {
             bytes[size++] = (byte) rest;
         }
 
-        byte[] toBytes() {
+        public byte[] toBytes() {
             return Arrays.copyOf(bytes, size);
         }
     }
 
-    static final class Reader {
+    public static final class Reader {
         private final byte[] bytes;
         private int position;
 
-        Reader(byte[] bytes) {
+        public Reader(byte[] bytes) {
             this.bytes = bytes;
         }
 
-        boolean hasNext() {
+        public boolean hasNext() {
             return position < bytes.length;
         }
 
-        long next() {
+        public long next() {
             long value = 0;
             for (int shift = 0; ; shift += 7) {
                 byte part = bytes[position++];

@@ -37,6 +37,7 @@ public final class Tenants {
     private final Holdings holdings;
     private final Meters meters;
     private final IntToLongFunction contextSizes;
+    private final IntToLongFunction deliveries;
     private final WorkerPool reading;
     private final RequestRates requests;
     private final Semaphore places = new Semaphore(ALL_READERS);
@@ -48,6 +49,7 @@ public final class Tenants {
             Holdings holdings,
             Meters meters,
             IntToLongFunction contextSizes,
+            IntToLongFunction deliveries,
             WorkerPool reading,
             Clock clock) {
         requests = new RequestRates(tenancy, clock);
@@ -56,6 +58,7 @@ public final class Tenants {
         this.holdings = holdings;
         this.meters = meters;
         this.contextSizes = contextSizes;
+        this.deliveries = deliveries;
         this.reading = reading;
     }
 
@@ -64,6 +67,7 @@ public final class Tenants {
         return reading.supply(() -> {
             Account account = access.require(caller, subscriber, Right.MANAGE);
             Map<Quota, Long> used = new EnumMap<>(holdings.of(account));
+            used.put(Quota.DELIVERIES, deliveries.applyAsLong(account.id()));
             used.put(Quota.CHANGES, meters.used(account, Quota.CHANGES));
             used.put(Quota.CONTEXT, contextSizes.applyAsLong(account.id()));
             used.put(Quota.UPDATES, meters.used(account, Quota.UPDATES));

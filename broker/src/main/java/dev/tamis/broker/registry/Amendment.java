@@ -46,6 +46,7 @@ final class Amendment {
 
     private final List<Long> retired = new ArrayList<>();
     private final List<Row> added = new ArrayList<>();
+    private final Map<Long, String> deliveryNames = new HashMap<>();
     private final Map<Long, Charge> charges = new LinkedHashMap<>();
     private final Map<Long, Precompiled> precompiled = new HashMap<>();
     private final List<Consumer<Transaction>> furtherWrites = new ArrayList<>();
@@ -111,8 +112,9 @@ final class Amendment {
         owners.put(subscriber, owner.withLastSubscription(number).withProfile(profile));
         boolean creates = !delete(draft.name());
         createsAny |= creates;
-        long key = Keys.key(Keys.inbox(owner.id(), draft.deliveryCode()), number);
+        long key = Keys.key(Keys.inbox(owner.id(), Keys.code(draft.delivery())), number);
         added.add(new Row(key, draft.id(), draft.json(), null));
+        Optional.ofNullable(draft.delivery().ownName()).ifPresent(name -> deliveryNames.put(key, name));
         charge(key, draft);
         if (draft.precompiled() != null) {
             precompiled.put(key, draft.precompiled());
@@ -151,7 +153,7 @@ final class Amendment {
             accounts.save(transaction, changed);
             retired.forEach(key -> table.retire(transaction, key, now));
             transaction.flush(); // An id is free only once its earlier row is retired.
-            added.forEach(row -> table.insert(transaction, row));
+            added.forEach(row -> table.insert(transaction, row, deliveryNames.get(row.key())));
             table.additions().record(transaction, added);
             Holdings.charge(transaction, charges);
             furtherWrites.forEach(write -> write.accept(transaction));

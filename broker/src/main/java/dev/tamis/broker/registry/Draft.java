@@ -4,6 +4,7 @@ import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.quota.Charge;
 import dev.tamis.broker.registry.Amendment.Name;
 import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
+import dev.tamis.toolkit.subscription.Delivery;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Draft(
         String subscriber,
         String id,
-        int deliveryCode,
+        Delivery delivery,
         String json,
         Profile profile,
         @Nullable Charge charge,

@@ -4,7 +4,6 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.account.Profile;
 import dev.tamis.broker.delivery.AddressBook;
-import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.quota.Charge;
 import dev.tamis.broker.registry.SubscriptionCompiler.Precompiled;
 import dev.tamis.broker.store.Storable;
@@ -87,8 +86,7 @@ public final class Drafts {
             SubscriptionEntry entry, Profile profile, @Nullable Compiled charged, @Nullable Precompiled precompiled) {
         String json = Storable.require("a subscription", SubscriptionJson.write(entry));
         Charge charge = charged == null ? null : Charge.of(charged, json);
-        return new Draft(
-                entry.subscriber(), entry.id(), Keys.code(entry.delivery()), json, profile, charge, precompiled);
+        return new Draft(entry.subscriber(), entry.id(), entry.delivery(), json, profile, charge, precompiled);
     }
 
     void requireAddress(SubscriptionEntry entry) {

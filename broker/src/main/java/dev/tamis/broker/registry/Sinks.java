@@ -9,7 +9,7 @@ import dev.tamis.broker.delivery.Sink;
 import dev.tamis.broker.delivery.Sink.Composer;
 import dev.tamis.broker.delivery.SinkDeliveries;
 import dev.tamis.broker.delivery.SinkTable;
-import dev.tamis.broker.delivery.SinkTable.Row;
+import dev.tamis.broker.delivery.SinkTable.Life;
 import dev.tamis.broker.delivery.SinkTable.SinkKey;
 import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Storable;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Subscriptions that bring an address of their own, as those of SOAP do. Each is an ordinary subscription with the same
- * id, and a position in its subscriber's inbox for {@link Delivery#SOAP}. A sink that has ended is not found.
+ * id, and a window on its subscriber's inbox for {@link Delivery#SOAP}. A sink that has ended is not found.
  *
  * <p>Changes a sink and its subscription together, under the subscription's rules and quotas.
  */
@@ -89,8 +89,7 @@ public final class Sinks {
         return CompletableFuture.runAsync(() -> access.find(caller, name, Right.MANAGE), Runnable::run)
                 .thenCompose(allowed -> vet(sink.url()).thenCompose(vetted -> vet(sink.endUrl())))
                 .thenCompose(vetted -> subscriptions.put(caller, entry, insert))
-                .thenRun(() -> access.find(Caller.Administrator.ADMINISTRATOR, name, Right.MANAGE)
-                        .ifPresent(owner -> post.recall(new SinkKey(owner.id(), sink.id()))));
+                .thenRun(() -> {});
     }
 
     public CompletableFuture<Optional<Instant>> expiry(Caller caller, String subscriber, String id) {
@@ -112,19 +111,19 @@ public final class Sinks {
     /** Deletes the subscription with whatever it has not been sent, and tells nobody. */
     public CompletableFuture<Void> close(Caller caller, String subscriber, String id) {
         return reading.supply(() -> require(caller, subscriber, id).key())
-                .thenCompose(key -> subscriptions
-                        .delete(caller, subscriber, id, () -> transaction -> table.delete(transaction, key))
-                        .thenRun(() -> post.recall(key)));
+                .thenCompose(key -> subscriptions.delete(
+                        caller, subscriber, id, () -> transaction -> table.delete(transaction, key)));
     }
 
     /** Leaves a subscription alone that has taken over the id for another mode. */
-    private CompletableFuture<Void> cancel(Sink sink) {
-        Caller broker = Caller.Administrator.ADMINISTRATOR;
-        return reading.supply(() -> access.find(broker, sink.subscriber(), Right.MANAGE)
-                        .flatMap(owner -> subscriptionOf(new SinkKey(owner.id(), sink.id()))))
+    private CompletableFuture<Void> cancel(SinkKey key) {
+        return reading.supply(() -> subscriptionOf(key).flatMap(row -> table.find(key)))
                 .thenCompose(row -> row.isEmpty()
                         ? CompletableFuture.completedFuture(null)
-                        : subscriptions.delete(broker, sink.subscriber(), sink.id()));
+                        : subscriptions.delete(
+                                Caller.Administrator.ADMINISTRATOR,
+                                row.get().sink().subscriber(),
+                                key.id()));
     }
 
     private CompletableFuture<Void> vet(@Nullable String url) {
@@ -138,10 +137,13 @@ public final class Sinks {
                                         : failure));
     }
 
-    private Row require(Caller caller, String subscriber, String id) {
+    private Life require(Caller caller, String subscriber, String id) {
         SinkKey key =
                 new SinkKey(access.require(caller, subscriber, Right.MANAGE).id(), Storable.require("an id", id));
-        return table.find(key).filter(row -> row.isLive(clock.instant())).orElseThrow(() -> unknown(id));
+        return table.find(key)
+                .map(SinkTable.Row::life)
+                .filter(life -> life.isLive(clock.instant()))
+                .orElseThrow(() -> unknown(id));
     }
 
     private Definition conditionOf(SinkKey key) {

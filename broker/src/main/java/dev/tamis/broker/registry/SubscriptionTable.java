@@ -6,6 +6,8 @@ import dev.tamis.broker.log.Keys;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Transaction;
+import dev.tamis.broker.window.SubscriptionNames;
+import dev.tamis.broker.window.SubscriptionNames.Label;
 import dev.tamis.toolkit.subscription.Delivery;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,22 +17,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of subscriptions. */
-public final class SubscriptionTable {
+public final class SubscriptionTable implements SubscriptionNames {
     private static final String COLUMNS =
             "subscriber_id, delivery, number, name, json, suspension, name_checksum, json_checksum";
     private static final String SELECT = "SELECT " + COLUMNS + " FROM subscriptions ";
+    private static final String SELECT_LABELS =
+            "SELECT subscriber_id, delivery, number, name, '', NULL, name_checksum, NULL, delivery_name FROM subscriptions WHERE ";
     private static final String UNLOADED = "suspension IS NOT NULL AND retired_at IS NULL";
     private static final int NAMES_IN_A_QUERY = 500;
     private static final int PAGE_CHARACTERS = 1 << 20;
@@ -54,7 +60,7 @@ public final class SubscriptionTable {
     private final Additions additions;
 
     /** Never stale, since a key is never given to another subscription. Idle ids go, or those of deleted ones would pile up. */
-    private final Cache<Long, String> ids = Caffeine.newBuilder()
+    private final Cache<Long, Label> labels = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(CACHED_IDS)
             .expireAfterAccess(Duration.ofMinutes(2))
@@ -71,7 +77,28 @@ public final class SubscriptionTable {
 
     /** Returns the ids of one subscriber's subscriptions, retired or not. Each lasts as long as an entry names it. */
     public Map<Long, String> idsOf(long[] keys) {
-        return ids.getAll(Arrays.stream(keys).boxed().toList(), this::loadIds);
+        Map<Long, String> ids = new LinkedHashMap<>();
+        labelsOf(keys).forEach((key, label) -> ids.put(key, label.id()));
+        return ids;
+    }
+
+    @Override
+    public Map<Long, Label> labelsOf(long[] keys) {
+        Label only = keys.length == 1 ? labels.getIfPresent(keys[0]) : null;
+        return only == null
+                ? labels.getAll(Arrays.stream(keys).boxed().toList(), this::loadLabels)
+                : Map.of(keys[0], only);
+    }
+
+    @Override
+    public void forEachFrom(long key, int limit, ObjLongConsumer<String> action) {
+        database.scan(sql -> sql.select(
+                        SELECT_LABELS + "(subscriber_id, number) >= (?, ?) ORDER BY subscriber_id, number LIMIT ?",
+                        Keys.subscriberOf(key),
+                        Keys.numberOf(key),
+                        limit)
+                .map(SubscriptionTable::row)
+                .forEach(row -> action.accept(row.id(), row.key())));
     }
 
     /** Returns the versions of an id, provided that the one in force has this JSON. */
@@ -160,18 +187,20 @@ public final class SubscriptionTable {
                 .list());
     }
 
-    void insert(Transaction transaction, Row row) {
+    /** Takes the id of its delivery, if that is a named one. */
+    void insert(Transaction transaction, Row row, @Nullable String delivery) {
         transaction.defer(
                 """
-                INSERT INTO subscriptions (subscriber_id, delivery, number, name, json, name_checksum, json_checksum)
-                VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                INSERT INTO subscriptions (subscriber_id, delivery, number, name, json, name_checksum, json_checksum,
+                delivery_name) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
                 Keys.subscriberOf(row.key()),
                 Keys.deliveryCodeOf(row.key()),
                 Keys.numberOf(row.key()),
                 row.id(),
                 row.json(),
                 Checksum.of(row.key()).and(row.id()).column(),
-                Checksum.of(row.key()).and(row.json()).column());
+                Checksum.of(row.key()).and(row.json()).column(),
+                delivery);
     }
 
     /** Keeps only what a stored match needs: the id. */
@@ -228,17 +257,16 @@ public final class SubscriptionTable {
                 }));
     }
 
-    private Map<Long, String> loadIds(Set<? extends Long> keys) {
+    private Map<Long, Label> loadLabels(Set<? extends Long> keys) {
         int subscriber = Keys.subscriberOf(keys.iterator().next());
-        Map<Long, String> found = new HashMap<>();
+        Map<Long, Label> found = new HashMap<>();
         for (List<Long> numbers : chunks(keys.stream().map(Keys::numberOf).toList())) {
-            database.scan(
-                    sql -> sql.select("SELECT subscriber_id, delivery, number, name, '', NULL, name_checksum, NULL"
-                                    + " FROM subscriptions WHERE subscriber_id = :subscriber AND number IN (<numbers>)")
-                            .bind("subscriber", subscriber)
-                            .bindList("numbers", numbers)
-                            .map(SubscriptionTable::row)
-                            .forEach(row -> found.put(row.key(), row.id())));
+            database.scan(sql -> sql.select(SELECT_LABELS + "subscriber_id = :subscriber AND number IN (<numbers>)")
+                    .bind("subscriber", subscriber)
+                    .bindList("numbers", numbers)
+                    .map((columns, context) -> Map.entry(
+                            row(columns, context).key(), new Label(columns.getString(4), columns.getString(9))))
+                    .forEach(label -> found.put(label.getKey(), label.getValue())));
         }
         return found;
     }

@@ -34,6 +34,8 @@ public enum Counter {
     GAP,
     /** Where the last of the {@link SequenceJumps} landed. */
     LEAP,
+    /** The last id of a window. */
+    WINDOW,
 
     // Only a cluster has the rest.
 

@@ -1,7 +1,6 @@
 package dev.tamis.cluster.node;
 
 import dev.tamis.broker.account.Access;
-import dev.tamis.broker.delivery.SharedReports;
 import dev.tamis.broker.local.Deployment;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.SegmentSize;
@@ -11,7 +10,6 @@ import dev.tamis.broker.store.Dialect;
 import dev.tamis.cluster.journal.JournaledMatching;
 import dev.tamis.cluster.peers.ClusterPeers;
 import dev.tamis.cluster.peers.SharedToken;
-import dev.tamis.cluster.peers.StoredReports;
 import dev.tamis.cluster.roster.Lease;
 import java.util.function.Consumer;
 
@@ -36,11 +34,6 @@ public class ClusterDeployment implements Deployment {
     @Override
     public Matching openMatching(Matching.Parts parts) {
         return new JournaledMatching(parts, lease::nodes);
-    }
-
-    @Override
-    public SharedReports openReports(Database database) {
-        return new StoredReports(database);
     }
 
     @Override

@@ -15,9 +15,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.slf4j.Logger;
@@ -29,6 +31,12 @@ public final class Mailer implements MailCarrier {
 
     /** A firewall may have forgotten an older connection, and probing it would take the whole wait for a reply. */
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
+
+    /** RFC 5321 asks that this answer to a recipient be taken as temporary. */
+    private static final int MAILBOX_FULL = 552;
+
+    private static final Pattern OPERATORS_FAULT =
+            Pattern.compile("(?i)\\b(relay(ing)?|authenticat\\w+|sender address)\\b");
 
     private record Idle(Transport transport, long since) {}
 
@@ -105,7 +113,7 @@ public final class Mailer implements MailCarrier {
             if (transport != null) {
                 hangUp(transport);
             }
-            return Verdict.failed(describe(e));
+            return judge(e);
         }
     }
 
@@ -120,9 +128,21 @@ public final class Mailer implements MailCarrier {
     }
 
     /** A subscriber learns the code. The server's words and name are for the operator, once for each outage. */
-    private String describe(MessagingException failure) {
+    private Verdict judge(MessagingException failure) {
         if (failure.getNextException() instanceof SMTPAddressFailedException refused) {
-            return "the mail server refused the address, with " + refused.getReturnCode();
+            return verdict(
+                    isForGood(refused.getReturnCode(), refused) && refused.getReturnCode() != MAILBOX_FULL
+                            ? Verdict.Result.GONE
+                            : Verdict.Result.FAILED,
+                    "address",
+                    refused.getReturnCode());
+        }
+        SMTPSendFailedException refused =
+                failure instanceof SMTPSendFailedException sending && sending.getReturnCode() > 0 ? sending : null;
+        if (refused != null
+                && isForGood(refused.getReturnCode(), refused)
+                && Set.of("DATA", ".").contains(refused.getCommand())) {
+            return verdict(Verdict.Result.REFUSED, "email", refused.getReturnCode());
         }
         if (!failing.getAndSet(true)) {
             LOG.warn(
@@ -130,9 +150,22 @@ public final class Mailer implements MailCarrier {
                     server,
                     failure.toString().replaceAll("\\s+", " "));
         }
-        return failure instanceof SMTPSendFailedException refused && refused.getReturnCode() > 0
-                ? "the mail server refused the email, with " + refused.getReturnCode()
-                : "the mail server cannot be used; the broker's log has the cause";
+        return refused == null
+                ? Verdict.failed("the mail server cannot be used; the broker's log has the cause")
+                : verdict(Verdict.Result.FAILED, "email", refused.getReturnCode());
+    }
+
+    /** A server that wants a login, or will not relay, refuses everything. That is the operator's to mend, and passes. */
+    private static boolean isForGood(int code, MessagingException refusal) {
+        return code / 100 == 5
+                && code / 10 != 53
+                && !OPERATORS_FAULT
+                        .matcher(String.valueOf(refusal.getMessage()))
+                        .find();
+    }
+
+    private static Verdict verdict(Verdict.Result result, String what, int code) {
+        return new Verdict(result, "the mail server refused the " + what + ", with " + code, Duration.ZERO, code, "");
     }
 
     private static void hangUp(Transport transport) {

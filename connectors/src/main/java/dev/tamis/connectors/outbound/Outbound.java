@@ -36,14 +36,16 @@ public final class Outbound implements AutoCloseable {
     private static final int REDIRECTS = 5;
     private static final Set<Integer> REDIRECTING = Set.of(301, 302, 303, 307, 308);
 
-    /** The answer to a POST is read only to keep the connection. */
+    private static final int START_BYTES = 500;
+
+    /** The rest of the answer to a POST is read only to keep the connection. */
     private static final int DISCARDED_BYTES = 64 << 10;
 
     /**
      * The last response.
      *
      * @param url where the redirects led
-     * @param body empty unless a GET succeeded
+     * @param body only its start, unless a GET succeeded
      */
     public record Answer(HttpUrl url, int status, MultiMap headers, Buffer body) {
         /** Reads seconds or a date, and takes anything else for no pause. */
@@ -227,6 +229,13 @@ public final class Outbound implements AutoCloseable {
             heard = answer;
             long[] bytes = {0};
             response.exceptionHandler(afterTheStatus -> {}).handler(chunk -> {
+                answer.body()
+                        .appendBuffer(
+                                chunk,
+                                0,
+                                Math.min(
+                                        chunk.length(),
+                                        START_BYTES - answer.body().length()));
                 bytes[0] += chunk.length();
                 if (bytes[0] > DISCARDED_BYTES) {
                     response.request().connection().close();

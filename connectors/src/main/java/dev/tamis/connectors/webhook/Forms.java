@@ -5,12 +5,12 @@ import dev.tamis.broker.Refusal;
 import dev.tamis.broker.cloudevents.CloudEvent;
 import dev.tamis.broker.cloudevents.HttpBinding;
 import dev.tamis.broker.cloudevents.LargeEvent;
+import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.Post;
-import dev.tamis.broker.delivery.WebhookCarrier.Call;
 import dev.tamis.broker.delivery.WebhookFormat;
-import dev.tamis.broker.json.MessageJson;
-import dev.tamis.broker.json.Rendering;
+import dev.tamis.broker.window.Item;
 import dev.tamis.engine.read.Format;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,77 +27,87 @@ final class Forms {
     private Forms() {}
 
     static Post of(Call call) {
-        Notification notification = call.notification();
-        if (call.format() != WebhookFormat.NOTIFICATION
-                && notification.message().size() + notification.resultBytes() > LARGE_BYTES) {
-            return Optional.of(notification)
+        if (!call.batched()) {
+            return of(call, call.items().get(0));
+        }
+        ByteArrayOutputStream array = new ByteArrayOutputStream();
+        for (Item item : call.items()) {
+            array.write(array.size() == 0 ? '[' : ',');
+            array.writeBytes(of(call, item).body());
+        }
+        array.write(']');
+        return new Post(
+                Map.of(
+                        "content-type",
+                        call.format() == WebhookFormat.NOTIFICATION
+                                ? "application/json"
+                                : HttpBinding.BATCH_MEDIA_TYPE + "; charset=utf-8"),
+                array.toByteArray());
+    }
+
+    private static Post of(Call call, Item item) {
+        if (call.format() != WebhookFormat.NOTIFICATION && item.size() > LARGE_BYTES) {
+            return Optional.of(item)
                     .filter(Forms::mayBeEvent)
-                    .flatMap(published ->
-                            LargeEvent.parse(published.message().payload().bytes()))
-                    .orElseGet(() -> new LargeEvent(wrapping(call, "{}"), json(call)))
-                    .structured(PREFIX, extensions(call));
+                    .flatMap(published -> LargeEvent.parse(
+                            published.notification().message().payload().bytes()))
+                    .orElseGet(() -> new LargeEvent(wrapping(item, "{}"), item.json()))
+                    .structured(PREFIX, extensions(item));
         }
         return switch (call.format()) {
-            case NOTIFICATION -> new Post(Map.of("content-type", "application/json"), json(call));
-            case CLOUDEVENTS -> HttpBinding.structured(event(call));
-            case CLOUDEVENTS_BINARY -> binaryIfPossible(event(call));
+            case NOTIFICATION -> new Post(Map.of("content-type", "application/json"), call.body(item));
+            case CLOUDEVENTS -> HttpBinding.structured(event(item));
+            case CLOUDEVENTS_BINARY -> binaryIfPossible(event(item));
         };
     }
 
-    private static byte[] json(Call call) {
-        return Rendering.of(json -> {
-                    json.writeStartObject();
-                    MessageJson.writeMembers(json, call.notification());
-                    if (call.gap()) {
-                        json.writeBooleanField("gap", true);
-                    }
-                    json.writeEndObject();
-                })
-                .whole();
+    private static CloudEvent event(Item item) {
+        return published(item)
+                .orElseGet(() -> wrapping(item, new String(item.json(), StandardCharsets.UTF_8)))
+                .withExtensions(PREFIX, extensions(item));
     }
 
-    private static CloudEvent event(Call call) {
-        return published(call.notification())
-                .orElseGet(() -> wrapping(call, new String(json(call), StandardCharsets.UTF_8)))
-                .withExtensions(PREFIX, extensions(call));
-    }
-
-    private static CloudEvent wrapping(Call call, String data) {
+    private static CloudEvent wrapping(Item item, String data) {
         return CloudEvent.of(
-                call.id(),
+                item.id(),
                 "urn:tamis",
                 "dev.tamis.notification",
-                call.notification().message().publishedAt(),
+                item.notification().message().publishedAt(),
                 data);
     }
 
-    private static Map<String, String> extensions(Call call) {
-        Notification notification = call.notification();
+    private static Map<String, String> extensions(Item item) {
+        Notification notification = item.notification();
         Map<String, String> extensions = new LinkedHashMap<>();
         extensions.put("cursor", Long.toString(notification.cursor()));
-        extensions.put("subscriptions", String.join(",", notification.subscriptions()));
+        if (item.matches() == null) {
+            extensions.put("subscriber", notification.subscriber());
+            extensions.put("subscriptions", String.join(",", notification.subscriptions()));
+        }
         if (notification.replayed()) {
             extensions.put("replayed", "true");
         }
-        if (call.gap()) {
+        if (item.gap()) {
             extensions.put("gap", "true");
         }
         return extensions;
     }
 
-    /** An event that has results to be delivered with it is wrapped as any message is. */
-    private static boolean mayBeEvent(Notification notification) {
+    /** An event that has results or matches to be delivered with it is wrapped as any message is. */
+    private static boolean mayBeEvent(Item item) {
+        Notification notification = item.notification();
         return notification.message().format() == Format.JSON
-                && notification.results().isEmpty();
+                && notification.results().isEmpty()
+                && item.matches() == null;
     }
 
     /** Returns the message, if it is an event itself. */
-    private static Optional<CloudEvent> published(Notification notification) {
-        if (!mayBeEvent(notification)) {
+    private static Optional<CloudEvent> published(Item item) {
+        if (!mayBeEvent(item)) {
             return Optional.empty();
         }
         try {
-            return Optional.of(CloudEvent.parse(notification.message().text()));
+            return Optional.of(CloudEvent.parse(item.notification().message().text()));
         } catch (Refusal noEvent) {
             return Optional.empty();
         }

@@ -3,6 +3,7 @@ package dev.tamis.connectors.webhook;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.tamis.broker.HttpUrl;
+import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Verdict;
 import dev.tamis.broker.delivery.WebhookCarrier;
@@ -13,15 +14,17 @@ import dev.tamis.connectors.outbound.FailureMessages;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Outbound;
 import dev.tamis.connectors.outbound.Outbound.Answer;
+import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Posts a notification, and says what the answer means. */
+/** Posts notifications, and says what the answer means. */
 public final class Webhooks implements WebhookCarrier {
     /** The least that Standard Webhooks advises. */
     public static final Duration TIMEOUT = Duration.ofSeconds(15);
@@ -53,7 +56,7 @@ public final class Webhooks implements WebhookCarrier {
 
     @Override
     public CompletableFuture<Verdict> post(Call call) {
-        return post(call.url(), () -> sign(call));
+        return post(call.address(), () -> sign(call));
     }
 
     @Override
@@ -70,14 +73,20 @@ public final class Webhooks implements WebhookCarrier {
     private Post sign(Call call) {
         Post plain = Forms.of(call);
         String timestamp = Long.toString(clock.instant().getEpochSecond());
-        Map<String, String> headers = new LinkedHashMap<>(plain.headers());
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.putAll(plain.headers());
         headers.put("User-Agent", "Tamis");
+        headers.putAll(call.headers());
         if (call.format() != WebhookFormat.NOTIFICATION) {
             headers.put(ORIGIN, origin);
         }
         headers.put("webhook-id", call.id());
         headers.put("webhook-timestamp", timestamp);
-        headers.put("webhook-signature", Signature.of(call.secret(), call.id(), timestamp, plain.body()));
+        headers.put(
+                "webhook-signature",
+                call.secrets().stream()
+                        .map(secret -> Signature.of(secret, call.id(), timestamp, plain.body()))
+                        .collect(Collectors.joining(" ")));
         return new Post(headers, plain.body());
     }
 
@@ -106,15 +115,17 @@ public final class Webhooks implements WebhookCarrier {
     }
 
     private Verdict judge(Answer answer) {
-        String detail = "HTTP " + answer.status();
-        if (answer.status() / 100 == 2) {
-            return Verdict.delivered(detail);
-        }
-        if (answer.status() / 100 == 3) {
-            detail += ": a redirect is not followed";
-        }
-        return answer.status() == 410
-                ? new Verdict(Verdict.Result.GONE, detail, Duration.ZERO)
-                : new Verdict(Verdict.Result.FAILED, detail, answer.retryAfter(clock));
+        int status = answer.status();
+        Verdict.Result result = switch (status) {
+            case 400, 413, 415, 422 -> Verdict.Result.REFUSED;
+            case 410 -> Verdict.Result.GONE;
+            default -> status / 100 == 2 ? Verdict.Result.DELIVERED : Verdict.Result.FAILED;
+        };
+        return new Verdict(
+                result,
+                "HTTP " + status + (status / 100 == 3 ? ": a redirect is not followed" : ""),
+                result == Verdict.Result.FAILED ? answer.retryAfter(clock) : Duration.ZERO,
+                status,
+                answer.body().toString(StandardCharsets.UTF_8));
     }
 }

@@ -8,10 +8,10 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.delivery.Addresses;
-import dev.tamis.broker.delivery.Deliveries.State;
-import dev.tamis.broker.delivery.Deliveries.Status;
 import dev.tamis.broker.delivery.Digest;
 import dev.tamis.broker.delivery.MailCarrier.Link;
+import dev.tamis.broker.delivery.Status;
+import dev.tamis.broker.delivery.Status.State;
 import dev.tamis.connectors.Rig;
 import dev.tamis.testing.Certificate;
 import dev.tamis.toolkit.subscription.Delivery;
@@ -222,7 +222,7 @@ class MailerTest {
         String confirm = mails().get(0).key(Link.CONFIRM);
         rig.restart();
         attach(LOGIN);
-        rig.broker.deliveries().inspect(Link.CONFIRM, confirm).join();
+        rig.broker.deliveries().mailLinks().inspect(Link.CONFIRM, confirm).join();
         assertThat(rig.awaitPending("ann").state()).isEqualTo(State.UNCONFIRMED);
 
         follow(Link.CONFIRM, confirm);
@@ -235,8 +235,8 @@ class MailerTest {
         rig.publish("{`title`:`declined`}");
         assertThat(rig.awaitPending("ann").state()).isEqualTo(State.UNSUBSCRIBED);
 
-        rig.broker.deliveries().resume(ann, rig.inbox("ann")).join();
-        rig.await("ann", status -> status.attempts().size() == 2);
+        rig.broker.deliveries().resume(ann, rig.delivery("ann")).join();
+        rig.await("ann", status -> status.attempts().size() == 3);
         follow(Link.CONFIRM, mails().get(2).key(Link.CONFIRM));
         rig.publish("{`title`:`wanted`}");
         rig.awaitAll("ann");
@@ -298,7 +298,7 @@ class MailerTest {
     }
 
     private void follow(Link link, String key) {
-        rig.broker.deliveries().follow(link, key).join();
+        rig.broker.deliveries().mailLinks().follow(link, key).join();
     }
 
     private Instant awaitDue(String time, int sentBefore) {

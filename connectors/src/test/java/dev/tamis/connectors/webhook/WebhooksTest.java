@@ -8,8 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.standardwebhooks.Webhook;
 import dev.tamis.broker.delivery.Addresses;
-import dev.tamis.broker.delivery.Deliveries.State;
-import dev.tamis.broker.delivery.Deliveries.Status;
+import dev.tamis.broker.delivery.Status;
+import dev.tamis.broker.delivery.Status.State;
 import dev.tamis.broker.delivery.WebhookFormat;
 import dev.tamis.connectors.Rig;
 import dev.tamis.connectors.outbound.Gate;
@@ -130,7 +130,7 @@ class WebhooksTest {
         attach(NEVER);
         assertThat(rig.awaitPending("ann").state()).isEqualTo(State.GONE);
 
-        rig.broker.deliveries().resume(ADMINISTRATOR, rig.inbox("ann")).join();
+        rig.broker.deliveries().resume(ADMINISTRATOR, rig.delivery("ann")).join();
         rig.awaitAll("ann");
         assertThat(receiver.numbers()).containsExactly("1", "1", "2");
     }
@@ -163,12 +163,12 @@ class WebhooksTest {
         receiver.replies.clear();
         rig.broker
                 .deliveries()
-                .skip(ADMINISTRATOR, rig.inbox("ann"), stuck.pending().orElseThrow())
+                .skip(ADMINISTRATOR, rig.delivery("ann"), stuck.pending().orElseThrow())
                 .join();
         rig.awaitAll("ann");
         rig.broker
                 .deliveries()
-                .rewind(ADMINISTRATOR, rig.inbox("ann"), stuck.position())
+                .rewind(ADMINISTRATOR, rig.delivery("ann"), stuck.position())
                 .join();
         rig.awaitAll("ann");
         assertThat(receiver.numbers()).containsExactly("1", "2", "1", "2");
@@ -182,7 +182,10 @@ class WebhooksTest {
         rig.awaitAll("ann");
         receiver.replies.put("/", exchange -> {
             receiver.replies.clear();
-            rig.broker.deliveries().rewind(ADMINISTRATOR, rig.inbox("ann"), 0).join();
+            rig.broker
+                    .deliveries()
+                    .rewind(ADMINISTRATOR, rig.delivery("ann"), 0)
+                    .join();
             status(204).to(exchange);
         });
         rig.publish("{`n`:2}");

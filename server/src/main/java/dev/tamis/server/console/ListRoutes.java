@@ -20,7 +20,6 @@ import dev.tamis.server.routes.Ids;
 import dev.tamis.toolkit.subscription.Delivery;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -100,7 +99,7 @@ final class ListRoutes {
     /** Newest first, acknowledged or not. */
     private Future<Void> notifications(Exchange exchange) {
         Parameters query = exchange.query();
-        Inbox inbox = new Inbox(exchange.path("name"), mode(exchange.path("mode")));
+        Inbox inbox = new Inbox(exchange.path("name"), new Delivery(exchange.path("mode")));
         return exchange.await(exchange.read(reservation -> inboxes.newest(
                         exchange.caller(), inbox, before(query), query.limit(), PAGE_BYTES, reservation)))
                 .compose(page -> {
@@ -133,12 +132,5 @@ final class ListRoutes {
 
     private static long before(Parameters query) {
         return query.one("after").map(Ids::cursor).orElse(Long.MAX_VALUE);
-    }
-
-    private static Delivery mode(String key) {
-        return Arrays.stream(Delivery.values())
-                .filter(mode -> mode.key().equals(key))
-                .findAny()
-                .orElseThrow(() -> Kind.NOT_FOUND.because("there is no delivery mode '" + key + "'"));
     }
 }

@@ -14,6 +14,7 @@ import io.vertx.core.http.HttpMethod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -32,8 +33,8 @@ final class MonitorRoutes {
     private record TroubleJson(String subscriber, String mode, double lagMillis, DeliveryJson status) {
         TroubleJson(Trouble trouble) {
             this(
-                    trouble.inbox().subscriber(),
-                    trouble.inbox().delivery().key(),
+                    Objects.requireNonNull(trouble.status().name().subscriber()),
+                    trouble.status().name().id(),
                     millis(trouble.lag()),
                     DeliveryJson.of(trouble.status()));
         }

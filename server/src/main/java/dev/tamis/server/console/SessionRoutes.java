@@ -91,6 +91,7 @@ final class SessionRoutes {
                                     && Problems.unwrap(failure) instanceof Refusal refusal
                                     && refusal.kind() == Kind.FORBIDDEN));
         }
+        caller.requireAdministrator("sign in without a subscriber's or a publisher's token");
         return CompletableFuture.completedFuture(new Identity("administrator", "Administrator", false));
     }
 }

@@ -2,9 +2,9 @@ package dev.tamis.server.routes;
 
 import dev.tamis.broker.Refusal;
 import dev.tamis.broker.Refusal.Kind;
-import dev.tamis.broker.delivery.Deliveries;
-import dev.tamis.broker.delivery.Deliveries.Recipient;
 import dev.tamis.broker.delivery.MailCarrier.Link;
+import dev.tamis.broker.delivery.MailLinks;
+import dev.tamis.broker.delivery.MailLinks.Recipient;
 import dev.tamis.server.http.Api;
 import dev.tamis.server.http.Endpoint;
 import dev.tamis.server.http.Exchange;
@@ -40,10 +40,10 @@ public final class MailLinkRoutes {
             <form method="post"><button style="font:inherit;padding:.4em 1.2em">%s</button></form>
             """;
 
-    private final Deliveries deliveries;
+    private final MailLinks links;
 
-    public MailLinkRoutes(Deliveries deliveries) {
-        this.deliveries = deliveries;
+    public MailLinkRoutes(MailLinks links) {
+        this.links = links;
     }
 
     public void mount(Api api) {
@@ -64,9 +64,9 @@ public final class MailLinkRoutes {
     }
 
     private void mount(Api api, Link link, String action, String question, String done, String outcome) {
-        Endpoint ask = exchange -> answer(
-                exchange, deliveries.inspect(link, exchange.path("key")), action, question, FORM.formatted(action));
-        Endpoint act = exchange -> answer(exchange, deliveries.follow(link, exchange.path("key")), done, outcome, "");
+        Endpoint ask = exchange ->
+                answer(exchange, links.inspect(link, exchange.path("key")), action, question, FORM.formatted(action));
+        Endpoint act = exchange -> answer(exchange, links.follow(link, exchange.path("key")), done, outcome, "");
         api.open(link.path() + ":key", Map.of(HttpMethod.GET, ask, HttpMethod.POST, Endpoint.takingAny(act)));
     }
 

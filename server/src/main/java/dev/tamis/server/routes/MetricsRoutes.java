@@ -41,6 +41,7 @@ public final class MetricsRoutes {
     private final LinkMeters linkMeters;
     private final Inlets inlets;
     private final ConsumedMeters consumedMeters;
+    private final BacklogMeters backlogMeters;
     private final Feeds feeds;
     private final FeedMeters feedMeters = new FeedMeters();
     private final PrometheusMeterRegistry meters;
@@ -56,6 +57,7 @@ public final class MetricsRoutes {
         this.linkMeters = new LinkMeters(meters);
         this.inlets = broker.inlets();
         this.consumedMeters = new ConsumedMeters(meters);
+        this.backlogMeters = new BacklogMeters(meters);
         this.meters = meters;
     }
 
@@ -70,6 +72,7 @@ public final class MetricsRoutes {
                 .onSuccess(all -> statuses = all)
                 .compose(counted -> Future.all(
                         ifPrompt(exchange, feeds.tally(exchange.caller()), feedMeters::update),
+                        ifPrompt(exchange, deliveries.gauges(exchange.caller()), backlogMeters::update),
                         ifPrompt(exchange, inlets.list(exchange.caller()), consumedMeters::update)))
                 .compose(counted -> exchange.await(administration.measure(exchange.caller())))
                 .compose(measures -> exchange.render(Long.MAX_VALUE, () -> scrape(measures)))
@@ -92,6 +95,7 @@ public final class MetricsRoutes {
         }
         linkMeters.show(statuses);
         consumedMeters.show();
+        backlogMeters.show();
         return meters.scrape();
     }
 

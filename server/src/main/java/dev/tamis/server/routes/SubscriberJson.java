@@ -82,7 +82,9 @@ record SubscriberJson(
                     email.applyTo(before.email()),
                     digest.map(DigestJson::digest).applyTo(before.digest()),
                     url,
-                    webhookFormat.map(WebhookFormat::of).applyTo(kept, WebhookFormat.NOTIFICATION));
+                    webhookFormat
+                            .map(word -> WebhookFormat.of("'webhookFormat'", word))
+                            .applyTo(kept, WebhookFormat.NOTIFICATION));
         }
     }
 

@@ -124,7 +124,8 @@ public final class SoapRoutes {
 
         private Future<XmlElement> read(Caller caller) {
             broker.tenants().admitRequest(caller);
-            boolean mayNotify = protocol == Protocol.NOTIFICATION && !(caller instanceof Caller.Subscriber);
+            boolean mayNotify = protocol == Protocol.NOTIFICATION
+                    && !(caller instanceof Caller.Subscriber || caller instanceof Caller.Group);
             Charset charset = MediaTypes.charset(contentType);
             return exchange.body(mayNotify ? notifyBytes : REQUEST_BYTES)
                     .compose(body -> exchange.render(

@@ -644,73 +644,345 @@ paths:
         "204": {description: Acknowledged}
         default: {$ref: "#/components/responses/Problem"}
 
-  /v1/subscribers/{name}/deliveries/{mode}:
+  /v1/subscribers/{name}/deliveries:
     parameters:
       - $ref: "#/components/parameters/name"
-      - $ref: "#/components/parameters/mode"
+    get:
+      operationId: listDeliveries
+      tags: [deliveries]
+      summary: List a subscriber's deliveries
+      responses:
+        "200": {$ref: "#/components/responses/Deliveries"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/subscribers/{name}/deliveries/{id}:
+    parameters:
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/id"
+    put:
+      operationId: putDelivery
+      tags: [deliveries]
+      summary: Make a delivery, or change the keys that are given
+      requestBody: {$ref: "#/components/requestBodies/Delivery"}
+      responses:
+        "200": {$ref: "#/components/responses/Delivery"}
+        "201": {$ref: "#/components/responses/Delivery"}
+        default: {$ref: "#/components/responses/Problem"}
     get:
       operationId: getDelivery
       tags: [deliveries]
-      summary: Tell how a webhook or an email address stands
+      summary: Tell how a delivery is set and how it stands
       responses:
-        "200":
-          description: Its state and latest attempts
-          content:
-            application/json: {schema: {$ref: "#/components/schemas/Delivery"}}
+        "200": {$ref: "#/components/responses/Delivery"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteDelivery
+      tags: [deliveries]
+      summary: Delete a delivery
+      responses:
+        "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
 
-  /v1/subscribers/{name}/deliveries/{mode}/skip:
+  /v1/subscribers/{name}/deliveries/{id}/failed:
     parameters:
       - $ref: "#/components/parameters/name"
-      - $ref: "#/components/parameters/mode"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: listDeliveryFailed
+      tags: [deliveries]
+      summary: List what is set aside, oldest first
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {$ref: "#/components/responses/FailedNotifications"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: discardDeliveryFailed
+      tags: [deliveries]
+      summary: Give up on all that is set aside, or on one
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/subscribers/{name}/deliveries/{id}/resend:
+    parameters:
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: resendDelivery
+      tags: [deliveries]
+      summary: Send one again, or all that is set aside
+      requestBody: {$ref: "#/components/requestBodies/Resend"}
+      responses:
+        "200": {$ref: "#/components/responses/Resent"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/subscribers/{name}/deliveries/{id}/attempts:
+    parameters:
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: listDeliveryAttempts
+      tags: [deliveries]
+      summary: List the attempts to send, newest first
+      parameters:
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/attemptsSince"
+        - $ref: "#/components/parameters/attemptsUntil"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {$ref: "#/components/responses/Attempts"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/subscribers/{name}/deliveries/{id}/secret:
+    parameters:
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: replaceDeliverySecret
+      tags: [deliveries]
+      summary: Make a new secret for signing
+      requestBody: {$ref: "#/components/requestBodies/Rotation"}
+      responses:
+        "200": {$ref: "#/components/responses/Secret"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/subscribers/{name}/deliveries/{id}/skip:
+    parameters:
+      - $ref: "#/components/parameters/name"
+      - $ref: "#/components/parameters/id"
     post:
       operationId: skipDelivery
       tags: [deliveries]
       summary: Give up on everything up to a cursor
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              required: [cursor]
-              properties:
-                cursor: {type: string}
+      requestBody: {$ref: "#/components/requestBodies/Place"}
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
 
-  /v1/subscribers/{name}/deliveries/{mode}/rewind:
+  /v1/subscribers/{name}/deliveries/{id}/rewind:
     parameters:
       - $ref: "#/components/parameters/name"
-      - $ref: "#/components/parameters/mode"
+      - $ref: "#/components/parameters/id"
     post:
       operationId: rewindDelivery
       tags: [deliveries]
       summary: Deliver again whatever is retained after a cursor
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              required: [cursor]
-              properties:
-                cursor: {type: string}
+      requestBody: {$ref: "#/components/requestBodies/Place"}
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
 
-  /v1/subscribers/{name}/deliveries/{mode}/resume:
+  /v1/subscribers/{name}/deliveries/{id}/resume:
     parameters:
       - $ref: "#/components/parameters/name"
-      - $ref: "#/components/parameters/mode"
+      - $ref: "#/components/parameters/id"
     post:
       operationId: resumeDelivery
       tags: [deliveries]
-      summary: Try again now, revive a webhook that was gone, or ask an address to confirm again
+      summary: Try again now, and revive an address that was gone or ask it to confirm again
       responses:
         "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups:
+    get:
+      operationId: listGroups
+      tags: [groups]
+      summary: List the groups
+      responses:
+        "200": {$ref: "#/components/responses/Groups"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    put:
+      operationId: putGroup
+      tags: [groups]
+      summary: Make a group, or change the keys that are given
+      requestBody: {$ref: "#/components/requestBodies/Group"}
+      responses:
+        "200": {$ref: "#/components/responses/Group"}
+        "201": {$ref: "#/components/responses/Group"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getGroup
+      tags: [groups]
+      summary: Tell how a group is set and how it stands
+      responses:
+        "200": {$ref: "#/components/responses/Group"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteGroup
+      tags: [groups]
+      summary: Delete a group
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/failed:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listGroupFailed
+      tags: [groups]
+      summary: List what is set aside, oldest first
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {$ref: "#/components/responses/FailedJobs"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: discardGroupFailed
+      tags: [groups]
+      summary: Give up on all that is set aside, or on one
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/resend:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: resendGroup
+      tags: [groups]
+      summary: Send one again, or all that is set aside
+      requestBody: {$ref: "#/components/requestBodies/Resend"}
+      responses:
+        "200": {$ref: "#/components/responses/Resent"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/attempts:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: listGroupAttempts
+      tags: [groups]
+      summary: List the attempts to send, newest first
+      parameters:
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/attemptsSince"
+        - $ref: "#/components/parameters/attemptsUntil"
+        - $ref: "#/components/parameters/after"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {$ref: "#/components/responses/Attempts"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/secret:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: replaceGroupSecret
+      tags: [groups]
+      summary: Make a new secret for signing
+      requestBody: {$ref: "#/components/requestBodies/Rotation"}
+      responses:
+        "200": {$ref: "#/components/responses/Secret"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/skip:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: skipGroup
+      tags: [groups]
+      summary: Give up on everything up to a cursor
+      requestBody: {$ref: "#/components/requestBodies/Place"}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/rewind:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: rewindGroup
+      tags: [groups]
+      summary: Deliver again whatever is retained after a cursor
+      requestBody: {$ref: "#/components/requestBodies/Place"}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/resume:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: resumeGroup
+      tags: [groups]
+      summary: Try again now, and revive an address that was gone
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/token:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: replaceGroupToken
+      tags: [groups]
+      summary: Replace a group's token
+      responses:
+        "200": {$ref: "#/components/responses/Token"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/claim:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: claim
+      tags: [groups]
+      summary: Lease the oldest jobs that nobody holds
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - {name: wait, in: query, description: Seconds to wait for a job. More than 60 counts as 60., schema: {type: number, minimum: 0}}
+      responses:
+        "200": {$ref: "#/components/responses/Claims"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/ack:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: ackClaims
+      tags: [groups]
+      summary: End jobs for good
+      requestBody: {$ref: "#/components/requestBodies/Ack"}
+      responses:
+        "200": {$ref: "#/components/responses/Stale"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/nack:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: nackClaims
+      tags: [groups]
+      summary: Give jobs back
+      requestBody: {$ref: "#/components/requestBodies/Nack"}
+      responses:
+        "200": {$ref: "#/components/responses/Stale"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/groups/{name}/extend:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: extendClaims
+      tags: [groups]
+      summary: Renew leases
+      requestBody: {$ref: "#/components/requestBodies/Extend"}
+      responses:
+        "200": {$ref: "#/components/responses/Stale"}
         default: {$ref: "#/components/responses/Problem"}
 
   /mail/confirm/{key}:
@@ -1111,7 +1383,10 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string, maxLength: 200}}
     protocol:
       {name: protocol, in: path, required: true, schema: {type: string, enum: [eventing-2004, eventing-2011, notification]}}
-    mode: {name: mode, in: path, required: true, schema: {type: string, enum: [webhook, email]}}
+    cursor: {name: cursor, in: query, description: Only the one with this cursor, schema: {type: string}}
+    outcome: {name: outcome, in: query, schema: {$ref: "#/components/schemas/Outcome"}}
+    attemptsSince: {name: since, in: query, description: Those begun at this time or later, schema: {type: string, format: date-time}}
+    attemptsUntil: {name: until, in: query, description: Those begun before this time, schema: {type: string, format: date-time}}
     key: {name: key, in: query, description: A read-only key in place of a token, schema: {type: string}}
     since: {name: since, in: query, description: The earliest time of publication, schema: {type: string, format: date-time}}
     after: {name: after, in: query, description: Where the last page ended, schema: {type: string}}
@@ -1122,6 +1397,68 @@ components:
       schema: {type: integer, minimum: 1, default: 100}
 
   requestBodies:
+    Delivery:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/DeliveryChange"}}
+    Group:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/GroupChange"}}
+    Place:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [cursor]
+            properties:
+              cursor: {type: string}
+    Resend:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              cursor: {type: string, description: "This one, whether it failed or not"}
+              failed: {const: true, description: Or else all that are set aside}
+    Rotation:
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              overlap: {type: integer, minimum: 0, maximum: 2592000, description: Seconds for which the former secret signs too. By default 0.}
+    Ack:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [receipts]
+            properties:
+              receipts: {$ref: "#/components/schemas/Strings"}
+    Nack:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [receipts]
+            properties:
+              receipts: {$ref: "#/components/schemas/Strings"}
+              delay: {type: integer, minimum: 0, maximum: 86400, description: Seconds until they can be claimed again. By default 0.}
+    Extend:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [receipts]
+            properties:
+              receipts: {$ref: "#/components/schemas/Strings"}
+              lease: {type: integer, minimum: 1, maximum: 86400, description: Seconds from now. By default the lease of the group.}
     Soap:
       required: true
       content:
@@ -1129,6 +1466,99 @@ components:
         application/soap+xml: {schema: {type: string}}
 
   responses:
+    Delivery:
+      description: The delivery
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Delivery"}}
+    Deliveries:
+      description: All of them
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [deliveries]
+            properties:
+              deliveries: {type: array, items: {$ref: "#/components/schemas/Delivery"}}
+    Group:
+      description: The group
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Group"}}
+    Groups:
+      description: All of them
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [groups]
+            properties:
+              groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
+    FailedNotifications:
+      description: A page
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [notifications, next]
+            properties:
+              notifications: {type: array, items: {$ref: "#/components/schemas/FailedNotification"}}
+              next: {type: [string, "null"], description: Pass it as `after` for the next page}
+    FailedJobs:
+      description: A page
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [notifications, next]
+            properties:
+              notifications: {type: array, items: {$ref: "#/components/schemas/FailedJob"}}
+              next: {type: [string, "null"], description: Pass it as `after` for the next page}
+    Attempts:
+      description: A page
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [attempts, next]
+            properties:
+              attempts: {type: array, items: {$ref: "#/components/schemas/Attempt"}}
+              next: {type: [string, "null"], description: Pass it as `after` for the next page}
+    Resent:
+      description: How many will go again
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [resent]
+            properties:
+              resent: {type: integer}
+    Secret:
+      description: The secret, which cannot be shown again
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [secret]
+            properties:
+              secret: {type: string}
+    Claims:
+      description: None if the wait has ended
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [claims]
+            properties:
+              claims: {type: array, items: {$ref: "#/components/schemas/Claim"}}
+              gap: {const: true, description: If one of the claims has it}
+    Stale:
+      description: The receipts that had no effect
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [stale]
+            properties:
+              stale: {$ref: "#/components/schemas/Strings"}
     Soap:
       description: A WSDL, or an envelope of SOAP 1.1 or 1.2 with an answer or a fault
       content:
@@ -1336,13 +1766,14 @@ components:
 
     Notification:
       type: object
-      required: [cursor, messageId, publishedAt, topics, headers, subscriptions, contentType, results]
+      required: [cursor, messageId, publishedAt, topics, headers, subscriber, subscriptions, contentType, results]
       properties:
         cursor: {type: string}
         messageId: {type: string}
         publishedAt: {type: string, format: date-time}
         topics: {$ref: "#/components/schemas/Strings"}
         headers: {$ref: "#/components/schemas/StringMap"}
+        subscriber: {type: string}
         subscriptions: {$ref: "#/components/schemas/Strings"}
         contentType: {enum: [application/json, application/xml]}
         key: {type: string, description: What the message is about. It is left out if there is none.}
@@ -1358,7 +1789,7 @@ components:
     Quotas:
       type: [object, "null"]
       description: Amounts in place of the broker's defaults, which `null` restores. Only the administrator sets them.
-      propertyNames: {enum: [subscriptions, unindexed, evaluated, characters, memory, changes, context, updates, requests, streams, work]}
+      propertyNames: {enum: [subscriptions, unindexed, evaluated, characters, memory, deliveries, changes, context, updates, requests, streams, work]}
       additionalProperties: {type: [integer, "null"], minimum: 0}
 
     PolledFeed:
@@ -1457,28 +1888,155 @@ components:
         zone: {type: string, description: The time zone of `at`; UTC by default}
         maxItems: {type: integer, minimum: 1, maximum: 1000, description: In one email; 100 by default}
 
-    Delivery:
+    SendingChange:
       type: object
-      required: [address, state, enabled, position, pending, failures, nextAttemptAt, attempts]
+      description: A key that is left out stays as it is, and null gives back its default.
       properties:
-        address: {type: string}
+        url: {type: [string, "null"], description: "A webhook, perhaps with `user:password@`"}
+        kafka: {type: [string, "null"], description: A Kafka topic to produce to. Only the administrator may set it.}
+        headers: {type: [object, "null"], additionalProperties: {type: string}, description: Sent with each request and never shown}
+        secret: {type: [string, "null"], description: "Your own, as `whsec_` and Base64"}
+        format: {enum: [notification, cloudevents, cloudevents-binary, null], description: By default `notification`}
+        template: {description: "Any JSON value, in whose strings `{{PATH}}` is filled in"}
+        concurrency: {type: [integer, "null"], minimum: 1, maximum: 256, description: By default 1}
+        orderBy: {type: [string, "null"], description: A filter's path. Messages with equal values there keep their order.}
+        batch: {type: [integer, "null"], minimum: 1, maximum: 1000, description: By default 1. Above that the body is an array.}
+        maxAttempts: {type: [integer, "null"], minimum: 1, description: By default there is no limit}
+        paused: {type: [boolean, "null"]}
+
+    DeliveryChange:
+      allOf:
+        - $ref: "#/components/schemas/SendingChange"
+        - type: object
+          properties:
+            topic: {type: [string, "null"], description: A topic of this broker to publish to. Only the administrator may set it.}
+            email: {type: [string, "null"], description: Only for the delivery `email`}
+
+    GroupChange:
+      allOf:
+        - $ref: "#/components/schemas/SendingChange"
+        - type: object
+          properties:
+            subscribers: {type: string, description: "A name, or a prefix and `*`. A new group needs it."}
+            lease: {type: [integer, "null"], minimum: 1, maximum: 86400, description: In seconds. By default 30.}
+
+    Sending:
+      type: object
+      required: [url, kafka, topic, email, headerNames, format, template, concurrency, orderBy, batch, maxAttempts, paused,
+                 address, state, enabled, position, pending, backlog, failed, failures, nextAttemptAt, attempts]
+      properties:
+        url: {type: [string, "null"]}
+        kafka: {type: [string, "null"]}
+        topic: {type: [string, "null"]}
+        email: {type: [string, "null"]}
+        headerNames: {$ref: "#/components/schemas/Strings"}
+        format: {enum: [notification, cloudevents, cloudevents-binary]}
+        template: {description: Null if there is none}
+        concurrency: {type: integer}
+        orderBy: {type: [string, "null"]}
+        batch: {type: integer}
+        maxAttempts: {type: [integer, "null"]}
+        paused: {type: boolean}
+        address: {type: [string, "null"], description: Whichever of the four is set. Null for a group that is claimed from.}
         state: {enum: [active, unconfirmed, gone, unsubscribed]}
-        enabled: {type: boolean, description: False for email on a broker without a mail server}
-        position: {type: string, description: The cursor up to which everything was delivered or skipped}
+        enabled: {type: boolean, description: False on a broker without the mail server or the Kafka that it needs}
+        position: {type: string, description: "The cursor up to which everything was delivered, set aside or skipped"}
         pending: {type: [string, "null"], description: The cursor of the oldest notification after it}
+        backlog: {type: integer, description: Those that are neither done nor set aside}
+        failed: {type: integer, description: Those that are set aside}
         failures: {type: integer, description: In a row}
         nextAttemptAt: {type: [string, "null"], description: When a retry or a digest is due}
-        attempts:
+        attempts: {type: array, description: "The last ten, newest first", items: {$ref: "#/components/schemas/Attempt"}}
+        secret: {type: string, description: Only when the broker has just made it}
+
+    Delivery:
+      allOf:
+        - $ref: "#/components/schemas/Sending"
+        - type: object
+          required: [id]
+          properties:
+            id: {type: string}
+
+    Group:
+      allOf:
+        - $ref: "#/components/schemas/Sending"
+        - type: object
+          required: [name, subscribers, lease, claimed]
+          properties:
+            name: {type: string}
+            subscribers: {type: string}
+            lease: {type: integer}
+            claimed: {type: integer, description: The jobs that workers hold}
+            token: {type: string, description: Only when the group has just been made}
+
+    Outcome: {type: string, enum: [delivered, failed, refused, gone]}
+
+    Attempt:
+      type: object
+      required: [id, at, cursor, count, outcome, delivered, status, durationMillis, detail, answer]
+      properties:
+        id: {type: string}
+        at: {type: string, format: date-time}
+        cursor: {type: [string, "null"], description: The last that it carried. Null for a request to confirm.}
+        count: {type: integer, description: How many it carried}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        delivered: {type: boolean}
+        status: {type: [integer, "null"], description: The code of HTTP or SMTP}
+        durationMillis: {type: integer}
+        detail: {type: string}
+        answer: {type: string, description: The first 500 bytes of the answer's body}
+
+    Job:
+      type: object
+      required: [cursor, messageId, publishedAt, topics, headers, contentType, matches]
+      properties:
+        cursor: {type: string}
+        messageId: {type: string}
+        publishedAt: {type: string, format: date-time}
+        topics: {$ref: "#/components/schemas/Strings"}
+        headers: {$ref: "#/components/schemas/StringMap"}
+        contentType: {enum: [application/json, application/xml]}
+        key: {type: string}
+        origin: {$ref: "#/components/schemas/Origin"}
+        body: {type: [object, string], additionalProperties: true, description: Left out when every match has a result}
+        gap: {const: true, description: Jobs before this one were lost}
+        replayed: {const: true, description: Only in one that a replay brought}
+        matches:
           type: array
-          description: The last ten since the broker started, newest first
           items:
             type: object
-            required: [at, cursor, delivered, detail]
+            required: [subscriber, subscriptions]
             properties:
-              at: {type: string, format: date-time}
-              cursor: {type: [string, "null"], description: Null for a request to confirm}
-              delivered: {type: boolean}
-              detail: {type: string}
+              subscriber: {type: string}
+              subscriptions: {$ref: "#/components/schemas/Strings"}
+              results: {type: object, additionalProperties: {type: [array, object], additionalProperties: true}}
+
+    Claim:
+      allOf:
+        - $ref: "#/components/schemas/Job"
+        - type: object
+          required: [receipt, attempt]
+          properties:
+            receipt: {type: string}
+            attempt: {type: integer, description: From 1}
+
+    SetAside:
+      type: object
+      required: [cause, attempts, failedAt]
+      properties:
+        cause: {type: string}
+        attempts: {type: integer}
+        failedAt: {type: string, format: date-time}
+
+    FailedNotification:
+      allOf:
+        - $ref: "#/components/schemas/Notification"
+        - $ref: "#/components/schemas/SetAside"
+
+    FailedJob:
+      allOf:
+        - $ref: "#/components/schemas/Job"
+        - $ref: "#/components/schemas/SetAside"
 
     Subscription:
       type: object
@@ -1498,7 +2056,7 @@ components:
         "on":
           enum: [match, enter, leave, match-or-leave]
           description: By default `match`. With `enter` the previous message must not match, and with `leave` only that one.
-        delivery: {enum: [inbox, webhook, email, soap], description: By default `inbox`. Only a SOAP Subscribe makes `soap`.}
+        delivery: {type: string, description: "`inbox`, the default, or the id of a delivery. Only a SOAP Subscribe makes `soap`."}
         expires: {type: string, format: date-time, description: From then on nothing matches it.}
         paused: {type: boolean, description: While it is true nothing matches it.}
         confinement:

@@ -3,6 +3,7 @@ package dev.tamis.system.compatibility;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.MailCarrier;
 import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.Verdict;
@@ -47,11 +48,11 @@ final class Outbox implements WebhookCarrier, MailCarrier, LinkCarrier, LinkCarr
     public CompletableFuture<Verdict> post(Call call) {
         return note(
                 "webhook",
-                call.url(),
-                call.secret(),
+                call.address(),
+                call.secrets().get(0),
                 call.format(),
                 call.id(),
-                call.notification().cursor());
+                call.items().get(0).cursor());
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.util.EnumMap;
 import java.util.Map;
 
 /**
- * One holder of every kind of token, and something for each route to act on. Subscribers and publishers share their
+ * One holder of every kind of token, and something for each route to act on. Subscribers, publishers and groups share their
  * names, and dead tokens belonged to those very names, so that a check of the name alone would let the wrong one in.
  */
 final class Cast {
@@ -16,6 +16,8 @@ final class Cast {
         REPLACED_SUBSCRIBER,
         DELETED_PUBLISHER,
         REPLACED_PUBLISHER,
+        DELETED_GROUP,
+        REPLACED_GROUP,
         KEY_AS_TOKEN,
         TOKEN_AS_KEY,
         REVOKED_KEY,
@@ -23,6 +25,8 @@ final class Cast {
         KEY,
         OTHER_SUBSCRIBER,
         OTHER_PUBLISHER,
+        OTHER_GROUP,
+        GROUP,
         MANAGED_SUBSCRIBER,
         MANAGED_PUBLISHER,
         SUBSCRIBER,
@@ -41,6 +45,8 @@ final class Cast {
     /** A subscriber and a publisher of one name, with a subscription and a pattern whose ids are 1. */
     record Target(String name, String keyId, String soapId) {}
 
+    private static final String GROUP = "{`subscribers`:`*`}";
+
     private final Site site;
     private final Map<Holder, String> tokens = new EnumMap<>(Holder.class);
     private final Target managed;
@@ -56,6 +62,7 @@ final class Cast {
         tokens.put(
                 Holder.OTHER_KEY,
                 site.call("POST /v1/subscribers/other/keys", "").get("key").asText());
+        tokens.put(Holder.OTHER_GROUP, site.make("groups/other", GROUP));
         site.call("PUT /v1/publishers/other/patterns/1", "{}");
         tokens.put(Holder.MANAGED_SUBSCRIBER, site.make("subscribers/managed", "{`managed`:true}"));
         tokens.put(Holder.MANAGED_PUBLISHER, site.make("publishers/managed", "{`managed`:true}"));
@@ -77,6 +84,7 @@ final class Cast {
         String name = "free" + ++made;
         enter("subscribers/" + name, Holder.DELETED_SUBSCRIBER, Holder.REPLACED_SUBSCRIBER, Holder.SUBSCRIBER);
         enter("publishers/" + name, Holder.DELETED_PUBLISHER, Holder.REPLACED_PUBLISHER, Holder.PUBLISHER);
+        enter("groups/" + name, Holder.DELETED_GROUP, Holder.REPLACED_GROUP, Holder.GROUP);
         String keys = "/v1/subscribers/" + name + "/keys";
         JsonNode revoked = site.call("POST " + keys, "");
         site.call("DELETE " + keys + "/" + revoked.get("id").asText(), "");
@@ -86,9 +94,10 @@ final class Cast {
     }
 
     private void enter(String path, Holder deleted, Holder replaced, Holder current) {
-        tokens.put(deleted, site.make(path, ""));
+        String body = current == Holder.GROUP ? GROUP : "";
+        tokens.put(deleted, site.make(path, body));
         site.call("DELETE /v1/" + path, "");
-        tokens.put(replaced, site.make(path, ""));
+        tokens.put(replaced, site.make(path, body));
         tokens.put(
                 current,
                 site.call("POST /v1/" + path + "/token", "").get("token").asText());

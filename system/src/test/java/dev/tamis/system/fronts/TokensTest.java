@@ -47,6 +47,7 @@ class TokensTest extends SiteTest {
         READER_OR_KEY(SUBSCRIBER, MANAGED_SUBSCRIBER, KEY),
         READER(SUBSCRIBER, MANAGED_SUBSCRIBER),
         OWNER(SUBSCRIBER),
+        ITS_GROUP(Holder.GROUP),
         ADMINISTRATOR;
 
         private final List<Holder> holders;
@@ -76,7 +77,7 @@ class TokensTest extends SiteTest {
 
         boolean usesSomethingUp() {
             return (route + " " + body)
-                    .matches("DELETE .*\\{name}.*|.*}/token |RMI delete.*|.*Unsubscribe.*|.*\"scope\".*");
+                    .matches("DELETE .*\\{name}.*|.*}/token |RMI delete.*|.*Unsubscribe.*|.*\"(scope|topic)\".*");
         }
 
         /** Returns the prefix of a SOAP operation's element. */
@@ -145,6 +146,7 @@ class TokensTest extends SiteTest {
                 .replace("$SINK", site.sink("/sink"));
         String route = fill.apply(row.route())
                 .replace("{name}", target.name())
+                .replace("deliveries/{id}", "deliveries/webhook")
                 .replace("keys/{id}", "keys/" + target.keyId())
                 .replace("{id}", soap ? target.soapId() : "1")
                 .replace("{protocol}", soap ? PROTOCOLS.get(row.prefix()) : "")

@@ -1,17 +1,18 @@
 package dev.tamis.toolkit.subscription;
 
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** How a subscription's notifications reach its subscriber. */
-public enum Delivery {
-    INBOX,
-    WEBHOOK,
-    EMAIL,
-    /** To the address that came with a SOAP request to subscribe, which is the only way to get this mode. */
-    SOAP;
+/** Where a subscription's notifications go: to its subscriber's inbox, or to that subscriber's delivery with this id. */
+public record Delivery(String key) {
+    public static final Delivery INBOX = new Delivery("inbox");
+    public static final Delivery WEBHOOK = new Delivery("webhook");
+    public static final Delivery EMAIL = new Delivery("email");
 
-    /** Returns the word for this mode in a subscription's JSON. */
-    public String key() {
-        return name().toLowerCase(Locale.ROOT);
+    /** To the address that came with a SOAP request to subscribe, which is the only way to get this one. */
+    public static final Delivery SOAP = new Delivery("soap");
+
+    /** Returns its id, unless it is one of these four. */
+    public @Nullable String ownName() {
+        return equals(INBOX) || equals(WEBHOOK) || equals(EMAIL) || equals(SOAP) ? null : key;
     }
 }

@@ -6,6 +6,14 @@ import org.jspecify.annotations.Nullable;
 public final class Names {
     private static final int MAX_LENGTH = 200;
 
+    public static @Nullable String faultOfDelivery(String id) {
+        return id.indexOf('/') >= 0 ? "a delivery's id cannot hold '/'" : fault("a delivery's id", id);
+    }
+
+    public static @Nullable String faultOfGroup(String name) {
+        return name.indexOf('/') >= 0 ? "a group's name cannot hold '/'" : fault("a group's name", name);
+    }
+
     private Names() {}
 
     public static @Nullable String faultOfId(String id) {

@@ -86,7 +86,7 @@ public final class SubscriptionJson {
             json.writeStringField("id", entry.id());
             json.writeStringField("subscriber", entry.subscriber());
             writeDefinition(entry.definition(), json);
-            if (entry.delivery() != Delivery.INBOX) {
+            if (!entry.delivery().equals(Delivery.INBOX)) {
                 json.writeStringField("delivery", entry.delivery().key());
             }
             if (entry.expires() != null) {

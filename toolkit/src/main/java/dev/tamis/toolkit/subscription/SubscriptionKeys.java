@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the keys of a subscription's object mean. One that holds {@code null} counts as left out. */
@@ -182,10 +181,8 @@ final class SubscriptionKeys {
         if (given == null) {
             return Delivery.INBOX;
         }
-        return Stream.of(Delivery.values())
-                .filter(delivery -> delivery.key().equals(given))
-                .findFirst()
-                .orElseThrow(() -> refusal("'delivery' must be inbox, webhook or email"));
+        refuseIfAny(Names.faultOfDelivery(given));
+        return new Delivery(given);
     }
 
     private @Nullable Instant expires() {

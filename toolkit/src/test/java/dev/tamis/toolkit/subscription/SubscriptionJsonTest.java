@@ -60,7 +60,7 @@ class SubscriptionJsonTest {
                     "id":"x","xpath":"a","namespaces":{"p":1}            | 'namespaces' must be
                     "id":"x","xpath":"a","namespaces":{"p":"u","p":"v"}  | 'p' is there twice
                     "id":"x","filter":"a","topics":"t"                   | 'topics' must be
-                    "id":"x","filter":"a","delivery":"pigeon"            | 'delivery' must be
+                    "id":"x","filter":"a","delivery":"a/b"               | cannot hold
                     """)
     void refusesInPlainWords(String members, String cause) {
         assertThatThrownBy(() -> read("{" + members + "}", null, null))
