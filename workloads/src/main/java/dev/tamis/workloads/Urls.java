@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  */
 public final class Urls implements TextSearches {
     private static final int SYLLABLES = 40;
-    private static final int SHORTEST_PART = 3;
+    private static final int SHORTEST_PART = 5;
     private static final int URL_LENGTH = 100;
 
     private final long seed;
@@ -39,7 +39,7 @@ public final class Urls implements TextSearches {
 
     @Override
     public String regex(int number) {
-        return String.join(".*", parts(number));
+        return "(?s)" + String.join(".*", parts(number));
     }
 
     /** One URL in four is made to hold a subscription's parts. The others match by chance. */
@@ -62,10 +62,10 @@ public final class Urls implements TextSearches {
 
     private List<String> parts(int number) {
         SplittableRandom random = Draws.SUBSCRIPTION.of(seed, number);
-        int length = random.nextInt(6, 26);
         if (random.nextInt(3) > 0) {
-            return List.of(letters(length, random));
+            return List.of(letters(random.nextInt(6, 26), random));
         }
+        int length = random.nextInt(2 * SHORTEST_PART, 26);
         int first = random.nextInt(SHORTEST_PART, length - SHORTEST_PART + 1);
         return List.of(letters(first, random), letters(length - first, random));
     }

@@ -1,10 +1,9 @@
 package dev.tamis.engine.geo;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.ObjectIntHashMap;
 import dev.tamis.engine.table.Footprint;
 import dev.tamis.engine.table.ProbeTable;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.ObjLongConsumer;
@@ -34,56 +33,56 @@ public final class AreaCells {
     /** The spare bit of each byte, which a subtraction borrows if that byte of the box is the greater. */
     private static final int SPARE = 0x80808080;
 
+    /** A box whose south lies above its north, which takes the place of one that is removed. */
+    private static final int NOWHERE = ~SPARE;
+
     /** A part's entries, and its share of their cells. */
     private static final int PART_BYTES = 250;
 
     private final ProbeTable<Cell> cells = new ProbeTable<>();
-    private final Map<Area, Numbered> byArea = new HashMap<>();
-    private final Map<Integer, Area> byNumber = new HashMap<>();
+    private final ObjectIntHashMap<Area> byArea = new ObjectIntHashMap<>();
+    private final IntObjectHashMap<Area> byNumber = new IntObjectHashMap<>();
     private final int[] cellsAtLevel = new int[BITS + 1];
 
     /** A bit for each level that has cells. */
     private volatile int levels;
 
-    /** An area's number, or -1 once it has been removed. */
-    private static final class Numbered {
-        int number;
-
-        Numbered(int number) {
-            this.number = number;
-        }
-    }
-
     /** The entries only grow in number. A cell that is full, or half removed, is replaced. */
     private static final class Cell {
         final int[] boxes;
+        final int[] numbers;
         final Area[] parts;
-        final Numbered[] owners;
         volatile int size;
         int removed;
 
         Cell(int capacity) {
             boxes = new int[capacity];
+            numbers = new int[capacity];
             parts = new Area[capacity];
-            owners = new Numbered[capacity];
         }
 
-        void add(int box, Area part, Numbered owner) {
+        void add(int box, int number, Area part) {
             int at = size;
             boxes[at] = box;
+            numbers[at] = number;
             parts[at] = part;
-            owners[at] = owner;
             size = at + 1;
         }
 
+        void remove(int box, int number) {
+            int at = size - 1;
+            while (numbers[at] != number || boxes[at] != box) {
+                at--;
+            }
+            boxes[at] = NOWHERE;
+            removed++;
+        }
+
         Cell withRoom() {
-            int kept = (int) Arrays.stream(owners, 0, size)
-                    .filter(owner -> owner.number >= 0)
-                    .count();
-            Cell fresh = new Cell(kept + kept / 2 + 1);
+            Cell fresh = new Cell((size - removed) * 3 / 2 + 1);
             for (int i = 0; i < size; i++) {
-                if (owners[i].number >= 0) {
-                    fresh.add(boxes[i], parts[i], owners[i]);
+                if (boxes[i] != NOWHERE) {
+                    fresh.add(boxes[i], numbers[i], parts[i]);
                 }
             }
             return fresh;
@@ -100,13 +99,11 @@ public final class AreaCells {
 
     /** Returns the area's number, or -1 if it is not here. Only the writer may ask. */
     public int numberOf(Area area) {
-        Numbered known = byArea.get(area);
-        return known == null ? -1 : known.number;
+        return byArea.getOrDefault(area, -1);
     }
 
     public void add(Area area, int number) {
-        Numbered owner = new Numbered(number);
-        byArea.put(area, owner);
+        byArea.put(area, number);
         byNumber.put(number, area);
         forEachEntry(area, (entry, key) -> {
             Cell cell = cells.get(key);
@@ -115,17 +112,18 @@ public final class AreaCells {
                 cell = cell == null ? new Cell(1) : cell.withRoom();
                 cells.put(key, cell);
             }
-            cell.add(entry.box, entry.part, owner);
+            cell.add(entry.box, number, entry.part);
         });
     }
 
     /** Returns the area that had the number. */
     public Area remove(int number) {
         Area area = Objects.requireNonNull(byNumber.remove(number));
-        Objects.requireNonNull(byArea.remove(area)).number = -1;
+        byArea.remove(area);
         forEachEntry(area, (entry, key) -> {
-            Cell cell = cells.get(key);
-            if (cell != null && ++cell.removed * 2 > cell.size) {
+            Cell cell = Objects.requireNonNull(cells.get(key));
+            cell.remove(entry.box, number);
+            if (cell.removed * 2 > cell.size) {
                 Cell fresh = cell.withRoom();
                 if (fresh.size > 0) {
                     cells.put(key, fresh);
@@ -138,23 +136,74 @@ public final class AreaCells {
         return area;
     }
 
-    /** Gives the number of each area that holds a point on the globe, once or more. */
-    public void forEachHolding(double latitude, double longitude, IntConsumer action) {
-        int y = step(latitude);
-        int x = step(Globe.wrap(longitude));
-        for (int left = levels; left != 0; left &= left - 1) {
-            int level = Integer.numberOfTrailingZeros(left);
-            Cell cell = cells.get(key(level, y >> level, x >> level));
-            if (cell == null) {
-                continue;
+    /**
+     * One thread's look-ups. It gathers the parts whose boxes hold the point before it reads any, in loops short enough for
+     * the processor to overlap the cache misses.
+     */
+    public static final class Search {
+        private static final int BATCH = 32;
+
+        private final IntConsumer action;
+        private final int[] numbers = new int[BATCH];
+        private double latitude;
+        private double longitude;
+
+        @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
+        private double touched;
+
+        public Search(IntConsumer action) {
+            this.action = action;
+        }
+
+        /** Gives the number of each area that holds a point on the globe, once or more. */
+        public void find(AreaCells areas, double north, double east) {
+            latitude = north;
+            longitude = east;
+            int y = step(north);
+            int x = step(Globe.wrap(east));
+            // A new array costs less than the collector's barriers on stores into an old one.
+            Area[] parts = new Area[BATCH];
+            int count = 0;
+            for (int left = areas.levels; left != 0; left &= left - 1) {
+                int level = Integer.numberOfTrailingZeros(left);
+                Cell cell = areas.cells.get(key(level, y >> level, x >> level));
+                if (cell != null) {
+                    count = gather(cell, point(level, y, x), parts, count);
+                }
             }
-            int point = point(level, y, x);
-            for (int i = 0, size = cell.size; i < size; i++) {
-                if (touches(cell.boxes[i], point)) {
-                    int number = cell.owners[i].number;
-                    if (cell.parts[i].holds(latitude, longitude) && number >= 0) {
-                        action.accept(number);
+            test(parts, count);
+        }
+
+        private int gather(Cell cell, int point, Area[] parts, int gathered) {
+            int count = gathered;
+            int[] boxes = cell.boxes;
+            for (int first = 0, size = cell.size; first < size; first += Long.SIZE) {
+                long hits = 0;
+                for (int i = first, end = Math.min(size, first + Long.SIZE); i < end; i++) {
+                    hits |= (touches(boxes[i], point) ? 1L : 0) << i;
+                }
+                for (; hits != 0; hits &= hits - 1) {
+                    int at = first + Long.numberOfTrailingZeros(hits);
+                    numbers[count] = cell.numbers[at];
+                    parts[count++] = cell.parts[at];
+                    if (count == BATCH) {
+                        test(parts, count);
+                        count = 0;
                     }
+                }
+            }
+            return count;
+        }
+
+        private void test(Area[] parts, int count) {
+            for (int i = 0; i < count; i++) {
+                touched += parts[i] instanceof Area.Polygon polygon
+                        ? polygon.shell().touch()
+                        : 0;
+            }
+            for (int i = 0; i < count; i++) {
+                if (parts[i].holds(latitude, longitude)) {
+                    action.accept(numbers[i]);
                 }
             }
         }
@@ -170,7 +219,7 @@ public final class AreaCells {
             int level = Integer.numberOfTrailingZeros(left);
             Cell cell = cells.get(key(level, y >> level, x >> level));
             for (int i = 0; cell != null && i < cell.size && count < boxes; i++) {
-                count += touches(cell.boxes[i], point(level, y, x)) && cell.owners[i].number >= 0 ? 1 : 0;
+                count += touches(cell.boxes[i], point(level, y, x)) ? 1 : 0;
             }
         }
         return count == boxes;

@@ -14,10 +14,17 @@ public final class Ring implements Weighed {
 
     private static final double MARGIN = 1e-5;
 
+    private static final int DOUBLES_IN_A_LINE = 8;
+    private static final int TOUCHED = 8 * DOUBLES_IN_A_LINE;
+
     /** Latitudes and longitudes by turns. The last corner leads back to the first. */
     private final double[] corners;
 
-    private final GeoBox box;
+    // The box around them, which as an object would be one more cache miss.
+    private final double south;
+    private final double north;
+    private final double west;
+    private final double east;
 
     enum Side {
         INSIDE,
@@ -34,8 +41,10 @@ public final class Ring implements Weighed {
             wide.accept(corners[i + 1]);
         }
         this.corners = corners;
-        box = new GeoBox(
-                tall.getMin() - MARGIN, tall.getMax() + MARGIN, wide.getMin() - MARGIN, wide.getMax() + MARGIN);
+        south = tall.getMin() - MARGIN;
+        north = tall.getMax() + MARGIN;
+        west = wide.getMin() - MARGIN;
+        east = wide.getMax() + MARGIN;
     }
 
     /** Has each edge take the short way round. A ring that goes all the way round the globe holds the nearer pole. */
@@ -58,22 +67,31 @@ public final class Ring implements Weighed {
     }
 
     GeoBox box() {
-        return box;
+        return new GeoBox(south, north, west, east);
     }
 
     int corners() {
         return corners.length / 2;
     }
 
+    /** Reads from each cache line of the first corners, and returns a number of no meaning. */
+    double touch() {
+        double sum = 0;
+        for (int i = 0; i < Math.min(corners.length, TOUCHED); i += DOUBLES_IN_A_LINE) {
+            sum += corners[i];
+        }
+        return sum;
+    }
+
     Side sideOf(double latitude, double longitude) {
         Side side = Side.OUTSIDE;
-        if (latitude < box.south() || latitude > box.north()) {
+        if (latitude < south || latitude > north) {
             return side;
         }
         double wrapped = Globe.wrap(longitude);
         // A ring may spiral, but two turns of it are as many as are looked at.
-        int first = (int) Math.ceil((box.west() - wrapped) / 360);
-        for (int turn = first; turn < first + 3 && wrapped + 360.0 * turn <= box.east(); turn++) {
+        int first = (int) Math.ceil((west - wrapped) / 360);
+        for (int turn = first; turn < first + 3 && wrapped + 360.0 * turn <= east; turn++) {
             Side found = sideUnrolled(latitude, wrapped + 360.0 * turn);
             side = found.compareTo(side) < 0 ? found : side;
         }
@@ -82,7 +100,7 @@ public final class Ring implements Weighed {
 
     @Override
     public long heapBytes() {
-        return Footprint.of(corners) + Footprint.of(box);
+        return Footprint.of(corners) + Footprint.of(box());
     }
 
     @Override
@@ -92,7 +110,7 @@ public final class Ring implements Weighed {
 
     @Override
     public int hashCode() {
-        return box.hashCode();
+        return box().hashCode();
     }
 
     /** Counts the edges that a ray to the east crosses. */

@@ -38,6 +38,9 @@ final class RegexLiterals {
     private final TextReading given;
     private final TextReading reading;
 
+    /** Whether one ASCII character, anywhere, makes a term. Nearly every value has it, so it is the last resort. */
+    private final boolean takesFaint;
+
     /** A text, and whether it must stand at the start or the end of the value. */
     private record Literal(boolean starts, String text, boolean ends) {
         /** Returns null if the two cannot follow each other. */
@@ -58,8 +61,9 @@ final class RegexLiterals {
         }
     }
 
-    private RegexLiterals(Path path, TextReading given, boolean caseless) {
+    private RegexLiterals(Path path, TextReading given, boolean caseless, boolean takesFaint) {
         this.path = path;
+        this.takesFaint = takesFaint;
         this.given = given;
         reading = !caseless
                 ? given
@@ -73,8 +77,15 @@ final class RegexLiterals {
     static Prefilter of(Path path, ValueTest.Regex regex) {
         Regexp tree = regex.pattern().tree();
         // A flag is taken to hold throughout: where it does not, the result is merely weaker.
-        RegexLiterals literals = new RegexLiterals(path, regex.reading(), ignoresCase(tree, 0));
-        return literals.implied(literals.read(tree, 0));
+        boolean caseless = ignoresCase(tree, 0);
+        Prefilter telling = new RegexLiterals(path, regex.reading(), caseless, false).impliedBy(tree);
+        return telling != Prefilter.TRUE
+                ? telling
+                : new RegexLiterals(path, regex.reading(), caseless, true).impliedBy(tree);
+    }
+
+    private Prefilter impliedBy(Regexp tree) {
+        return implied(read(tree, 0));
     }
 
     private static boolean ignoresCase(Regexp tree, int depth) {
@@ -174,7 +185,9 @@ final class RegexLiterals {
     private Prefilter atoms(Literal literal) {
         // XPath's string value may have blanks at its ends that the caseless reading lacks.
         String text = given == TextReading.STRING && reading != given ? Texts.trim(literal.text) : literal.text;
-        if (text.length() < literal.text.length()) {
+        if (!takesFaint && !literal.starts && !literal.ends && text.length() == 1 && text.charAt(0) < 0x80) {
+            return Prefilter.TRUE;
+        } else if (text.length() < literal.text.length()) {
             return Atoms.of(path, new ValueTest.Substring(reading, Place.ANYWHERE, text));
         } else if (literal.starts && literal.ends) {
             return Atoms.of(path, new ValueTest.TextIn(reading, Set.of(text)));
@@ -235,15 +248,12 @@ final class RegexLiterals {
                 return Known.of(latest);
             }
             cut();
-            List<Known> telling =
-                    earlier.stream().filter(part -> !isFaint(part)).toList();
-            Prefilter all = conjunction(telling);
-            return new Known(null, all == Prefilter.TRUE ? conjunction(earlier) : all);
-        }
-
-        private Prefilter conjunction(List<Known> parts) {
-            return Prefilter.all(
-                    parts.stream().map(RegexLiterals.this::implied).distinct().toList());
+            return new Known(
+                    null,
+                    Prefilter.all(earlier.stream()
+                            .map(RegexLiterals.this::implied)
+                            .distinct()
+                            .toList()));
         }
 
         /** A long list takes on nothing but the anchors around it, so that it weighs no more than it is written. */
@@ -268,15 +278,5 @@ final class RegexLiterals {
                 .mapToInt(literal -> literal.text.length())
                 .max()
                 .orElse(0);
-    }
-
-    /** Returns whether one ASCII character, anywhere, would do: nearly every value has it. */
-    private static boolean isFaint(Known known) {
-        return known.listed != null
-                && known.listed.stream()
-                        .anyMatch(literal -> !literal.starts
-                                && !literal.ends
-                                && literal.text.length() == 1
-                                && literal.text.charAt(0) < 0x80);
     }
 }

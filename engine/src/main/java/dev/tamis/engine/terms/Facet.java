@@ -20,7 +20,7 @@ final class Facet {
     final int formula;
     final TermExtractor extractor;
 
-    /** Where the terms are substrings, what finds them in a text. */
+    /** Where the terms are prefixes, suffixes or substrings, what finds them in a text. */
     final @Nullable SubstringFilter substrings;
 
     /** Where the terms are areas, what finds those around a point. They are in no other table. */
@@ -45,8 +45,9 @@ final class Facet {
         this.id = id;
         this.node = node;
         this.extractor = extractor;
-        boolean grams = extractor instanceof TermExtractor.Text text && text.cut() == TermExtractor.Cut.GRAMS;
-        substrings = grams ? new SubstringFilter() : null;
+        substrings = extractor instanceof TermExtractor.Text text && text.cut().isPart()
+                ? new SubstringFilter(text.cut())
+                : null;
         areas = latitudes() >= 0 ? new AreaCells() : null;
     }
 
@@ -56,7 +57,7 @@ final class Facet {
     }
 
     long tokenOf(String text) {
-        return substrings == null ? TermTokens.of(text) : SubstringFilter.token(text);
+        return substrings == null ? TermTokens.of(text) : substrings.token(text);
     }
 
     boolean mayHaveLength(int length) {

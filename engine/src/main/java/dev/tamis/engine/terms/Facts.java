@@ -2,6 +2,7 @@ package dev.tamis.engine.terms;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.condition.TextReading;
+import dev.tamis.engine.geo.AreaCells;
 import dev.tamis.engine.read.Room;
 import dev.tamis.engine.table.Bits;
 import dev.tamis.engine.tape.Tape;
@@ -15,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,6 @@ public final class Facts {
     private final IntArrayList scales = new IntArrayList();
     private final List<Facet> withAreas = new ArrayList<>();
     private final IntPredicate known = this::has;
-    private final IntConsumer adder = this::add;
     /** A power of two long, so that a mask keeps the id of a newer term in bounds. */
     private long[] bits = {1L << Vocabulary.ALWAYS};
 
@@ -47,6 +46,7 @@ public final class Facts {
     private final IntArrayList formulas = new IntArrayList();
 
     private @Nullable SubstringScan substrings;
+    private AreaCells.@Nullable Search areas;
     private int termLimit;
     private int scaleBits;
     private @Nullable Numbers[] numbers = new Numbers[16];
@@ -257,8 +257,7 @@ public final class Facts {
         switch (cut) {
             case WHOLE -> find(facet, text, 0, text.length());
             case CATEGORIES -> addCategories(facet, text);
-            case PREFIXES, SUFFIXES -> addEnds(facet, cut, text);
-            case GRAMS -> addSubstrings(facet, text);
+            case PREFIXES, SUFFIXES, GRAMS -> addSubstrings(facet, text);
         }
     }
 
@@ -279,17 +278,6 @@ public final class Facts {
         find(facet, text, 0, text.length());
     }
 
-    /** Tries only the lengths that some term has. */
-    private void addEnds(Facet facet, TermExtractor.Cut cut, String text) {
-        for (long lengths = facet.lengths; lengths != 0; lengths &= lengths - 1) {
-            int length = Long.numberOfTrailingZeros(lengths);
-            int start = cut == TermExtractor.Cut.SUFFIXES ? text.length() - length : 0;
-            if (length <= text.length()) {
-                find(facet, text, start, start + length);
-            }
-        }
-    }
-
     private void addSubstrings(Facet facet, String text) {
         if (substrings == null) {
             substrings = new SubstringScan(this::find, vocabulary.filtersSubstrings);
@@ -301,7 +289,8 @@ public final class Facts {
         Numbers north = numbers(facet.latitudes());
         Numbers east = numbers(facet.id);
         if (north.count() == 1 && east.count() == 1 && Math.abs(north.min()) <= 90 && Double.isFinite(east.min())) {
-            Objects.requireNonNull(facet.areas).forEachHolding(north.min(), east.min(), adder);
+            areas = areas == null ? new AreaCells.Search(this::add) : areas;
+            areas.find(Objects.requireNonNull(facet.areas), north.min(), east.min());
         }
     }
 

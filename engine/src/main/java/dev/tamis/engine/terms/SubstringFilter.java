@@ -3,11 +3,11 @@ package dev.tamis.engine.terms;
 import dev.tamis.engine.value.ShortTexts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * A Bloom filter of one facet's substrings, and of their first 4, 8, 16 and 32 characters. With it a {@link
  * SubstringScan} gives up on most places in a text after one look, however many substrings there are.
+ * Prefixes and suffixes have one place to stand, and suffixes are read backwards.
  *
  * <p>Aho and Corasick's automaton does the same job, but one more word may change any of its states, and each character
  * waits for the cache miss of the one before. Here an addition sets a few bits, and the looks do not depend on each other.
@@ -20,10 +20,10 @@ final class SubstringFilter {
 
     private static final int SHORTEST_PREFIX = 4;
 
-    /** With three bits for an entry, under one look in a hundred errs. */
+    /** With two bits for an entry, about one look in a hundred errs. */
     private static final int ENTRIES_IN_A_WORD = 4;
 
-    private static final int MIN_WORDS = 16;
+    private static final int MIN_WORDS = 4;
 
     /** A text's hash is a polynomial, so that of any stretch follows from those of two prefixes. */
     private static final long BASE = TermTokens.START << 3 | 5;
@@ -37,17 +37,23 @@ final class SubstringFilter {
         }
     }
 
+    final TermExtractor.Cut cut;
     private final List<Term> terms = new ArrayList<>();
     private volatile long[] words = new long[MIN_WORDS];
     private int entries;
     private int gone;
+
+    SubstringFilter(TermExtractor.Cut cut) {
+        this.cut = cut;
+    }
 
     static boolean hasPrefixesOf(int length) {
         return length >= SHORTEST_PREFIX && Integer.bitCount(length) == 1;
     }
 
     static long extend(long hash, char c) {
-        return hash * BASE + c;
+        // The second factor spreads even the last character over the high bits, which the filter goes by.
+        return hash * BASE + c * 0x9E3779B97F4A7C15L;
     }
 
     /** Returns the factor by which so many more characters multiply a hash. */
@@ -62,9 +68,8 @@ final class SubstringFilter {
 
     /** Returns 1 if the words may have the salted hash, and otherwise 0. */
     static int mayHave(long[] words, long salted) {
-        long key = mixed(salted);
-        long word = words[(int) (key >>> 40) & (words.length - 1)];
-        return (int) (word >>> (key >>> 34) & word >>> (key >>> 28) & word >>> (key >>> 22)) & 1;
+        long word = words[(int) (salted >>> 40) & (words.length - 1)];
+        return (int) (word >>> (salted >>> 34) & word >>> (salted >>> 28)) & 1;
     }
 
     /** Returns the token of a stretch with that hash. As with {@link TermTokens}, only a short one's is exact. */
@@ -73,12 +78,17 @@ final class SubstringFilter {
         return packed != ShortTexts.NONE ? packed : hash | Long.MIN_VALUE;
     }
 
-    static long token(String text) {
+    long token(String text) {
         long hash = 0;
         for (int i = 0; i < text.length(); i++) {
-            hash = extend(hash, text.charAt(i));
+            hash = extend(hash, charAt(text, i));
         }
         return token(text, 0, text.length(), hash);
+    }
+
+    /** Counts in the order of reading. */
+    char charAt(String text, int index) {
+        return text.charAt(cut == TermExtractor.Cut.SUFFIXES ? text.length() - 1 - index : index);
     }
 
     long[] words() {
@@ -110,10 +120,10 @@ final class SubstringFilter {
     }
 
     private void enter(Term term, long[] into) {
-        String text = Objects.requireNonNull(term.text);
+        String text = term.text == null ? ShortTexts.unpack(term.token) : term.text;
         long hash = 0;
         for (int length = 1; length <= text.length(); length++) {
-            hash = extend(hash, text.charAt(length - 1));
+            hash = extend(hash, charAt(text, length - 1));
             if (hasPrefixesOf(length)) {
                 set(into, hash + salt(length, false));
             }
@@ -123,11 +133,6 @@ final class SubstringFilter {
 
     private void set(long[] into, long salted) {
         entries += 1 - mayHave(into, salted);
-        long key = mixed(salted);
-        into[(int) (key >>> 40) & (into.length - 1)] |= 1L << (key >>> 34) | 1L << (key >>> 28) | 1L << (key >>> 22);
-    }
-
-    private static long mixed(long salted) {
-        return salted * 0x9E3779B97F4A7C15L;
+        into[(int) (salted >>> 40) & (into.length - 1)] |= 1L << (salted >>> 34) | 1L << (salted >>> 28);
     }
 }

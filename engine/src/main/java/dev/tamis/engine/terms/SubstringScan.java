@@ -31,9 +31,30 @@ final class SubstringScan {
     void scan(Facet facet, SubstringFilter filter, String text) {
         long lengths = facet.lengths;
         long[] words = filtered ? filter.words() : ADMITS_ALL;
+        if (filter.cut != TermExtractor.Cut.GRAMS) {
+            scanEnd(facet.id, filter, lengths, words, text);
+            return;
+        }
         int shortest = Long.numberOfTrailingZeros(lengths);
         for (int first = 0; lengths != 0 && first <= text.length() - shortest; first += PLACES) {
             scanFrom(first, facet.id, lengths, words, text);
+        }
+    }
+
+    private void scanEnd(int facet, SubstringFilter filter, long lengths, long[] words, String text) {
+        int longest = Math.min(text.length(), Long.SIZE - 1 - Long.numberOfLeadingZeros(lengths));
+        long hash = 0;
+        for (int length = 1; length <= longest; length++) {
+            hash = SubstringFilter.extend(hash, filter.charAt(text, length - 1));
+            if (SubstringFilter.hasPrefixesOf(length)
+                    && SubstringFilter.mayHave(words, hash + SubstringFilter.salt(length, false)) == 0) {
+                return;
+            } else if ((lengths >>> length & 1) != 0
+                    && SubstringFilter.mayHave(words, hash + SubstringFilter.salt(length, true)) != 0) {
+                int start = filter.cut == TermExtractor.Cut.SUFFIXES ? text.length() - length : 0;
+                finder.find(
+                        facet, SubstringFilter.token(text, start, start + length, hash), text, start, start + length);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ final class Term {
     final int id;
     final Facet facet;
     final long token;
-    /** The text, where the token does not tell it or a filter needs it. */
+    /** The text, where the token does not tell it. */
     final @Nullable String text;
     /** The length of the text, as the facet counts it. */
     final byte length;
@@ -22,7 +22,7 @@ final class Term {
         this.id = id;
         this.facet = facet;
         this.token = token;
-        this.text = token < 0 || facet.substrings != null ? text : null;
+        this.text = token < 0 ? text : null;
         this.length = (byte) Facet.lengthClass(text == null ? 0 : text.length());
         this.countedFrom = samples;
     }

@@ -52,6 +52,10 @@ public sealed interface TermExtractor {
         public int maxLength() {
             return maxLength;
         }
+
+        boolean isPart() {
+            return this == PREFIXES || this == SUFFIXES || this == GRAMS;
+        }
     }
 
     /** Sees the value as a double that keeps its order, to be looked up as a term or compared with ranges. */

@@ -30,6 +30,14 @@ public final class ShortTexts {
         return packed;
     }
 
+    public static String unpack(long packed) {
+        StringBuilder text = new StringBuilder();
+        for (long rest = packed; rest > 1; rest >>>= BITS) {
+            text.append((char) (rest & ((1 << BITS) - 1)));
+        }
+        return text.reverse().toString();
+    }
+
     /** Returns the bit that stands for a packed text, or for a hash, in a filter of one word. */
     public static long bit(long packed) {
         return 1L << ((packed * 0x9E3779B97F4A7C15L) >>> 58);

@@ -102,6 +102,9 @@ public final class Texts {
             if (next < symbols.size() && symbols.get(next) == LikePattern.ANY_RUN) {
                 retryAt = at;
                 retryNext = ++next;
+                if (next == symbols.size()) {
+                    return true;
+                }
             } else if (next < symbols.size() && (symbols.get(next) == c || symbols.get(next) == LikePattern.ANY_ONE)) {
                 at += Character.charCount(c);
                 next++;
@@ -111,6 +114,11 @@ public final class Texts {
                     throw EvaluationFailure.overBudget(LIKE_RETRIES + " steps a character for LIKE");
                 }
                 retryAt += Character.charCount(text.codePointAt(retryAt));
+                int first = symbols.get(retryNext);
+                retryAt = first >= 0 && first < Character.MIN_SURROGATE ? text.indexOf(first, retryAt) : retryAt;
+                if (retryAt < 0) {
+                    return false;
+                }
                 at = retryAt;
                 next = retryNext;
             } else {
