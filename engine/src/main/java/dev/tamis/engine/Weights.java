@@ -49,7 +49,9 @@ final class Weights {
                     + Footprint.of(computed.formula())
                     + Footprint.of(computed.inputs());
         } else if (prefilter instanceof Prefilter.Item item) {
-            return add(item.part()) + test(item.path()) + 2 * TEST_BYTES + Footprint.of(item.whole());
+            return add(item.part()) + test(item.path()) + 2 * TEST_BYTES;
+        } else if (prefilter instanceof Prefilter.Proof proof) {
+            return add(proof.part());
         } else if (prefilter instanceof Prefilter.Present present) {
             return test(present.path());
         } else if (prefilter instanceof Prefilter.HasText text) {

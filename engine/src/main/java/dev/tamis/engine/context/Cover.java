@@ -48,7 +48,7 @@ public final class Cover {
     Cover(RegionBuilder region, ContextGates gates, double[] offsets) {
         this.offsets = offsets;
         this.region = region;
-        constants = new RegionConstants(region);
+        constants = new RegionConstants(region, gates);
         this.gates = gates;
     }
 

@@ -23,9 +23,14 @@ import org.jspecify.annotations.Nullable;
  * indexed as a condition with literals is, with its negations and items.
  */
 final class RegionConstants {
+    private static final double MARGIN = 1e-12;
+
     private final RegionBuilder region;
 
-    RegionConstants(RegionBuilder region) {
+    private final ContextGates gates;
+
+    RegionConstants(RegionBuilder region, ContextGates gates) {
+        this.gates = gates;
         this.region = region;
     }
 
@@ -37,6 +42,10 @@ final class RegionConstants {
             return or.parts().stream().allMatch(RegionConstants::suits);
         } else if (condition instanceof Condition.Some some) {
             return suits(some.then());
+        } else if (condition instanceof Condition.Sole sole) {
+            return suits(sole.then());
+        } else if (ContextGates.isGate(condition)) {
+            return true;
         } else if (condition instanceof Condition.Computed computed) {
             return !Variables.occurIn(computed.operand());
         }
@@ -53,15 +62,8 @@ final class RegionConstants {
     /** Returns tests of which one passes whatever some context's would, or null if there are no such tests. */
     @Nullable
     List<ValueTest> testsOf(ValueTest.Given given) {
-        // A filter orders a text that is a number as that number, and XPath does not.
-        boolean heedsText = given.use().onDecimals() == null;
-        if (region.isNumber(given.variable())
-                && given.use().between(0, 0) != null
-                && !(heedsText && region.context().isText(given.variable()))) {
-            if (heedsText) {
-                region.assume(new Region.NoText(given.variable()));
-            }
-            Span span = region.span(given.variable());
+        Span span = numberOf(given);
+        if (span != null) {
             return span.isFinite()
                     ? List.of(Objects.requireNonNull(given.use().between(span.low(), span.high())))
                     : null;
@@ -78,6 +80,10 @@ final class RegionConstants {
     private Condition bound(Condition condition, boolean wide) {
         if (!Variables.occurIn(condition)) {
             return condition;
+        } else if (ContextGates.isGate(condition)) {
+            return Condition.of(wide != region.isShut(wide ? condition : Condition.not(condition), gates));
+        } else if (condition instanceof Condition.Sole sole) {
+            return new Condition.Sole(sole.path(), bound(sole.then(), wide));
         } else if (condition instanceof Condition.And and) {
             return Condition.and(
                     and.parts().stream().map(part -> bound(part, wide)).toList());
@@ -107,12 +113,39 @@ final class RegionConstants {
                     ? Condition.Constant.TRUE
                     : Condition.or(tests.stream().map(passes).toList());
         }
-        Relation relation = given.use().onDecimals();
-        Interval<BigDecimal> surely =
-                relation == null ? null : surely(relation, new Operand.Variable(given.variable()));
-        return surely == null
-                ? Condition.Constant.FALSE
-                : passes.apply(new ValueTest.NumberRange(NumberReading.DECIMAL, surely));
+        Span span = numberOf(given);
+        if (span == null || !span.isFinite()) {
+            return Condition.Constant.FALSE;
+        }
+        // A use rounds its bound outward, so it is given one that lies further in than that can undo.
+        double margin = MARGIN * span.magnitude().high();
+        ValueTest below = given.use().between(span.low() - margin, span.low() - margin);
+        ValueTest above = given.use().between(span.high() + margin, span.high() + margin);
+        ValueTest test = isBoundedOnly(below, false) ? below : isBoundedOnly(above, true) ? above : null;
+        return test == null ? Condition.Constant.FALSE : passes.apply(test);
+    }
+
+    /** Returns where the variable may lie, if it is one number that is used as a bound. */
+    private @Nullable Span numberOf(ValueTest.Given given) {
+        // A filter orders a text that is a number as that number, and XPath does not.
+        boolean heedsText = given.use().onDecimals() == null;
+        if (!region.isNumber(given.variable())
+                || given.use().between(0, 0) == null
+                || (heedsText && region.context().isText(given.variable()))) {
+            return null;
+        } else if (heedsText) {
+            region.assume(new Region.NoText(given.variable()));
+        }
+        return region.span(given.variable());
+    }
+
+    private static boolean isBoundedOnly(@Nullable ValueTest test, boolean fromBelow) {
+        if (test instanceof ValueTest.DoubleRange range) {
+            return Double.isFinite(range.low()) == fromBelow && Double.isFinite(range.high()) != fromBelow;
+        }
+        return test instanceof ValueTest.NumberRange range
+                && (range.interval().low() != null) == fromBelow
+                && (range.interval().high() != null) != fromBelow;
     }
 
     /** Takes a {@code BETWEEN}, and gives up on any other comparison. */

@@ -94,7 +94,9 @@ public record Anchors(List<List<Prefilter>> postings) {
         } else if (prefilter instanceof Prefilter.Item item) {
             action.accept(new Prefilter.Present(item.path()));
             forEachAtom(item.part(), action);
-        } else if (!(prefilter instanceof Prefilter.Not || prefilter instanceof Prefilter.Residual)) {
+        } else if (!(prefilter instanceof Prefilter.Not
+                || prefilter instanceof Prefilter.Proof
+                || prefilter instanceof Prefilter.Residual)) {
             action.accept(prefilter);
         }
     }

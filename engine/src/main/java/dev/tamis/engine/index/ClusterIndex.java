@@ -193,6 +193,7 @@ public final class ClusterIndex {
         boolean exact = posting.exact() && terms.length <= keyLength + PostingRows.GUARDS;
         boolean whole = exact && terms.length == keyLength && (entry & PostingRows.REPEATS) == 0;
         RowBucket bucket = bucketFor(cluster, Layout.of(program, range, whole));
+        bucket.estimates |= exact && range != Posting.NO_RANGE && statistics.isEstimate(bucket.layout.scale());
         bucket.hasFurtherRanges |= !exact && range != Posting.NO_RANGE && hasSeveralRanges(program);
         PostingRows rows = bucket.add(exact ? entry : entry | PostingRows.VERIFY, program, range, slots.newRows);
         rows.setKey(key);

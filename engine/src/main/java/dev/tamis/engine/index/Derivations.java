@@ -131,7 +131,7 @@ public final class Derivations {
             if (Double.isNaN(reach.value)) {
                 reach.key.addCandidates(selection);
             } else {
-                reach.key.selectDirect(reach.value, message, selection);
+                reach.key.selectWithin(reach.value, message, selection);
             }
         }
         if (reaches.size() > RETAINED_BUCKETS) {

@@ -157,6 +157,7 @@ final class Planner {
                     List<Posting> ways = derivation(code, at);
                     derived = derived == null || chance(ways, code) < chance(derived, code) ? ways : derived;
                 }
+                case PrefilterCode.PROOF -> {}
                 default -> unanchored++;
             }
         }
@@ -190,18 +191,11 @@ final class Planner {
         boolean items = operation(code, at) == PrefilterCode.ITEM;
         int source = PrefilterCode.source(code, at);
         int trigger = PrefilterCode.trigger(code, at);
-        int last = at + PrefilterCode.DERIVED_PARTS;
-        int end = next(code, at);
-        while (last < end && next(code, last) < end) {
-            last = next(code, last);
-        }
-        boolean whole = items && last < end && operation(code, last) == PrefilterCode.RESIDUAL;
         boolean shared = programs.holders(source) >= (items ? sharing.items() : sharing.formula());
         boolean outer = inItem;
         inItem |= items && shared;
-        List<Posting> parts = items || shared
-                ? conjunction(code, at + PrefilterCode.DERIVED_PARTS, whole ? last : end)
-                : List.of(EMPTY);
+        List<Posting> parts =
+                items || shared ? conjunction(code, at + PrefilterCode.DERIVED_PARTS, next(code, at)) : List.of(EMPTY);
         inItem = outer;
         if (!parts.stream().allMatch(Posting::isAnchored)) {
             boolean triggered = trigger != Vocabulary.ALWAYS && !inItem;
@@ -215,10 +209,15 @@ final class Planner {
                                     part.way().after(Derivations.key(source, items), trigger),
                                     part.terms(),
                                     part.range(),
-                                    part.exact() && (whole || !items))
+                                    part.exact() && !isEstimatedBand(code, part.range()))
                             : inexact(part));
         }
         return postings;
+    }
+
+    /** A bucket tells which thresholds are too near an estimate to settle anything, but not which bands. */
+    private boolean isEstimatedBand(int[] code, int range) {
+        return Bounds.of(code, range).isTwoSided() && statistics.isEstimate(operand(code, range));
     }
 
     private List<Posting> branches(int[] code, int at) {

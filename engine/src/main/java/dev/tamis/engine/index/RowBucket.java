@@ -3,6 +3,7 @@ package dev.tamis.engine.index;
 import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Numbers;
+import dev.tamis.engine.terms.TermExtractor;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ final class RowBucket implements Home {
     boolean unsettled;
     /** Whether some row ever had ranges besides this bucket's. */
     boolean hasFurtherRanges;
+    /** Whether some row that is not verified ever had a threshold on an estimate. It is written before the runs. */
+    boolean estimates;
 
     private int lastNewRow = NewRows.NONE;
     private volatile @Nullable Run newest;
@@ -59,24 +62,30 @@ final class RowBucket implements Home {
         if (bounds != Bounds.NONE && numbers.count() == 0) {
             return;
         }
-        if (!layout.direct()) {
+        if (bounds.isTwoSided()) {
             for (Run run = newest; run != null; run = run.older) {
-                run.select(bounds, numbers, facts, selection);
+                run.selectBands(bounds, numbers, facts, selection);
             }
         } else if (!selection.derivations.defers(this, bounds.reach(numbers))) {
-            selectDirect(bounds.reach(numbers), facts, selection);
+            selectWithin(bounds.reach(numbers), facts, selection);
         }
     }
 
-    /** Selects the direct rows whose thresholds lie within a {@linkplain Bounds#reach reach}. */
-    void selectDirect(double reach, Facts facts, Selection selection) {
+    /** Selects the rows whose thresholds lie within a {@linkplain Bounds#reach reach}. */
+    void selectWithin(double reach, Facts facts, Selection selection) {
         Run run = newest;
-        boolean byKey = agreesFrom <= selection.version();
+        boolean byKey = layout.direct() && agreesFrom <= selection.version();
         for (; run != null; run = run.older) {
+            int met = run.countMet(reach);
+            // An infinite estimate makes this NaN, which leaves every row to be verified.
+            double clear = reach - Math.abs(reach) * TermExtractor.Estimate.NEAR;
+            while (estimates && met > 0 && !(run.low(met - 1) <= clear)) {
+                selection.addCandidate(run.slot(--met));
+            }
             if (byKey) {
-                selection.addKeys(run, run.countMet(reach));
+                selection.addKeys(run, met);
             } else {
-                run.take(0, run.countMet(reach), 0, facts, selection);
+                run.take(0, met, 0, facts, selection);
             }
         }
     }

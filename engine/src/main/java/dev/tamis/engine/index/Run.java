@@ -42,7 +42,7 @@ final class Run extends PostingRows {
         return lows == null ? size : countUpTo(reach);
     }
 
-    void select(Bounds bounds, Numbers numbers, Facts facts, Selection selection) {
+    void selectBands(Bounds bounds, Numbers numbers, Facts facts, Selection selection) {
         if (bounds == Bounds.BETWEEN) {
             // Each row meets only the least number that is not below it, so none is taken twice.
             int done = 0;
@@ -52,10 +52,8 @@ final class Run extends PostingRows {
                 take(Math.max(done, firstReaching(number)), end, number, facts, selection);
                 done = end;
             }
-        } else if (bounds == Bounds.BOTH) {
-            take(firstReaching(numbers.min()), countUpTo(numbers.max()), numbers.min(), facts, selection);
         } else {
-            take(0, countMet(bounds.reach(numbers)), 0, facts, selection);
+            take(firstReaching(numbers.min()), countUpTo(numbers.max()), numbers.min(), facts, selection);
         }
     }
 

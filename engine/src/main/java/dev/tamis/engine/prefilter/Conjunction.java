@@ -103,7 +103,9 @@ final class Conjunction {
         } else if (prefilter instanceof Prefilter.Residual residual) {
             return residual.condition() instanceof Delegated ? 2 : 1;
         } else if (prefilter instanceof Prefilter.Item item) {
-            return item.whole() == null ? cost(item.part()) : 1;
+            return cost(item.part());
+        } else if (prefilter instanceof Prefilter.Proof proof) {
+            return cost(proof.part());
         }
         return prefilter instanceof Prefilter.Computed ? 1 : 0;
     }

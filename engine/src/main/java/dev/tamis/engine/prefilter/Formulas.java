@@ -26,19 +26,21 @@ final class Formulas {
         if (!areShareable(operands)) {
             return Restated.NOTHING;
         }
-        Prefilter rearranged = Rearrangement.ofLiterals(context).implied(condition);
+        Rearrangement rearrangement = Rearrangement.ofLiterals(context);
+        Prefilter rearranged = rearrangement.implied(condition);
         if (rearranged != null) {
-            return Restated.implied(rearranged);
+            boolean tight = isTight(rearranged, rearrangement.doubted(condition));
+            return new Restated(rearranged, tight ? Restated.Fit.EXACT_AS_ROW : Restated.Fit.IMPLIED);
         }
         if (!(condition instanceof Condition.Computed computed)) {
-            return new Restated(holds(condition, context, inputs(operands, context)), true);
+            return Restated.exactIf(true, holds(condition, context, inputs(operands, context)));
         }
         ValueTest test = computed.test();
         boolean anyValue = test instanceof ValueTest.Holds;
         Prefilter part = anyValue ? new Prefilter.Present(Path.HERE) : Atoms.of(Path.HERE, test);
         return part == Prefilter.TRUE
                 ? Restated.NOTHING
-                : new Restated(on(computed.operand(), context, part), anyValue || Atoms.areExact(test));
+                : Restated.exactIf(anyValue || Atoms.areExact(test), on(computed.operand(), context, part));
     }
 
     /** Returns what a message has if the operand's values pass the part. */
@@ -95,6 +97,22 @@ final class Formulas {
         } else if (operand instanceof Operand.Call call && call.operation() != Operand.Operation.XPATH) {
             call.arguments().forEach(argument -> addInputs(argument, context, inputs));
         }
+    }
+
+    /** Returns whether both are thresholds on one estimate that overlap only where the index asks for proof anyway. */
+    private static boolean isTight(Prefilter implied, Prefilter doubted) {
+        if (!(implied instanceof Prefilter.Computed passing
+                && doubted instanceof Prefilter.Computed failing
+                && passing.formula().equals(failing.formula())
+                && passing.part() instanceof Prefilter.Range passes
+                && failing.part() instanceof Prefilter.Range fails)) {
+            return false;
+        }
+        boolean upward = passes.high() == Double.POSITIVE_INFINITY;
+        double threshold = upward ? passes.low() : passes.high();
+        double overlap = upward ? fails.high() - threshold : threshold - fails.low();
+        return (upward || passes.low() == Double.NEGATIVE_INFINITY)
+                && overlap < Math.abs(threshold) * TermExtractor.Estimate.NEAR / 2;
     }
 
     /** What may not be shared counts as too large. */

@@ -77,11 +77,7 @@ final class Implications {
 
     private static Prefilter impliedAt(Path path, Condition condition) {
         Restated item = Items.of(path, condition);
-        Prefilter within = item == null
-                ? implied(condition, path)
-                : item.prefilter() instanceof Prefilter.Item exact
-                        ? new Prefilter.Item(exact.path(), exact.part(), null)
-                        : item.prefilter();
+        Prefilter within = item == null ? implied(condition, path) : item.prefilter();
         return within == Prefilter.TRUE ? new Prefilter.Present(widen(withoutLastWildcards(path))) : within;
     }
 

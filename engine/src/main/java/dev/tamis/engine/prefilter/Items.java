@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Rereading;
 import dev.tamis.engine.condition.ValueTest;
+import dev.tamis.engine.prefilter.Restated.Fit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -29,28 +30,28 @@ final class Items {
         Items items = new Items(path.withoutSubscripts());
         List<Prefilter> within = new ArrayList<>(2);
         List<Condition> others = new ArrayList<>(0);
-        boolean exact = !path.hasSubscripts();
+        Fit fit = Fit.exactIf(!path.hasSubscripts());
         for (Condition part : condition instanceof Condition.And and ? and.parts() : List.of(condition)) {
             Restated restated = items.restate(part, items.item);
-            exact &= restated.exact();
+            fit = fit.and(restated.fit());
             if (restated.prefilter() != Prefilter.TRUE) {
                 within.add(restated.prefilter());
-            } else if (!restated.exact()) {
+            } else if (restated.fit() == Fit.IMPLIED) {
                 others.add(part);
             }
         }
         Prefilter part = Prefilters.allOf(within);
-        if (within.size() < 2 && !joinsTests(condition)) {
+        if (part == Prefilter.TRUE) {
+            return null;
+        } else if (within.size() < 2 && !joinsTests(condition) && fit != Fit.EXACT_AS_ROW) {
             boolean shared =
                     Implications.isPlain(path) || Implications.widen(path).equals(path);
-            return exact && shared && part != Prefilter.TRUE ? new Restated(part, true) : null;
-        } else if (part == Prefilter.TRUE) {
-            return null;
-        } else if (exact) {
-            return new Restated(new Prefilter.Item(path, part, new Condition.Some(path, condition)), true);
+            return fit == Fit.EXACT && shared ? new Restated(part, fit) : null;
         }
-        return Restated.implied(Prefilter.all(List.of(
-                new Prefilter.Item(items.item, part, null), Implications.implied(Condition.and(others), path))));
+        return new Restated(
+                Prefilter.all(List.of(
+                        new Prefilter.Item(items.item, part), Implications.implied(Condition.and(others), path))),
+                fit.and(Fit.EXACT_AS_ROW));
     }
 
     /** Returns whether some branch of the condition asks two things of the node. */
@@ -72,13 +73,13 @@ final class Items {
         } else if (condition instanceof Condition.Passes passes) {
             // A node that has a term or a number in it is an item.
             return passes.test() == ValueTest.Holds.ITEM
-                    ? new Restated(Prefilter.TRUE, at == item)
-                    : new Restated(Atoms.of(at, passes.test()), Atoms.areExact(passes.test()));
+                    ? Restated.exactIf(at == item, Prefilter.TRUE)
+                    : Restated.exactIf(Atoms.areExact(passes.test()), Atoms.of(at, passes.test()));
         } else if (condition instanceof Condition.Some some && staysWithin(some.path())) {
             Restated then = restate(some.then(), some.path().from(at));
             boolean exact =
                     some.then() instanceof Condition.Passes && !some.path().hasSubscripts();
-            return new Restated(then.prefilter(), then.exact() && exact);
+            return new Restated(then.prefilter(), then.fit().and(Fit.exactIf(exact)));
         } else if (condition instanceof Condition.Sole sole && staysWithin(sole.path())) {
             return Restated.implied(restate(sole.then(), sole.path().from(at)).prefilter());
         } else if (condition instanceof Condition.Not not) {
@@ -100,7 +101,7 @@ final class Items {
         List<Restated> each = parts.stream().map(part -> restate(part, at)).toList();
         return new Restated(
                 join.apply(each.stream().map(Restated::prefilter).toList()),
-                each.stream().allMatch(Restated::exact));
+                each.stream().map(Restated::fit).reduce(Fit.EXACT, Fit::and));
     }
 
     /** The JSON in a text lies elsewhere on the tape. */

@@ -6,7 +6,6 @@ import dev.tamis.engine.geo.Area;
 import dev.tamis.engine.terms.TermExtractor;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A condition, restated over things that one look at a message's {@link Facts} answers. What cannot be restated stays
@@ -77,12 +76,16 @@ public sealed interface Prefilter {
     record Computed(Formula formula, List<Path> inputs, Prefilter part) implements Prefilter {}
 
     /**
-     * The part holds of the message, and so does {@code whole}. It may also fail unless one node of the path passes the
-     * part by itself, so it stands only beside or for a condition that asks as much.
-     *
-     * @param whole the condition that holds just if one node does pass, or null if the part is merely implied
+     * The part holds. The index passes over a message unless one node of the path passes the part by itself, so this
+     * stands only beside a condition that asks as much.
      */
-    record Item(Path path, Prefilter part, @Nullable Condition whole) implements Prefilter {}
+    record Item(Path path, Prefilter part) implements Prefilter {}
+
+    /**
+     * The part holds. It finishes what an {@link Item} or an estimate beside it says, and a row that is filed under all
+     * of that does without it.
+     */
+    record Proof(Prefilter part) implements Prefilter {}
 
     /** Each path has one value, and together they name a point in the area. Only {@link Fences} makes these. */
     record InArea(Path latitude, Path longitude, Area area) implements Prefilter {}

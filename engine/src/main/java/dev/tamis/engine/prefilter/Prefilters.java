@@ -101,13 +101,13 @@ public final class Prefilters {
         if (Formulas.countIn(restated.prefilter()) > MOST_FORMULAS) {
             restated = Restated.implied(new Prefilter.Present(some.path()));
         }
-        return restated.exact() ? restated.prefilter() : both(restated.prefilter(), new Prefilter.Residual(some));
+        return restated.completedBy(new Prefilter.Residual(some));
     }
 
     private static Prefilter computed(Condition condition) {
         Restated restated = Formulas.of(condition, Path.HERE);
         Prefilter residual = new Prefilter.Residual(condition);
-        if (restated.exact()) {
+        if (restated.fit() == Restated.Fit.EXACT) {
             return restated.prefilter();
         } else if (restated.prefilter() == Prefilter.TRUE) {
             return both(Implications.of(condition), residual);
@@ -115,8 +115,7 @@ public final class Prefilters {
         Rearrangement rearrangement = Rearrangement.ofLiterals(Path.HERE);
         Prefilter doubted =
                 rearrangement.implied(condition) == null ? Prefilter.TRUE : rearrangement.doubted(condition);
-        return both(
-                restated.prefilter(),
+        return restated.completedBy(
                 doubted == Prefilter.TRUE ? residual : Prefilter.any(List.of(new Prefilter.Not(doubted), residual)));
     }
 

@@ -12,13 +12,13 @@ import dev.tamis.engine.table.IdAllocator;
  * TERM term            ANY_TERM length, sorted terms...       RESIDUAL residual
  * ALL length, parts... ANY length, parts...                   NOT length, part
  * COMPUTED length, formula, trigger, parts...                 ITEM length, route, trigger, parts...
- * RANGE+form scale, [low], [high]
+ * RANGE+form scale, [low], [high]                             PROOF length, part
  * </pre>
  *
  * <p>{@code kind = 'art' AND price < 20} is three words: a term, and a range with one bound.
  *
  * <p>{@code COMPUTED} and {@code ITEM} are <em>derivations</em>. Each names a residual that finds its values or nodes, and
- * a term that a message has whenever there are any. An {@code ITEM} whose last part is a residual is exact.
+ * a term that a message has whenever there are any.
  */
 public final class PrefilterCode {
     public static final int TERM = 0;
@@ -29,6 +29,7 @@ public final class PrefilterCode {
     public static final int NOT = 5;
     public static final int COMPUTED = 6;
     public static final int ITEM = 7;
+    public static final int PROOF = 8;
     public static final int RANGE = 16;
 
     /** Where the parts of a derivation start. */
@@ -75,7 +76,7 @@ public final class PrefilterCode {
     /** Returns the position of the instruction's first part, or if it has none, the position after it. */
     public static int descend(int[] code, int at) {
         return switch (operation(code, at)) {
-            case ALL, ANY, NOT -> at + 1;
+            case ALL, ANY, NOT, PROOF -> at + 1;
             case COMPUTED, ITEM -> at + DERIVED_PARTS;
             default -> next(code, at);
         };

@@ -154,6 +154,8 @@ public final class Programs {
             code.set(start, word(PrefilterCode.COMPUTED, code.size() - start));
         } else if (prefilter instanceof Prefilter.Item item) {
             addItem(item);
+        } else if (prefilter instanceof Prefilter.Proof proof) {
+            addGroup(PrefilterCode.PROOF, List.of(proof.part()));
         }
     }
 
@@ -163,9 +165,6 @@ public final class Programs {
         code.add(0, holdResidual(new Condition.Some(item.path(), Condition.Constant.TRUE)));
         code.add(holdTrigger(List.of(item.path())));
         addParts(item.part());
-        if (item.whole() != null) {
-            code.add(word(RESIDUAL, holdResidual(item.whole())));
-        }
         code.set(start, word(PrefilterCode.ITEM, code.size() - start));
     }
 

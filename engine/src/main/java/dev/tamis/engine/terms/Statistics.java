@@ -65,6 +65,10 @@ public final class Statistics {
         return within * chance(Objects.requireNonNull(facet.marker));
     }
 
+    public boolean isEstimate(int scale) {
+        return facets.get(scale).extractor instanceof TermExtractor.Estimate;
+    }
+
     /** Returns the share of its facet's subscriptions that ask for the term. */
     public double popularity(int id) {
         return popularity(terms.get(id));

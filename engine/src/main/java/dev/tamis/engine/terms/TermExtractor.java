@@ -77,6 +77,9 @@ public sealed interface TermExtractor {
      * that another order of the operations could give another result, a message has both infinities instead.
      */
     record Estimate() implements Scale {
+        /** A threshold within this share of the number settles nothing. */
+        public static final double NEAR = 1e-9;
+
         @Override
         public double measure(Value value, Now now) {
             return value.decimalKey();

@@ -1,7 +1,9 @@
 package dev.tamis.engine.value;
 
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +22,14 @@ public final class Decimals {
     private static final int MAX_SCALE = 1_000_000_000;
 
     private static final double[] POWERS_OF_TEN = {
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+        1e20, 1e21, 1e22
     };
+
+    private static final BigInteger[] POWERS_OF_FIVE = Stream.iterate(
+                    BigInteger.ONE, power -> power.multiply(BigInteger.valueOf(5)))
+            .limit(64)
+            .toArray(BigInteger[]::new);
 
     private Decimals() {}
 
@@ -50,8 +58,9 @@ public final class Decimals {
     }
 
     public static double key(BigDecimal number) {
-        double nearest = number.doubleValue() + 0.0;
-        if (isShort(number)) {
+        boolean manyDigits = number.precision() > SHORT_DIGITS;
+        double nearest = (manyDigits ? nearestToLong(number) : number.doubleValue()) + 0.0;
+        if ((manyDigits && belongsToNoShort(Math.abs(nearest))) || isShort(number)) {
             return nearest;
         }
         if (nearest == 0) {
@@ -62,6 +71,34 @@ public final class Decimals {
             return nearest;
         }
         return number.compareTo(neighbour) > 0 ? Math.nextUp(nearest) : Math.nextDown(nearest);
+    }
+
+    /** Does what {@link BigDecimal#doubleValue} does, which in Java 17 prints such a number and parses it again. */
+    private static double nearestToLong(BigDecimal number) {
+        if (number.scale() <= 0
+                || number.scale() >= POWERS_OF_FIVE.length
+                || number.precision() > POWERS_OF_FIVE.length) {
+            return number.doubleValue();
+        }
+        BigInteger digits = number.unscaledValue().abs();
+        BigInteger divisor = POWERS_OF_FIVE[number.scale()];
+        // The quotient has 61 or 62 bits. Its last one is set if anything was cut off, so that it rounds as the whole
+        // would.
+        int shift = 61 + divisor.bitLength() - digits.bitLength();
+        BigInteger[] parts =
+                digits.shiftLeft(Math.max(0, shift)).divideAndRemainder(divisor.shiftLeft(Math.max(0, -shift)));
+        long bits = parts[0].longValue() | parts[1].signum();
+        return number.signum() * Math.scalb((double) bits, -shift - number.scale());
+    }
+
+    /** Returns true only if no short decimal has this double, which spares most long ones the search for their neighbour. */
+    private static boolean belongsToNoShort(double size) {
+        if (!(size > 1e-8 && size < 1e14)) {
+            return false;
+        }
+        double power = POWERS_OF_TEN[SHORT_DIGITS - 1 - (int) Math.floor(Math.log10(size))];
+        double digits = Math.rint(size * power);
+        return digits > 1e14 && digits < 1e15 && digits / power != size;
     }
 
     /** Returns the double of a short number written with no exponent or blanks, and NaN for any other text. */

@@ -24,8 +24,10 @@ public final class Value {
     private static final int AREA = 8;
     private static final int PLAIN_SCALE = 1_000;
 
-    private final String string;
-    private final String text;
+    /** Both are null for a number that was worked out, until its text is asked for. */
+    private final @Nullable String string;
+
+    private @Nullable String text;
     private final int maxNumberLength;
     private int known;
     private Reading written = Reading.INFERRED;
@@ -52,7 +54,7 @@ public final class Value {
         UNDECIDED
     }
 
-    private Value(String string, String text, int maxNumberLength) {
+    private Value(@Nullable String string, @Nullable String text, int maxNumberLength) {
         this.string = string;
         this.text = text;
         this.maxNumberLength = maxNumberLength;
@@ -73,7 +75,7 @@ public final class Value {
     }
 
     public static Value of(BigDecimal number) {
-        Value value = of(Math.abs(number.scale()) < PLAIN_SCALE ? number.toPlainString() : number.toString(), 0);
+        Value value = new Value(null, null, 0);
         value.decimal = number;
         value.known = DECIMAL;
         return value;
@@ -123,13 +125,13 @@ public final class Value {
     }
 
     public String text(TextForm form) {
-        return form instanceof TextReading reading ? text(reading) : ((TextForm.Nodes) form).pathOf(text);
+        return form instanceof TextReading reading ? text(reading) : ((TextForm.Nodes) form).pathOf(text());
     }
 
     public String text(TextReading reading) {
         return switch (reading) {
-            case STRING -> string;
-            case TEXT -> text;
+            case STRING -> string == null ? text() : string;
+            case TEXT -> text();
             case NORMALIZED -> recased(reading, Texts::normalizeSpace);
             case LOWER -> recased(reading, plain -> plain.toLowerCase(Locale.ROOT));
             case UPPER -> recased(reading, plain -> plain.toUpperCase(Locale.ROOT));
@@ -145,14 +147,14 @@ public final class Value {
     public @Nullable BigDecimal decimal() {
         if ((known & DECIMAL) == 0) {
             known |= DECIMAL;
-            decimal = Decimals.parse(text, maxNumberLength);
+            decimal = Decimals.parse(text(), maxNumberLength);
         }
         return decimal;
     }
 
     /** Returns the {@linkplain Decimals#key key} of the number, or NaN if this is none. */
     public double decimalKey() {
-        double plain = text.length() > maxNumberLength ? Double.NaN : Decimals.plain(text);
+        double plain = text == null || text.length() > maxNumberLength ? Double.NaN : Decimals.plain(text);
         return Double.isNaN(plain) ? keyOf(decimal()) : plain;
     }
 
@@ -160,7 +162,7 @@ public final class Value {
     public @Nullable BigDecimal time() {
         if ((known & TIME) == 0) {
             known |= TIME;
-            time = Times.parse(text);
+            time = Times.parse(text());
         }
         return time;
     }
@@ -191,7 +193,7 @@ public final class Value {
         if ((known & DOUBLE) == 0) {
             known |= DOUBLE;
             asDouble = castToDouble();
-            isDouble = !Double.isNaN(asDouble) || text.equals("NaN");
+            isDouble = !Double.isNaN(asDouble) || text().equals("NaN");
         }
         return asDouble;
     }
@@ -200,7 +202,7 @@ public final class Value {
     public @Nullable Area area() {
         if ((known & AREA) == 0) {
             known |= AREA;
-            area = Area.parse(text);
+            area = Area.parse(text());
         }
         return area;
     }
@@ -219,7 +221,7 @@ public final class Value {
         if (written == Reading.TEXT && relation != Relation.EQUAL && decimal() != null) {
             return Reading.NUMBER;
         }
-        return written == Reading.TEXT && relation != Relation.EQUAL ? Times.readingOfBound(text) : written;
+        return written == Reading.TEXT && relation != Relation.EQUAL ? Times.readingOfBound(text()) : written;
     }
 
     @Nullable
@@ -232,18 +234,26 @@ public final class Value {
         return millis == null ? null : millis.subtract(now.millis(), Operations.WIDE);
     }
 
+    private String text() {
+        if (text == null) {
+            BigDecimal number = Objects.requireNonNull(decimal);
+            text = Math.abs(number.scale()) < PLAIN_SCALE ? number.toPlainString() : number.toString();
+        }
+        return text;
+    }
+
     private double castToDouble() {
-        double plain = Decimals.plain(text);
+        double plain = Decimals.plain(text());
         if (!Double.isNaN(plain)) {
             return plain;
         }
-        if (text.isEmpty() || text.charAt(0) > 'I') {
+        if (text().isEmpty() || text().charAt(0) > 'I') {
             return Double.NaN;
         }
-        return switch (text) {
+        return switch (text()) {
             case "INF", "+INF" -> Double.POSITIVE_INFINITY;
             case "-INF" -> Double.NEGATIVE_INFINITY;
-            default -> Decimals.isNumeral(text) ? Double.parseDouble(text) : Double.NaN;
+            default -> Decimals.isNumeral(text()) ? Double.parseDouble(text()) : Double.NaN;
         };
     }
 
@@ -253,7 +263,7 @@ public final class Value {
         }
         String result = recased[reading.ordinal()];
         if (result == null) {
-            result = recase.apply(text);
+            result = recase.apply(text());
             recased[reading.ordinal()] = result;
         }
         return result;

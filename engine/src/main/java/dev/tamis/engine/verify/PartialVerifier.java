@@ -61,7 +61,7 @@ final class PartialVerifier {
 
     private Truth truth(int[] code, int at) {
         return switch (operation(code, at)) {
-            case ALL -> join(code, at + 1, next(code, at), Truth.FALSE);
+            case ALL, PrefilterCode.PROOF -> join(code, at + 1, next(code, at), Truth.FALSE);
             case ANY -> join(code, at + 1, next(code, at), Truth.TRUE);
             case NOT -> opposite(truth(code, at + 1));
             case PrefilterCode.ITEM -> join(code, at + PrefilterCode.DERIVED_PARTS, next(code, at), Truth.FALSE);

@@ -155,7 +155,7 @@ public final class Verifier {
             case RANGE -> inRange(code, at);
             case RESIDUAL -> isProved(operand(code, at));
             case ANY_TERM -> hasAnyTerm(code, at + 1, next(code, at));
-            case ALL -> allHold(code, at + 1, next(code, at));
+            case ALL, PrefilterCode.PROOF -> allHold(code, at + 1, next(code, at));
             case ANY -> anyHolds(code, at + 1, next(code, at));
             case NOT -> !holds(code, at + 1);
             case PrefilterCode.ITEM -> allHold(code, at + PrefilterCode.DERIVED_PARTS, next(code, at));
