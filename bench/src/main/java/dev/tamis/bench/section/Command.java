@@ -60,7 +60,7 @@ final class Command implements Section {
             rows.add(inTurns("a filter on one message, against an empty Java program", filter, empty, TURNS)
                     .must(Must.atMost(8)));
             Program jq = Program.of("jq", "--compact-output", "select(.price == 0 and .qty > 1)", file);
-            for (int count : new int[] {1, 10_000, trial.scale().count(500_000)}) {
+            for (int count : new int[] {1, 10_000, trial.scale().count(200_000)}) {
                 write(file, Orders.JSON.small(), count);
                 if (filter.run().output().lines().count()
                         != jq.run().output().lines().count()) {

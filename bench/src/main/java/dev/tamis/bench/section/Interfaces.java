@@ -35,7 +35,7 @@ import java.util.regex.Pattern;
 final class Interfaces implements Section {
     private static final int SUBSCRIPTIONS = 10_000;
     private static final int TURNS = 3;
-    private static final Duration WARM_UP = Duration.ofMillis(300);
+    private static final Duration WARM_UP = Duration.ofMillis(700);
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration COMMAND = Duration.ofSeconds(1);
     private static final long MOST_FILE_BYTES = 200 << 20;
