@@ -127,9 +127,10 @@ class ConsoleAdministratorTest extends BrowserTest {
         visit("Monitor");
         Locator troubles = card("Lagging and failing deliveries").locator("tbody tr");
         assertThat(troubles).hasText(new Pattern[] {Pattern.compile("ann.*failure.*HTTP 500")});
-        button("ann").click();
-        button("Skip this notification").click();
-        assertThat(card("Webhook")).containsText("up to date");
+        role(AriaRole.LINK, "ann").click();
+        button("Skip…").click();
+        button("Skip").click();
+        assertThat(card("State")).containsText("up to date");
         visit("Monitor");
         assertThat(card("Lagging and failing deliveries")).containsText("All is delivered");
     }

@@ -1,13 +1,14 @@
 // The feeds that the broker polls, and their health.
 
-import { find, get, path, request } from "../core/api.js";
+import { find, path, request } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, duration, number, sentence, time } from "../core/format.js";
 import { button, checkbox, field, fileButton, form, select, textInput } from "../ui/controls.js";
 import { confirmDialog, openDialog } from "../ui/dialogs.js";
 import { headersField } from "../ui/headers-field.js";
 import { badge, pageHead, table } from "../ui/layout.js";
-import { empty, live, toast } from "../ui/states.js";
+import { livePages } from "../ui/live-pages.js";
+import { empty, toast } from "../ui/states.js";
 import { topicPicker } from "../ui/topic-picker.js";
 
 const REFRESH_MILLISECONDS = 3000;
@@ -16,33 +17,31 @@ const TONES = { new: "plain", ok: "good", failing: "bad", gone: "bad" };
 const routeOf = name => path`v1/feeds/${name}`;
 
 export default function feedsPage({ signal }) {
-  /** Where each page up to the present one starts. */
-  const starts = [null];
-  const region = live(signal, REFRESH_MILLISECONDS, () => get("v1/feeds", { query: { after: starts.at(-1), limit: PAGE }, signal }), draw);
+  const region = livePages(signal, {
+    route: "v1/feeds",
+    key: "feeds",
+    size: PAGE,
+    milliseconds: REFRESH_MILLISECONDS,
+    draw,
+    none: () => empty("No feeds yet", "The broker can poll RSS and Atom feeds, and publish each new item once."),
+  });
   const save = feed => request("PUT", routeOf(feed.name), { json: feed }).then(region.refresh);
   const remove = ({ name }) =>
     confirmDialog(`Delete “${name}”?`, "It is polled no more. What it published stays.", "Delete", () =>
       request("DELETE", routeOf(name)).then(region.refresh));
-  const turn = (label, step) => button(label, () => {
-    step();
-    return region.refresh();
-  });
 
-  function draw({ feeds, next }) {
-    if (!feeds.length && starts.length === 1) return empty("No feeds yet", "The broker can poll RSS and Atom feeds, and publish each new item once.");
-    return h("div.stack",
-      table([
-        { title: "Feed", kind: "roomy", cell: source },
-        { title: "Health", kind: "roomy", cell: health },
-        { title: "Polled", cell: ({ status }) => [time(status.polledAt), status.nextPollAt && h("small.line", `next ${time(status.nextPollAt)}`)] },
-        { title: "Published", kind: "figure", cell: ({ status }) => number(status.published) },
-        { title: "Actions", kind: "actions", cell: feed => [
-          button("Poll now", () => save(feed), "quiet"),
-          button("Edit", () => edit(feed, save), "quiet"),
-          button("Delete", () => remove(feed), "quiet"),
-        ] },
-      ], feeds),
-      h("div.row", starts.length > 1 && turn("Previous", () => starts.pop()), next && turn("Next", () => starts.push(next))));
+  function draw(feeds) {
+    return table([
+      { title: "Feed", kind: "roomy", cell: source },
+      { title: "Health", kind: "roomy", cell: health },
+      { title: "Polled", cell: ({ status }) => [time(status.polledAt), status.nextPollAt && h("small.line", `next ${time(status.nextPollAt)}`)] },
+      { title: "Published", kind: "figure", cell: ({ status }) => number(status.published) },
+      { title: "Actions", kind: "actions", cell: feed => [
+        button("Poll now", () => save(feed), "quiet"),
+        button("Edit", () => edit(feed, save), "quiet"),
+        button("Delete", () => remove(feed), "quiet"),
+      ] },
+    ], feeds);
   }
 
   async function importOpml(body) {

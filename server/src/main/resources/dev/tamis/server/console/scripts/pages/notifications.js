@@ -12,7 +12,7 @@ import { messageCard } from "../ui/message.js";
 import { empty, faultLine, waiting } from "../ui/states.js";
 import { openWhy } from "../ui/why.js";
 
-const MODES = { inbox: "Inbox", webhook: "Webhook", email: "Email" };
+const MODES = { inbox: "Inbox", webhook: "Deliveries", email: "Email" };
 const PAGE = 20;
 const KEPT = 100;
 const SHOWN_SUBSCRIPTIONS = 6;

@@ -5,15 +5,23 @@ import { sentence } from "../core/format.js";
 import { icon } from "./icons.js";
 import { faultLine, toast } from "./states.js";
 
+/** The second click of a double click may land on whatever the first has brought under the pointer. */
+const isRepeat = click => click.detail > 1;
+
 /** A button whose action may be slow, and may fail. */
 export function button(label, action, kind = "plain") {
   const element = h(`button.${kind}`, { type: "button" }, label);
-  element.addEventListener("click", () => whileBusy(element, action, problem => toast(sentence(problem.message), "bad")));
+  element.addEventListener("click", click => isRepeat(click) || whileBusy(element, action, problem => toast(sentence(problem.message), "bad")));
   return element;
 }
 
+/** A button that may be clicked in quick succession. */
+export function pageButton(label, action) {
+  return h("button", { type: "button", onclick: action }, label);
+}
+
 export function removeButton(label, action) {
-  return h("button.quiet.square", { type: "button", "aria-label": label, onclick: action }, icon("close"));
+  return h("button.quiet.square", { type: "button", "aria-label": label, onclick: click => isRepeat(click) || action(click) }, icon("close"));
 }
 
 /** A button that asks for a file. The file goes on as bytes, so that the broker finds its encoding. */
@@ -29,7 +37,7 @@ export function fileButton(label, use) {
 
 /** A form that shows its own failure. Options: submit (the button's label), action, and extras beside the button. */
 export function form({ submit, action, extras, fault = faultLine() }, ...fields) {
-  const submitter = h("button.primary", submit);
+  const submitter = h("button.primary", { onclick: click => isRepeat(click) && click.preventDefault() }, submit);
   const onsubmit = event => {
     event.preventDefault();
     fault.clear();

@@ -1,6 +1,6 @@
 // Modal dialogs. The browser keeps the focus inside one, closes it on Escape, and gives the focus back.
 
-import { h } from "../core/dom.js";
+import { fill, h } from "../core/dom.js";
 import { button, field, form, removeButton, textInput } from "./controls.js";
 
 /** Builds the content with { close, signal }. The signal is aborted when the dialog closes. */
@@ -25,7 +25,8 @@ export function closeDialogs() {
 
 export function confirmDialog(title, consequence, verb, action) {
   openDialog(title, ({ close }) => {
-    const question = form({ submit: verb, action: () => action().then(close), extras: button("Cancel", close) }, h("p", consequence));
+    const cancel = Object.assign(button("Cancel", close), { autofocus: true });
+    const question = form({ submit: verb, action: () => action().then(close), extras: cancel }, h("p", consequence));
     question.querySelector(".primary").classList.add("danger");
     return question;
   });
@@ -36,6 +37,8 @@ export function secretDialog(title, label, secret, then = () => {}) {
   openDialog(title, ({ close, signal }) => {
     signal.addEventListener("abort", () => then());
     const input = textInput({ value: secret, readOnly: true, className: "code", onfocus: () => input.select() });
-    return [field(label, input, "Copy it now. It cannot be shown again."), h("div.row", button("Done", close, "primary"))];
+    // A page that is served without TLS has no clipboard.
+    const copy = navigator.clipboard && button("Copy", () => navigator.clipboard.writeText(secret).then(() => fill(copy, "Copied")));
+    return [field(label, input, "Copy it now. It cannot be shown again."), h("div.row", button("Done", close, "primary"), copy)];
   });
 }

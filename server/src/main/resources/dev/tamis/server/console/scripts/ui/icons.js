@@ -9,6 +9,7 @@ const DRAWINGS = {
   notifications: "M4 14h12l-1.5-2V8a4.5 4.5 0 0 0-9 0v4zM8.5 17h3",
   subscriptions: "M7 5h10M7 10h10M7 15h10M3.5 5h.01M3.5 10h.01M3.5 15h.01",
   delivery: "M3 5h14v10H3zM3 6l7 5 7-5",
+  groups: "M2 10h5M7 10l4-5h3M7 10h7M7 10l4 5h3M17 5h.01M17 10h.01M17 15h.01",
   publish: "M17 3 3 9l6 2 2 6zM9 11l8-8",
   patterns: "M7 7h10v10H7zM4 13H3V3h10v1",
   monitor: "M2 10h4l2.5-6 3 12 2.5-6h4",

@@ -3,7 +3,7 @@
 import { find } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { latestOnly } from "../core/timing.js";
-import { button, textInput } from "./controls.js";
+import { pageButton, textInput } from "./controls.js";
 import { empty, failed, waiting } from "./states.js";
 
 const TYPING_MILLISECONDS = 200;
@@ -16,8 +16,8 @@ export function pagedList(signal, { route, query = () => ({}), size = 25, draw, 
   const body = h("div", waiting());
   const pager = h("div.pager");
   const box = textInput({ type: "search", placeholder: search, "aria-label": search, maxLength: 200 });
-  const previous = button("Previous", () => turn(starts.slice(0, -1)));
-  const following = button("Next", () => turn([...starts, next]));
+  const previous = pageButton("Previous", () => turn(starts.slice(0, -1)));
+  const following = pageButton("Next", () => turn([...starts, next]));
   /** Where each page up to the present one starts. */
   let starts = [null];
   let next = null;

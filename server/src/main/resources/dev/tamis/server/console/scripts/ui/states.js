@@ -37,21 +37,31 @@ export function toast(text, tone = "good") {
   setTimeout(() => note.remove(), TOAST_MILLISECONDS);
 }
 
-/** A region that loads again and again. It keeps still while the keyboard is in it, unless it is told to refresh. */
+/** A region that loads again and again. The focus stays on its control, if that is drawn again. */
 export function live(signal, milliseconds, load, draw) {
   const element = h("div", waiting());
   let shown = null;
-  const show = data => {
-    shown = JSON.stringify(data);
-    fill(element, draw(data));
-  };
+  let latest = 0;
   const showFailure = problem => {
     shown = null;
     fill(element, failed(problem));
   };
-  repeat(signal, milliseconds, async () => {
+  async function update() {
+    const turn = ++latest;
     const data = await load();
-    if (JSON.stringify(data) !== shown && !element.querySelector(":focus-visible")) show(data);
-  }, showFailure);
-  return { element, refresh: () => load().then(show, showFailure) };
+    // An answer that a later one has overtaken is out of date.
+    if (turn !== latest || JSON.stringify(data) === shown) return;
+    shown = JSON.stringify(data);
+    keepingFocus(element, () => fill(element, draw(data)));
+  }
+  repeat(signal, milliseconds, update, showFailure);
+  return { element, refresh: () => update().catch(showFailure) };
+}
+
+/** A control is known by its own text and by the start of its row, so the focus never moves to another row's. */
+function keepingFocus(region, redraw) {
+  const nameOf = control => `${control.textContent} ${control.closest("tr, article")?.firstChild.textContent}`;
+  const focused = region.contains(document.activeElement) && nameOf(document.activeElement);
+  redraw();
+  if (focused) [...region.querySelectorAll("a, button")].find(control => nameOf(control) === focused)?.focus({ preventScroll: true });
 }

@@ -1,23 +1,28 @@
-// A subscriber's addresses, how delivery to them stands, and its quotas.
+// A subscriber's deliveries and quotas, or with ?id= one delivery.
 
-import { find, get, path, request } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { number, time } from "../core/format.js";
-import { reopen } from "../core/routing.js";
-import { actingFor } from "../core/session.js";
-import { actingForButton } from "../ui/acting-for.js";
-import { button, field, form, select, textInput } from "../ui/controls.js";
-import { deliveryBadge } from "../ui/delivery-state.js";
-import { secretDialog } from "../ui/dialogs.js";
-import { badge, card, columns, meter, pageHead, table } from "../ui/layout.js";
-import { empty, live, toast } from "../ui/states.js";
+import { find, get, path, request } from "../../core/api.js";
+import { h } from "../../core/dom.js";
+import { number } from "../../core/format.js";
+import { address, reopen } from "../../core/routing.js";
+import { actFor, actingFor, isAdministrator } from "../../core/session.js";
+import { actingForButton } from "../../ui/acting-for.js";
+import { button, field, form, select, textInput } from "../../ui/controls.js";
+import { card, columns, meter, pageHead } from "../../ui/layout.js";
+import { empty, live, toast } from "../../ui/states.js";
+import { detailPage } from "./detail.js";
+import { change, openEditor } from "./editor.js";
+import { deliveryList } from "./list.js";
 
-const REFRESH_MILLISECONDS = 2000;
-const SHOWN_ATTEMPTS = 4;
+const USAGE_MILLISECONDS = 10_000;
 
-export default async function deliveryPage({ signal }) {
-  const subscriber = actingFor("subscriber");
+export default async function deliveryPage({ signal, query }) {
+  if (isAdministrator() && query.has("subscriber")) actFor("subscriber", query.get("subscriber"));
+  const subscriber = query.get("subscriber") ?? actingFor("subscriber");
   const home = path`v1/subscribers/${subscriber}`;
+  const kind = { noun: "delivery", routeOf: id => home + path`/deliveries/${id}` };
+  if (query.has("id")) {
+    return detailPage(signal, { ...kind, name: query.get("id"), lead: `A delivery of ${subscriber}.`, list: address("delivery", { subscriber }) });
+  }
   const account = await find(home, { signal });
   const head = pageHead("Delivery", "Where notifications go, besides the inbox.", actingForButton("subscriber"));
   if (!account) {
@@ -25,49 +30,34 @@ export default async function deliveryPage({ signal }) {
     return [head, h("div.card", empty("No such subscriber yet", "Make it, or choose another above.", make))];
   }
 
-  const outlet = (mode, title, note, changes, ...fields) => {
-    const standing = standingOf(signal, `${home}/deliveries/${mode}`);
-    async function save() {
-      const { webhookSecret } = await request("PUT", home, { json: changes() });
-      if (webhookSecret) secretDialog("The webhook is set", "The secret that signs its requests", webhookSecret);
-      else toast("The address is saved.");
-      await standing.refresh();
-    }
-    return card({ title, note }, form({ submit: `Save ${mode}`, action: save }, fields), standing.element);
-  };
-
-  const webhook = textInput({ type: "url", value: account.webhook, placeholder: "https://example.org/hook" });
-  const email = textInput({ type: "email", value: account.email, placeholder: "ann@example.org" });
-  const digest = digestChoice(account.digest);
+  const list = deliveryList(signal, {
+    route: `${home}/deliveries`,
+    key: "deliveries",
+    addressOf: id => address("delivery", { subscriber, id }),
+    none: () => empty("No deliveries yet", "A delivery sends the notifications of the subscriptions that name it."),
+  });
   return [head, columns(
     [
-      outlet("webhook", "Webhook", "Each notification is one signed POST, in order.",
-        () => ({ webhook: webhook.value || null }), field("URL", webhook)),
-      outlet("email", "Email", "An address that you set yourself first gets a link to confirm it.",
-        () => ({ email: email.value || null, digest: JSON.parse(digest.value) }), h("div.fields", field("Address", email), field("Send", digest))),
+      card({ title: "Deliveries", actions: button("New delivery", () => openEditor({ ...kind, onSaved: list.refresh }), "primary") }, list.element),
+      emailCard(home, account, list.refresh),
     ],
     [
       account.scope && card({ title: "Scope", note: "Messages outside it do not exist for this subscriber." }, h("code", account.scope)),
       card({ title: "Quotas", note: "What the administrator does for a subscriber is not counted." },
-        live(signal, 5 * REFRESH_MILLISECONDS, () => get(`${home}/usage`, { signal }), quotas).element),
+        live(signal, USAGE_MILLISECONDS, () => get(`${home}/usage`, { signal }), quotas).element),
     ])];
 }
 
-function standingOf(signal, route) {
-  const act = (verb, json) => () => request("POST", `${route}/${verb}`, { json }).then(region.refresh);
-  const region = live(signal, REFRESH_MILLISECONDS, () => find(route, { signal }), status => status && h("div.stack.standing",
-    h("div.row",
-      deliveryBadge(status),
-      status.nextAttemptAt && h("small", `Next attempt at ${time(status.nextAttemptAt)}`),
-      h("span.row.end",
-        (status.failures > 0 || status.state !== "active") && button(status.failures ? "Try now" : "Resume", act("resume")),
-        status.failures > 0 && status.pending && button("Skip this notification", act("skip", { cursor: status.pending })))),
-    status.attempts.length > 0 && table([
-      { title: "Attempt", cell: ({ at }) => time(at) },
-      { title: "Outcome", cell: ({ delivered }) => (delivered ? badge("delivered", "good") : badge("failed", "bad")) },
-      { title: "Detail", kind: "wide", cell: ({ detail }) => detail },
-    ], status.attempts.slice(0, SHOWN_ATTEMPTS))));
-  return region;
+function emailCard(home, account, onSaved) {
+  const email = textInput({ type: "email", value: account.email, placeholder: "ann@example.org" });
+  const digest = digestChoice(account.digest);
+  async function action() {
+    await change(home, { email: email.value || null, digest: JSON.parse(digest.value) });
+    toast("The address is saved.");
+    await onSaved();
+  }
+  return card({ title: "Email", note: "An address that you set yourself first gets a link to confirm it." },
+    form({ submit: "Save email", action }, h("div.fields", field("Address", email), field("Send", digest))));
 }
 
 /** A digest that was set through the API stays on offer, whatever it is. */

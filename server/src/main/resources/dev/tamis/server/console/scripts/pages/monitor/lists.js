@@ -3,8 +3,7 @@
 import { get } from "../../core/api.js";
 import { h } from "../../core/dom.js";
 import { count, duration, percent, shortened } from "../../core/format.js";
-import { address, go } from "../../core/routing.js";
-import { actFor } from "../../core/session.js";
+import { address } from "../../core/routing.js";
 import { conditionOf } from "../../core/subscription.js";
 import { button } from "../../ui/controls.js";
 import { deliveryBadge } from "../../ui/delivery-state.js";
@@ -36,17 +35,13 @@ export function costsCard(signal) {
 }
 
 export function troublesCard(signal) {
-  function open(subscriber) {
-    actFor("subscriber", subscriber);
-    go("delivery");
-  }
   const region = live(signal, TROUBLES_MILLISECONDS, () => get("console/troubles", { signal }), ({ troubles }) => troubles.length
     ? table([
-      { title: "Subscriber", cell: ({ subscriber, mode }) => [button(subscriber, () => open(subscriber), "link"), h("small.line", mode)] },
+      { title: "Subscriber", cell: ({ subscriber, mode }) => [h("a", { href: address("delivery", { subscriber, id: mode }) }, subscriber), h("small.line", mode)] },
       { title: "State", kind: "wide", cell: ({ status }) => [deliveryBadge(status), h("small.line", status.attempts[0]?.detail)] },
       { title: "Behind by", kind: "figure", cell: ({ lagMillis }) => duration(lagMillis) },
     ], troubles)
-    : empty("All is delivered", "No webhook or email address is failing or behind."));
+    : empty("All is delivered", "No delivery is failing or behind."));
   return card("Lagging and failing deliveries", region.element);
 }
 

@@ -2,7 +2,7 @@
 
 import { find, get, path, request } from "../../core/api.js";
 import { h } from "../../core/dom.js";
-import { address, go } from "../../core/routing.js";
+import { go } from "../../core/routing.js";
 import { actingFor } from "../../core/session.js";
 import { OCCASIONS } from "../../core/subscription.js";
 import { actingForButton } from "../../ui/acting-for.js";
@@ -12,6 +12,7 @@ import { toast } from "../../ui/states.js";
 import { likelyTopics, topicPicker } from "../../ui/topic-picker.js";
 import { conditionField } from "./condition.js";
 import { contextCard } from "./context.js";
+import { deliveryChoice } from "./delivery-choice.js";
 import { optionFields } from "./options.js";
 import { preview } from "./preview.js";
 
@@ -30,8 +31,9 @@ export default async function subscribePage({ signal, query }) {
   const condition = conditionField(stored, topics.topics, changed);
   const options = optionFields(stored, changed);
   const name = textInput({ value: stored?.id, readOnly: Boolean(stored), maxLength: 200 });
-  const delivery = deliveryChoice(account, stored);
   const on = select(Object.entries(OCCASIONS), { value: stored?.on ?? "match", onchange: changed });
+  const prepare = async () => (account ??= await request("PUT", home));
+  const delivery = await deliveryChoice(signal, home, stored?.delivery ?? "inbox", prepare);
   const replay = h("input");
   const draft = () => ({
     ...condition.value(),
@@ -62,16 +64,16 @@ export default async function subscribePage({ signal, query }) {
 
   async function save() {
     const id = stored?.id ?? (await freeName());
-    const json = { ...draft(), delivery: delivery.value };
+    const json = { ...draft(), delivery: delivery.value() };
     if (new Date(json.expires) <= Date.now()) throw new Error("The time at which it expires has passed.");
     await request("PUT", routeOf(id), { json, query: { since: replay.checked ? await trial.earliestMatch() : null } });
     toast(`“${id}” is saved, and matches from now on.`);
     if (stored) go("subscriptions");
-    else go("notifications", { mode: delivery.value });
+    else go("notifications", { mode: ["inbox", "email"].includes(json.delivery) ? json.delivery : "webhook" });
   }
 
   const context = await contextCard(signal, subscriber, {
-    prepare: async () => (account ??= await request("PUT", home)),
+    prepare,
     onSaved: () => trial.refresh(0),
   });
   const subscription = form(
@@ -79,9 +81,7 @@ export default async function subscribePage({ signal, query }) {
     topics.element,
     condition.element,
     field("Notify", on, "Messages with the same key are about the same thing. A filter reads the one before as previous(path)."),
-    h("div.fields",
-      field("Name", name),
-      field("Delivery", delivery, ["Set addresses under ", h("a", { href: address("delivery") }, "Delivery"), "."])),
+    h("div.fields", field("Name", name), delivery.element),
     options.element,
     checkbox("Also deliver what the preview found", replay));
   changed();
@@ -91,13 +91,6 @@ export default async function subscribePage({ signal, query }) {
       : pageHead("Subscribe", "Describe the messages that you want. The preview follows as you go.", actingForButton("subscriber")),
     columns(h("div.card", subscription), [trial.element, context]),
   ];
-}
-
-function deliveryChoice(account, stored) {
-  const mode = (key, label) => [key, account?.[key] ? `${label} to ${account[key]}` : `${label} (no address)`, !account?.[key]];
-  const modes = [["inbox", "Inbox"], mode("webhook", "Webhook"), mode("email", "Email")];
-  const current = stored?.delivery ?? "inbox";
-  return select(modes.some(([key]) => key === current) ? modes : [...modes, [current, current]], { value: current });
 }
 
 /** Names a condition after its constants, as in "ebay-prints-20". */
