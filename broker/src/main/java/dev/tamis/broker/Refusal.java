@@ -64,6 +64,11 @@ public final class Refusal extends RuntimeException {
         return kind;
     }
 
+    /** Returns whether it is for what was sent, so that sending the same again cannot help. */
+    public boolean isOfContent() {
+        return kind == Kind.MALFORMED || kind == Kind.TOO_LARGE || kind == Kind.UNPROCESSABLE;
+    }
+
     public String detail() {
         return Objects.requireNonNull(getMessage());
     }

@@ -6,6 +6,7 @@ import dev.tamis.broker.inlet.Inlets;
 import dev.tamis.cluster.inlet.TopicInlet;
 import dev.tamis.cluster.kafka.KafkaSettings;
 import dev.tamis.cluster.node.ClusterNode;
+import dev.tamis.cluster.produce.KafkaCarrier;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
@@ -83,6 +84,29 @@ final class KafkaOptions {
                     "Where those messages have their keys: a filter's path, or header('kafka-key') for the record's key.")
     private @Nullable String consumedKeyBy;
 
+    @Option(
+            names = "--produce-to",
+            paramLabel = "SERVERS",
+            description = "The Kafka that deliveries and groups produce to (default: that of --kafka).")
+    private @Nullable String producedServers;
+
+    @Option(
+            names = "--produce-config",
+            paramLabel = "FILE",
+            description = "Properties for that Kafka (default: those of --kafka-config).")
+    private @Nullable Path producedConfig;
+
+    /** Returns nothing if there is no Kafka to produce to. */
+    Optional<KafkaCarrier> carrier() {
+        String at = producedServers == null ? servers : producedServers;
+        if (at == null) {
+            require(producedConfig == null, "--produce-config needs --produce-to, or --kafka");
+            return Optional.empty();
+        }
+        KafkaCarrier carrier = new KafkaCarrier(settings(at, producedConfig == null ? config : producedConfig));
+        return Optional.of(producedServers == null && producedConfig == null ? carrier : carrier.checked());
+    }
+
     /** Returns how to start consuming, or nothing if no topic is named. */
     Optional<Function<Inlets, TopicInlet>> inlet() {
         if (consumed.isEmpty()) {
@@ -115,7 +139,9 @@ final class KafkaOptions {
     Optional<ClusterNode.Options> cluster(boolean hasDatabase) {
         if (servers == null) {
             require(buckets == null, "--buckets needs --kafka");
-            require(config == null || !consumed.isEmpty(), "--kafka-config needs --kafka or --consume");
+            require(
+                    config == null || !consumed.isEmpty() || producedServers != null,
+                    "--kafka-config needs --kafka, --consume or --produce-to");
             return Optional.empty();
         }
         require(hasDatabase, "--kafka needs --database: a cluster keeps its state in PostgreSQL");

@@ -2,6 +2,7 @@ package dev.tamis.cli;
 
 import dev.tamis.broker.Caller;
 import dev.tamis.broker.StartFailure;
+import dev.tamis.broker.delivery.Carrier;
 import dev.tamis.broker.local.Broker;
 import dev.tamis.broker.local.DataDirectory;
 import dev.tamis.broker.store.Dialect;
@@ -161,6 +162,7 @@ final class ServeCommand implements Callable<Integer> {
         Tls tls = tlsOptions.files(command.commandLine());
         Optional<ClusterNode.Options> cluster = kafka.cluster(database != null);
         var inlet = kafka.inlet();
+        var producer = kafka.carrier();
         DataDirectory directory = DataDirectory.open(data);
         closers.push(directory::close);
         String given = System.getenv().getOrDefault(TOKEN_VARIABLE, "").strip();
@@ -180,6 +182,7 @@ final class ServeCommand implements Callable<Integer> {
             broker.administration().imposeToken(token).join();
         }
         broker.deliveries().attach(carriers.webhooks(settings.clock()));
+        producer.ifPresent(carrier -> broker.deliveries().attach(Carrier.Kind.KAFKA, carrier));
         broker.links().attach(carriers.links(settings.clock()));
         broker.feeds().attach(carriers.feeds(settings.clock()));
         inlet.ifPresent(start -> closers.push(start.apply(broker.inlets())::close));

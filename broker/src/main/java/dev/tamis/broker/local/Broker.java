@@ -10,6 +10,7 @@ import dev.tamis.broker.account.ReadKeys;
 import dev.tamis.broker.account.Registrations;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.Contexts;
+import dev.tamis.broker.delivery.Carrier;
 import dev.tamis.broker.delivery.Deliveries;
 import dev.tamis.broker.explain.Explanations;
 import dev.tamis.broker.feed.Feeds;
@@ -45,6 +46,7 @@ import dev.tamis.broker.registry.Subscribers;
 import dev.tamis.broker.registry.SubscriptionSearch;
 import dev.tamis.broker.registry.SubscriptionTable;
 import dev.tamis.broker.registry.Subscriptions;
+import dev.tamis.broker.republish.TopicCarrier;
 import dev.tamis.broker.schema.CurrentSchema;
 import dev.tamis.broker.schema.Schemas;
 import dev.tamis.broker.store.Committer;
@@ -180,6 +182,7 @@ public final class Broker implements AutoCloseable {
         deliveries = new Deliveries(new Deliveries.Parts(
                 database, log, access, accounts, table, tenancy, options.retention(), settings, threads.reading()));
         closers.push(deliveries::close);
+        deliveries.attach(Carrier.Kind.TOPIC, new TopicCarrier(messages));
         claims = new Claims(deliveries.claimedGroups(), access.revocations(), threads.reading(), clock);
         closers.push(claims::close);
         tenants = new Tenants(

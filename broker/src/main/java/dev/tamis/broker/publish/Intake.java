@@ -48,7 +48,6 @@ public record Intake(
         PathValues values,
         @Nullable KeyOrder order) {
     private static final long ADMINISTRATOR = 0;
-    private static final Set<Kind> FAULTS_OF_CONTENT = Set.of(Kind.MALFORMED, Kind.TOO_LARGE, Kind.UNPROCESSABLE);
 
     /** Returns the id that the caller's idempotency keys belong to. */
     long publisherId(Caller caller) {
@@ -202,7 +201,7 @@ public record Intake(
             step.run();
             return true;
         } catch (Refusal refusal) {
-            if (!FAULTS_OF_CONTENT.contains(refusal.kind())) {
+            if (!refusal.isOfContent()) {
                 throw refusal;
             }
             refusals.put(index, refusal.detail());

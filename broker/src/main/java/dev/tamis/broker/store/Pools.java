@@ -47,8 +47,10 @@ public enum Pools {
     POLLING(16, 16),
     /** Parses large documents, while their polls wait. */
     READING_FEEDS(2, 64),
-    /** Renders and signs webhooks, which a large feed must not delay. */
+    /** Renders and signs notifications, which a large feed must not delay. */
     SIGNING(2, 4_096),
+    /** Kafka's producer blocks while it looks for a topic, or while its buffer is full. */
+    PRODUCING(8, 4_096),
     /** SMTP blocks. */
     MAILING(8, 8),
     /** A name lookup blocks, and cannot be cancelled. */

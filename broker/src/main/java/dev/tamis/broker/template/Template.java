@@ -7,6 +7,7 @@ import dev.tamis.broker.Refusal.Kind;
 import dev.tamis.broker.json.Json;
 import dev.tamis.broker.json.Verbatim;
 import dev.tamis.engine.condition.Path;
+import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.explain.Lookup.Found;
 import dev.tamis.engine.read.MalformedInput;
 import java.nio.charset.StandardCharsets;
@@ -61,6 +62,11 @@ public final class Template {
     /** Returns the template as JSON, on one line. */
     public String json() {
         return json;
+    }
+
+    /** Returns whether it is {@code "{{body}}"}, however that is spelled. */
+    public boolean isOnlyTheBody() {
+        return parts.equals(List.of(new Fixed(""), new Whole(Path.of(PathOrigin.BODY, Values.BODY)), new Fixed("")));
     }
 
     /** Returns the body for a notification's JSON, or throws a {@link Refusal} if either is too large. */

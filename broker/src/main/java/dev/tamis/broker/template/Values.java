@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * out. A path goes on into an XML body, and {@code header()} reads the message's headers.
  */
 final class Values {
-    private static final Step BODY = Step.child(NodeKind.ELEMENT, "body");
+    static final Step BODY = Step.child(NodeKind.ELEMENT, "body");
 
     private final byte[] json;
     private @Nullable Lookup notification;

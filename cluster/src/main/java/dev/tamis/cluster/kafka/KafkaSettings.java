@@ -79,7 +79,16 @@ public final class KafkaSettings {
         return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
+    /** Returns a producer for users' topics, which waits for all replicas. The size of its records is theirs to set. */
+    public KafkaProducer<byte[], byte[]> deliveringProducer() {
+        return producer(Map.of("acks", "all"));
+    }
+
     KafkaProducer<byte[], byte[]> producer() {
+        return producer(Map.of("batch.size", LARGEST_BATCH / 8, "max.request.size", LARGEST_BATCH));
+    }
+
+    private KafkaProducer<byte[], byte[]> producer(Map<String, Object> fixed) {
         Map<String, Object> all = with(
                 Map.of(
                         "linger.ms",
@@ -90,7 +99,7 @@ public final class KafkaSettings {
                         requestsLong(1),
                         "delivery.timeout.ms",
                         requestsLong(3)),
-                Map.of("batch.size", LARGEST_BATCH / 8, "max.request.size", LARGEST_BATCH));
+                fixed);
         all.remove("transactional.id");
         return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
     }

@@ -1,0 +1,78 @@
+package dev.tamis.broker.republish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tamis.broker.Refusal;
+import dev.tamis.broker.Refusal.Kind;
+import dev.tamis.broker.StoredMessage;
+import dev.tamis.broker.delivery.Call;
+import dev.tamis.broker.delivery.Carrier;
+import dev.tamis.broker.window.Item;
+import dev.tamis.engine.read.Payload;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A notification as the message that it becomes in a topic, of Kafka or of this broker.
+ *
+ * <p>It keeps its message's headers, on which scopes may rest. One of them lists the topics that deliveries have taken
+ * it to, and none takes it to such a topic again. That ends every loop, also one through Kafka or over links.
+ *
+ * @param key the value by which its order is kept
+ */
+public record Onward(Payload message, @Nullable String key) {
+    private static final String VIA = "tamis-via";
+    private static final String ID = "tamis-id";
+
+    /** Deliveries that match each other's messages multiply them at each step, even without a loop. */
+    private static final int MOST_STEPS = 5;
+
+    /** Returns a call's items but for those that have been there. Throws a {@link Refusal} if one cannot go. */
+    public static List<Onward> of(Carrier.Kind kind, Call call) {
+        String stop = kind.key() + ":" + URLEncoder.encode(call.address(), UTF_8);
+        List<Onward> all = new ArrayList<>();
+        for (Item item : call.items()) {
+            StoredMessage source = item.notification().message();
+            Map<String, String> headers = new LinkedHashMap<>(source.payload().headers());
+            List<String> via = new ArrayList<>(
+                    headers.containsKey(VIA) ? List.of(headers.get(VIA).split(" ", -1)) : List.of());
+            if (via.contains(stop)) {
+                continue;
+            } else if (via.size() >= MOST_STEPS) {
+                throw Kind.UNPROCESSABLE.because("it has been through " + MOST_STEPS + " topics already");
+            }
+            via.add(stop);
+            headers.put(VIA, String.join(" ", via));
+            headers.put(ID, item.id());
+            all.add(new Onward(new Payload(body(call, item), UTF_8, headers, Set.of(call.address())), item.orderKey()));
+        }
+        return all;
+    }
+
+    /** Returns what the log of attempts says of a call of which so many were sent. */
+    public static String account(String verb, int sent, Call call) {
+        int cut = call.items().size() - sent;
+        return cut == 0 ? verb : "%d %s, and %d cut from a loop".formatted(sent, verb, cut);
+    }
+
+    /** A template that is only the body gives XML as it is, rather than as a JSON string. */
+    private static byte[] body(Call call, Item item) {
+        boolean hasBody = item.matches() == null
+                ? item.notification().hasBody()
+                : item.matches().wantBody();
+        if (!hasBody || call.template() == null || !call.template().isOnlyTheBody()) {
+            return call.body(item);
+        }
+        // Its bytes are to be UTF-8 from here on, whatever a declaration has said.
+        return item.notification()
+                .message()
+                .text()
+                .replaceFirst("^<\\?xml\\s[^>]*>", "")
+                .getBytes(UTF_8);
+    }
+}
