@@ -4,16 +4,15 @@ import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Archive.Head;
 import dev.tamis.broker.log.Log;
 import dev.tamis.broker.log.Series;
-import dev.tamis.broker.log.Series.Place;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a replay must know of the other messages with the keys of those that it would deliver. It walks along all their
@@ -23,27 +22,23 @@ record KeyedReplay(Log log, HistoryMatcher sieve) {
     /** A repeat does less harm than a miss, so a run of matches that is longer than this counts as new. */
     private static final int LONGEST_RUN = 1_000;
 
-    /** Returns, by message, the id of the next with its key, if there is one within the scope. */
-    Map<Long, Long> successors(List<StoredMessage> keyed) {
+    /**
+     * Returns, by message, the id of a later one with its key and within the scope, if there is any. It is no greater than {@code through}, if there is such a one.
+     */
+    Map<Long, Long> successors(List<StoredMessage> keyed, long through) {
         Series series = log.series();
         Map<Long, Long> successors = new HashMap<>();
-        Map<Long, Place> reached = placesOf(keyed);
-        while (!reached.isEmpty()) {
-            List<Long> from = List.copyOf(reached.keySet());
-            long[] next = series.after(List.copyOf(reached.values()));
-            Map<Long, Head> heads = sieve.scope().admitsAll() ? Map.of() : series.heads(LongStream.of(next));
-            for (int i = 0; i < next.length; i++) {
-                long id = next[i];
-                if (id == Series.NONE) {
-                    reached.remove(from.get(i));
-                } else if (sieve.scope().admitsAll()
-                        || series.whole(heads.get(id))
-                                .filter(later -> sieve.scope().admits(later.payload(), later.publishedAt()))
-                                .isPresent()) {
-                    reached.remove(from.get(i));
-                    successors.put(from.get(i), id);
-                } else {
-                    reached.computeIfPresent(from.get(i), (message, place) -> new Place(place.key(), id));
+        long[] reached = series.newest(keyed.stream()
+                .map(message -> Objects.requireNonNull(message.key()))
+                .toList());
+        for (; LongStream.of(reached).anyMatch(id -> id != Series.NONE); reached = series.before(reached)) {
+            Map<Long, Head> heads = sieve.scope().admitsAll() ? Map.of() : series.heads(LongStream.of(reached));
+            for (int i = 0; i < reached.length; i++) {
+                if (reached[i] <= keyed.get(i).id()) {
+                    reached[i] = Series.NONE;
+                } else if (sieve.scope().admitsAll() || isVisible(heads.get(reached[i]))) {
+                    successors.put(keyed.get(i).id(), reached[i]);
+                    reached[i] = reached[i] <= through ? Series.NONE : reached[i];
                 }
             }
         }
@@ -54,7 +49,7 @@ record KeyedReplay(Log log, HistoryMatcher sieve) {
      * Returns, by message, the subscriptions that have heard of it already: they were notified of an earlier message with
      * its key, and every one since has matched them.
      *
-     * @param matching by message, the subscriptions that it matches and that notify only on entering
+     * @param matching by message, the subscriptions that it matches and that notify only on entering; it is used up
      * @param notified gives, by message, the subscriptions that have had it
      */
     Map<Long, Set<Long>> entered(
@@ -63,48 +58,42 @@ record KeyedReplay(Log log, HistoryMatcher sieve) {
             Function<List<Long>, Map<Long, Set<Long>>> notified) {
         Series series = log.series();
         Map<Long, Set<Long>> entered = new HashMap<>();
-        Map<Long, Place> reached = placesOf(keyed);
+        long[] reached = keyed.stream()
+                .mapToLong(message -> matching.containsKey(message.id()) ? message.id() : Series.NONE)
+                .toArray();
         for (int run = 0; run < LONGEST_RUN; run++) {
-            reached.keySet()
-                    .removeIf(
-                            message -> matching.getOrDefault(message, Set.of()).isEmpty());
-            List<Long> from = List.copyOf(reached.keySet());
-            long[] before = series.before(List.copyOf(reached.values()));
-            Map<Long, Head> heads = series.heads(LongStream.of(before));
+            reached = series.before(reached);
+            Map<Long, Head> heads = series.heads(LongStream.of(reached));
             if (heads.isEmpty()) {
                 break;
             }
             Map<Long, Set<Long>> had = notified.apply(List.copyOf(heads.keySet()));
             var previousOf = sieve.previousOf(
-                    series,
-                    LongStream.of(before)
-                            .mapToObj(heads::get)
-                            .filter(Objects::nonNull)
-                            .map(Head::message)
-                            .toList());
-            for (int i = 0; i < before.length; i++) {
-                long id = before[i];
-                Set<Long> still = new HashSet<>();
-                series.whole(heads.get(id))
+                    series, heads.values().stream().map(Head::message).toList());
+            for (int i = 0; i < reached.length; i++) {
+                long message = keyed.get(i).id();
+                Set<Long> open = new HashSet<>();
+                series.whole(heads.get(reached[i]))
                         .flatMap(earlier -> sieve.test(earlier, previousOf.apply(earlier)))
-                        .ifPresent(outcome -> outcome.forEach(still::add));
-                Set<Long> open = Objects.requireNonNull(matching.get(from.get(i)));
-                open.retainAll(still);
-                for (Long key : had.getOrDefault(id, Set.of())) {
+                        .ifPresent(outcome -> outcome.forEach(open::add));
+                open.retainAll(matching.getOrDefault(message, Set.of()));
+                for (Long key : had.getOrDefault(reached[i], Set.of())) {
                     if (open.remove(key)) {
-                        entered.computeIfAbsent(from.get(i), first -> new HashSet<>())
+                        entered.computeIfAbsent(message, first -> new HashSet<>())
                                 .add(key);
                     }
                 }
-                reached.computeIfPresent(from.get(i), (message, place) -> new Place(place.key(), id));
+                matching.put(message, open);
+                reached[i] = open.isEmpty() ? Series.NONE : reached[i];
             }
         }
         return entered;
     }
 
-    private static Map<Long, Place> placesOf(List<StoredMessage> keyed) {
-        Map<Long, Place> places = new LinkedHashMap<>();
-        keyed.forEach(message -> places.put(message.id(), Place.of(message)));
-        return places;
+    private boolean isVisible(@Nullable Head head) {
+        return log.series()
+                .whole(head)
+                .filter(message -> sieve.scope().admits(message.payload(), message.publishedAt()))
+                .isPresent();
     }
 }

@@ -148,7 +148,7 @@ final class Replay {
                 .filter(message -> message.key() != null)
                 .toList();
         KeyedReplay keys = new KeyedReplay(parts.log(), sieve);
-        Map<Long, Long> next = keys.successors(keyed);
+        Map<Long, Long> next = keys.successors(keyed, through);
         Map<Long, Set<Long>> outdated = new HashMap<>();
         Map<Long, Set<Long>> entering = new HashMap<>();
         for (StoredMessage message : keyed) {

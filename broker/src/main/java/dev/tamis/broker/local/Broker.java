@@ -264,6 +264,7 @@ public final class Broker implements AutoCloseable {
                     closers);
             Broker broker = new Broker(options, deployment, base, closers);
             base.database().peers().startMirrors();
+            base.log().recover();
             base.unloaded().settleAfterStart();
             broker.cluster = deployment.join(base, broker.nodeMatcher);
             broker.cluster.ifPresent(joined -> closers.push(joined::close));

@@ -59,7 +59,8 @@ final class EntryTable {
         this.database = database;
     }
 
-    void insertMessage(Transaction transaction, long id, Instant publishedAt, Matched message) {
+    /** Takes the id of the message before it with its key, or 0. */
+    void insertMessage(Transaction transaction, long id, long previous, Instant publishedAt, Matched message) {
         Payload payload = message.payload();
         MessageKey key = message.key();
         String charset = payload.charset() == null ? null : payload.charset().name();
@@ -72,8 +73,8 @@ final class EntryTable {
         transaction.defer(
                 """
                 INSERT INTO messages (id, published_at, matches, format, charset, topics, headers, body, origin,
-                                      message_key, series, carried, checksum)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                                      message_key, series, previous_id, carried, checksum)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 id,
                 publishedAt.toEpochMilli(),
                 message.matchCount(),
@@ -85,6 +86,7 @@ final class EntryTable {
                 origin,
                 key == null ? null : key.column(),
                 key == null ? null : key.series(),
+                previous == 0 ? null : previous,
                 PackedMessages.column(id, message.carried()),
                 MessageRows.withKey(
                                 checksum.and(charset)

@@ -67,6 +67,7 @@ public final class Log implements AutoCloseable {
     private final Losses losses;
     private final Gaps gaps;
     private final Skips skips;
+    private final SeriesEnds seriesEnds;
     private final SequenceJumps jumps;
     private final Database database;
     private final Peers peers;
@@ -98,6 +99,7 @@ public final class Log implements AutoCloseable {
                 counters.applyAsLong(Counter.INDEXED),
                 counters.applyAsLong(settlesLater ? Counter.SETTLED : Counter.ENTRY));
         indexing = new PeriodicTask("indexing", RETRY_PAUSE, this::storeFullSegment);
+        seriesEnds = new SeriesEnds(database, /* shared= */ settlesLater);
         peers.follow(this::follow);
         peers.onHandover(indexing::wake);
     }
@@ -147,6 +149,7 @@ public final class Log implements AutoCloseable {
 
     /** Throws if the log should take nothing more for now. Call it before queueing an append. */
     public void requireRoom() {
+        seriesEnds.requireRoom();
         if (tail.fullSegments() >= BACKLOG_SEGMENTS) {
             throw Kind.UNAVAILABLE.because("messages arrive faster than their notifications can be indexed");
         }
@@ -158,8 +161,10 @@ public final class Log implements AutoCloseable {
     /** Appends the messages, with consecutive ids, and returns the first. */
     public long append(Transaction transaction, Instant publishedAt, List<Matched> messages) {
         long first = transaction.get(Counter.ENTRY) + 1;
+        long[] previous = hasKeys(messages) ? seriesEnds.extend(transaction, first, messages) : null;
         for (int i = 0; i < messages.size(); i++) {
-            entries.insertMessage(transaction, first + i, publishedAt, messages.get(i));
+            entries.insertMessage(
+                    transaction, first + i, previous == null ? 0 : previous[i], publishedAt, messages.get(i));
             if (settlesLater) {
                 long id = nextId(transaction);
                 transaction.afterCommit(() -> backlog.update(id, 0));
@@ -307,7 +312,12 @@ public final class Log implements AutoCloseable {
     }
 
     public Series series() {
-        return new Series(database, entries, losses);
+        return new Series(database, entries, losses, seriesEnds);
+    }
+
+    /** Finishes what the last broker on this database left undone. Call it once commits can be made, and before any append. */
+    public void recover() {
+        seriesEnds.recover();
     }
 
     /** Returns an archive whose pages end where the reservation has no more room. */
@@ -360,6 +370,7 @@ public final class Log implements AutoCloseable {
     @Override
     public void close() {
         indexing.close();
+        seriesEnds.close();
     }
 
     private void appendEntry(Transaction transaction, long message, Instant now, Matched content) {
@@ -368,6 +379,15 @@ public final class Log implements AutoCloseable {
         skips.add(transaction, entry, content.skipped());
         entries.insertEntry(transaction, entry, message, now, content, 0);
         transaction.afterCommit(settlesLater ? () -> backlog.update(entry, 0) : () -> add(matches, entry));
+    }
+
+    private static boolean hasKeys(List<Matched> messages) {
+        for (Matched message : messages) {
+            if (message.key() != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private long nextId(Transaction transaction) {

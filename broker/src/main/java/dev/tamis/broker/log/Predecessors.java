@@ -1,6 +1,7 @@
 package dev.tamis.broker.log;
 
 import com.carrotsearch.hppc.LongIntHashMap;
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Archive.Head;
 import dev.tamis.broker.store.Database;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -115,14 +117,17 @@ public final class Predecessors {
 
     private void readOwn(List<StoredMessage> messages) {
         heads.clear();
-        long[][] ids = series.lookBack(messages.stream().map(Series.Place::of).toList());
+        long[][] ids = series.lookBack(
+                series.before(messages.stream().mapToLong(StoredMessage::id).toArray()));
         Map<Long, Head> found = series.heads(Stream.of(ids).flatMapToLong(LongStream::of));
         for (int i = 0; i < ids.length; i++) {
+            MessageKey key = messages.get(i).key();
             heads.put(
                     messages.get(i).id(),
                     LongStream.of(ids[i])
-                            .takeWhile(found::containsKey)
                             .mapToObj(found::get)
+                            .takeWhile(head -> head != null
+                                    && Objects.equals(key, head.message().key()))
                             .toList());
         }
     }

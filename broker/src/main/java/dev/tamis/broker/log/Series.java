@@ -1,23 +1,22 @@
 package dev.tamis.broker.log;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Archive.Head;
 import dev.tamis.broker.store.Database;
 import dev.tamis.engine.read.Payload;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steps from retained messages to their neighbours with the same key, for many at a time. The log is the only record of
- * keys: one index leads from a key to its messages, so there is no second table to keep in step, to trim or to restore.
+ * Steps back along the retained messages of keys, for many keys at a time. The log is the only record of keys, so they
+ * last as long as their messages, through restarts, restores and a cluster's handovers. Messages are chained by the hashes of
+ * their keys, so whoever reads one compares its key too.
  */
 public final class Series {
     /** How many messages are looked up or read in one query. */
@@ -29,22 +28,16 @@ public final class Series {
     /** A longer body is read only when its turn comes, so that a query's rows take little memory. */
     static final int SMALL_BYTES = 16 << 10;
 
-    /** A place among the messages of a key. */
-    public record Place(MessageKey key, long id) {
-        /** Takes a message that has a key. */
-        public static Place of(StoredMessage message) {
-            return new Place(Objects.requireNonNull(message.key()), message.id());
-        }
-    }
-
     private final Database database;
     private final EntryTable entries;
     private final Losses losses;
+    private final SeriesEnds ends;
 
-    Series(Database database, EntryTable entries, Losses losses) {
+    Series(Database database, EntryTable entries, Losses losses, SeriesEnds ends) {
         this.database = database;
         this.entries = entries;
         this.losses = losses;
+        this.ends = ends;
     }
 
     /** Returns whether retention has yet to give a message up. One that only a replay keeps has been. */
@@ -52,28 +45,33 @@ public final class Series {
         return id > losses.horizon();
     }
 
-    /** Returns the ids of the messages that a match looks back to from each place, the nearest first. */
-    public long[][] lookBack(List<Place> places) {
-        long[][] ids = new long[places.size()][Payload.LOOKBACK];
-        List<Place> reached = new ArrayList<>(places);
+    /** Returns the id of each key's newest message, or {@link #NONE}. */
+    public long[] newest(List<MessageKey> keys) {
+        return retained(LongStream.of(ends.of(keys)));
+    }
+
+    /** Returns the id of the message before each of these, or {@link #NONE}. */
+    public long[] before(long[] ids) {
+        List<Long> asked = LongStream.of(ids).filter(id -> id != NONE).boxed().toList();
+        LongLongHashMap found = new LongLongHashMap();
+        for (int from = 0; from < asked.size(); from += AT_ONCE) {
+            List<Long> some = asked.subList(from, Math.min(asked.size(), from + AT_ONCE));
+            database.read(sql -> readPairs(sql, "SELECT id, previous_id FROM messages WHERE id IN ", some, found));
+        }
+        return retained(LongStream.of(ids).map(found::get));
+    }
+
+    /** Given the message before each of some others, returns all that a match of those looks back to, the nearest first. */
+    public long[][] lookBack(long[] nearest) {
+        long[][] ids = new long[nearest.length][Payload.LOOKBACK];
+        long[] reached = nearest;
         for (int depth = 0; depth < Payload.LOOKBACK; depth++) {
-            long[] found = before(reached);
-            for (int i = 0; i < found.length; i++) {
-                ids[i][depth] = found[i];
-                reached.set(i, new Place(places.get(i).key(), found[i]));
+            reached = depth == 0 ? reached : before(reached);
+            for (int i = 0; i < ids.length; i++) {
+                ids[i][depth] = reached[i];
             }
         }
         return ids;
-    }
-
-    /** Returns the id of the message before each place, or {@link #NONE}. */
-    public long[] before(List<Place> places) {
-        return step(places, "m.id < w.id", "DESC");
-    }
-
-    /** Returns the id of the message after each place, or {@link #NONE}. */
-    public long[] after(List<Place> places) {
-        return step(places, "m.id > w.id", "ASC");
     }
 
     /** Returns those of the messages that are still there, by id. Each large one is without its body. */
@@ -107,31 +105,15 @@ public final class Series {
         return message.after(predecessors(List.of(message)).of(message));
     }
 
-    /** The text is compared too, so that no two keys are ever taken for one because of their hashes. */
-    private long[] step(List<Place> places, String beyond, String order) {
-        long[] found = new long[places.size()];
-        int[] asked = IntStream.range(0, found.length)
-                .filter(i -> places.get(i).id() != NONE)
-                .toArray();
-        for (int from = 0; from < asked.length; from += AT_ONCE) {
-            int count = Math.min(AT_ONCE, asked.length - from);
-            List<Object> values = new ArrayList<>(4 * count);
-            for (int i = from; i < from + count; i++) {
-                Place place = places.get(asked[i]);
-                Collections.addAll(
-                        values, asked[i], place.key().series(), place.key().column(), place.id());
-            }
-            String query = """
-                    WITH w (place, series, message_key, id) AS (VALUES %s)
-                    SELECT place, (SELECT m.id FROM messages m
-                        WHERE m.series = w.series AND %s AND m.message_key = w.message_key ORDER BY m.id %s LIMIT 1)
-                    FROM w""".formatted(String.join(",", Collections.nCopies(count, "(?,?,?,?)")), beyond, order);
-            database.read(sql -> sql.select(query, values.toArray()).reduceResultSet(found, (ids, row, context) -> {
-                long id = row.getLong(2);
-                ids[row.getInt(1)] = isRetained(id) ? id : NONE;
-                return ids;
-            }));
-        }
-        return found;
+    /** Runs a query that ends in a list, and adds each row's two numbers to the map. */
+    static LongLongHashMap readPairs(Handle sql, String query, List<Long> list, LongLongHashMap pairs) {
+        return sql.select(query + "(<list>)").bindList("list", list).reduceResultSet(pairs, (found, row, context) -> {
+            found.put(row.getLong(1), row.getLong(2));
+            return found;
+        });
+    }
+
+    private long[] retained(LongStream ids) {
+        return ids.map(id -> isRetained(id) ? id : NONE).toArray();
     }
 }

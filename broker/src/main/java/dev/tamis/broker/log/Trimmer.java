@@ -129,6 +129,7 @@ public final class Trimmer {
                 .mapTo(long.class)
                 .one();
         transaction.sql().execute("DELETE FROM entries WHERE id <= ?", last(slice));
+        SeriesEnds.forget(transaction, slice.get(0).id(), last(slice));
         for (Old entry : slice) {
             transaction.defer(RELEASE, entry.message());
         }

@@ -102,8 +102,8 @@ public final class KeyOrder {
         }
         Turn turn = new Turn(messages);
         try {
-            List<Series.Place> unread = turn.hold();
-            long[][] ids = series.lookBack(unread);
+            List<MessageKey> unread = turn.hold();
+            long[][] ids = series.lookBack(series.newest(unread));
             turn.enter(unread, ids);
             return turn;
         } catch (RuntimeException | Error e) {
@@ -223,9 +223,9 @@ public final class KeyOrder {
             ready.complete(() -> {});
         }
 
-        /** Keeps the lines from being dropped, and returns the ends of those that have yet to be read. */
-        private List<Series.Place> hold() {
-            Set<Series.Place> unread = new LinkedHashSet<>();
+        /** Keeps the lines from being dropped, and returns the keys of those that have yet to be read. */
+        private List<MessageKey> hold() {
+            Set<MessageKey> unread = new LinkedHashSet<>();
             synchronized (KeyOrder.this) {
                 for (int i = 0; i < held.length; i++) {
                     MessageKey key = messages.get(i).key();
@@ -234,7 +234,7 @@ public final class KeyOrder {
                         line.users++;
                         held[i] = line;
                         if (!line.isRead) {
-                            unread.add(new Series.Place(key, Long.MAX_VALUE));
+                            unread.add(key);
                         }
                     }
                 }
@@ -243,10 +243,10 @@ public final class KeyOrder {
         }
 
         /** A line that is still unread has had no turn since it was held, so what the log had then is current. */
-        private void enter(List<Series.Place> unread, long[][] ids) {
+        private void enter(List<MessageKey> unread, long[][] ids) {
             synchronized (KeyOrder.this) {
                 for (int i = 0; i < ids.length; i++) {
-                    Line line = Objects.requireNonNull(lines.get(unread.get(i).key()));
+                    Line line = Objects.requireNonNull(lines.get(unread.get(i)));
                     for (int depth = Payload.LOOKBACK - 1; depth >= 0 && !line.isRead; depth--) {
                         add(line).id = ids[i][depth];
                     }
@@ -323,7 +323,11 @@ public final class KeyOrder {
                         .filter(one -> one != null && one.payload() == null)
                         .mapToLong(one -> Objects.requireNonNull(one).id()));
             }
-            return series.whole(read.get(id)).map(StoredMessage::payload).orElse(null);
+            return series.whole(read.get(id))
+                    .filter(message ->
+                            Objects.equals(message.key(), messages.get(index).key()))
+                    .map(StoredMessage::payload)
+                    .orElse(null);
         }
     }
 

@@ -18,6 +18,8 @@ public enum Counter {
     ENTRY,
     /** The last entry whose postings are all stored. */
     INDEXED,
+    /** The last message through which the newest of each key is stored. */
+    KEYED,
     /** The last entry that retention has given up. */
     DROPPED,
     /** The size of all entries ever appended. */

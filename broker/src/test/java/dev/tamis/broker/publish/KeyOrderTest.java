@@ -10,10 +10,12 @@ import dev.tamis.broker.log.Matched;
 import dev.tamis.broker.log.NewestMessages;
 import dev.tamis.broker.log.Predecessors;
 import dev.tamis.broker.log.SegmentSize;
+import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.read.Format;
 import dev.tamis.engine.read.Payload;
+import dev.tamis.testing.Children;
 import dev.tamis.testing.Storage;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -29,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -98,6 +101,39 @@ class KeyOrderTest {
             }
             assertThat(stored.size()).isEqualTo(seen.size()).isGreaterThan(100);
             assertThat(voided).hasPositiveValue();
+        }
+    }
+
+    /** There are more messages than a generation has, so some ends are in memory when the log closes, and some in the table. */
+    @Test
+    void theNewestOfEachKeyIsFoundAfterARestart() {
+        Dialect dialect = Storage.at(folder.resolve("log.db"), Dialect::sqlite, Dialect::postgresql);
+        List<MessageKey> keys = IntStream.range(0, 30_000)
+                .mapToObj(Integer::toString)
+                .map(MessageKey.maker("shop", Set.of()))
+                .toList();
+        List<Matched> round = keys.stream()
+                .map(Matched.unmatched(Payload.of(new byte[1]), Format.JSON)::keyed)
+                .toList();
+        try (Database first = Database.open(dialect);
+                Log own = new Log(first, SegmentSize.DEFAULT)) {
+            IntStream.range(0, 3)
+                    .forEach(i ->
+                            first.committer().commit(transaction -> own.append(transaction, Instant.EPOCH, round)));
+            Children.await(() -> first.read(Counter.KEYED::read) == 90_000, () -> "a generation is stored");
+            first.committer().commit(transaction -> own.append(transaction, Instant.EPOCH, round.subList(0, 100)));
+        }
+        try (Database second = Database.open(dialect);
+                Log own = new Log(second, SegmentSize.DEFAULT)) {
+            own.recover();
+            long[] newest = own.series().newest(keys);
+
+            assertThat(newest)
+                    .isEqualTo(LongStream.rangeClosed(1, 30_000)
+                            .map(n -> n + (n <= 100 ? 90_000 : 60_000))
+                            .toArray());
+            assertThat(own.series().before(newest))
+                    .isEqualTo(LongStream.of(newest).map(id -> id - 30_000).toArray());
         }
     }
 
