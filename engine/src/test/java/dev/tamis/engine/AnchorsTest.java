@@ -50,6 +50,23 @@ class AnchorsTest {
             epoch(a) = TIMESTAMP '1970-01-01' + INTERVAL '# seconds' | {"a": 1500}
             ANY a (epoch_ms(b) = epoch(#))                   | {"a": [{"b": 1500000}]}
             distance(a, b, 47 + # / 1000, 8) < 50            | {"a": 48.5, "b": 8}
+            a >= 'SKU-#' AND a < 'SKU-#z'                    | {"a": "SKU-1500a"}
+            a BETWEEN '#-03-01' AND '#-03-02'                | {"a": "1500-03-01"}
+            b * a = #                                        | {"a": 15, "b": 100}
+            (a - b) / b BETWEEN # AND #.5                    | {"a": 3002, "b": 2}
+            a * 1.1 = 1.1 * #                                | {"a": 1500}
+            a = b + #                                        | {"a": 1507, "b": 7}
+            a = b * #                                        | {"a": -3000, "b": -2}
+            abs(a - #) < 0.5                                 | {"a": 1500.25}
+            length(a) * 500 IN (#, -#)                       | {"a": "abc"}
+            upper(lower(a)) LIKE 'V#%'                       | {"a": "v1500x"}
+            a < f#                                           | {"a": 1, "f1500": 2}
+            NOT a < # AND NOT a > #                          | {"a": 1000}
+            a NOT BETWEEN 0 AND #                            | {"a": 1000.5}
+            ALL a (this > #)                                 | {"a": [1000.5, 1002]}
+            a > b OR a = #                                   | {"a": 1500, "b": 1501}
+            ANY a (b = 'x' AND c >= #)                       | {"a": [{"b": "x", "c": 1000}, {"b": "y", "c": 9999}]}
+            ANY a (b = 'x' AND c * c + 1000 > #)             | {"a": [{"b": "x", "c": 1}, {"b": "y", "c": 99}]}
             EXISTS f# AND NOT b = 1                          | {"f1500": null}
             ANY a (sku = 's#' AND qty > 1)                   | {"a": [{"sku": "s1500", "qty": 2}]}
             """)

@@ -11,11 +11,15 @@ import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.verify.Supervisor;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SupervisionTest {
     private static final String COSTLY = "ANY items (" + "(price * 9e999) % 7e-900 = 1 OR ".repeat(500) + "price = 0)";
@@ -91,6 +95,37 @@ class SupervisionTest {
         assertThat(engine.match(payload("{\"k\":1}"), ration).iterator())
                 .toIterable()
                 .contains("free");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"k * k > -%d", "ANY v (a = 1 AND a * a > -%d)"})
+    void aSharedFormulaIsWorkedOutForWhoeverIsNotObjectedTo(String form) {
+        String[] filters = IntStream.range(0, 40).mapToObj(form::formatted).toArray(String[]::new);
+        Ration ration = new Ration();
+        Stream.of(filters).filter(filter -> !filter.contains("-20")).forEach(key -> ration.charged.put(key, 1L << 40));
+
+        Outcome<String> outcome = engine(Settings.DEFAULT, Language.FILTER, filters)
+                .match(payload("{\"k\":1,\"v\":[{\"a\":1},{\"a\":1}]}"), ration);
+
+        List<String> answered = new ArrayList<>(outcome.failures().keySet());
+        outcome.forEach(answered::add);
+        assertThat(outcome.iterator()).toIterable().contains(form.formatted(20));
+        assertThat(answered).containsExactlyInAnyOrder(filters);
+    }
+
+    @Test
+    void onlyAMessageThatReachesAFormulaPaysForIt() {
+        String[] filters = IntStream.range(0, 40)
+                .mapToObj(n -> "kind = 'trade' AND a * b > " + n)
+                .toArray(String[]::new);
+        Engine<String> engine = engine(Settings.DEFAULT, Language.FILTER, filters);
+        Ration ration = new Ration();
+
+        engine.match(payload("{\"kind\":\"quote\",\"a\":2,\"b\":3}"), ration);
+        assertThat(ration.charged).isEmpty();
+
+        engine.match(payload("{\"kind\":\"trade\",\"a\":2,\"b\":3}"), ration);
+        assertThat(ration.charged).hasSize(1);
     }
 
     @Test

@@ -190,7 +190,7 @@ final class Planner {
     private List<Posting> derivation(int[] code, int at) {
         boolean items = operation(code, at) == PrefilterCode.ITEM;
         int source = PrefilterCode.source(code, at);
-        int trigger = PrefilterCode.trigger(code, at);
+        int trigger = rarer(PrefilterCode.triggers(code, at));
         boolean shared = programs.holders(source) >= (items ? sharing.items() : sharing.formula());
         boolean outer = inItem;
         inItem |= items && shared;
@@ -213,6 +213,19 @@ final class Planner {
                             : inexact(part));
         }
         return postings;
+    }
+
+    /** Goes by the messages, or else by the subscriptions. A slight difference would only scatter the rows. */
+    private int rarer(int[] triggers) {
+        int first = triggers[0];
+        int second = triggers[1];
+        if (first == second || statistics.chanceOfTerm(first) * CLEARLY < statistics.chanceOfTerm(second)) {
+            return first;
+        }
+        return statistics.chanceOfTerm(second) * CLEARLY < statistics.chanceOfTerm(first)
+                        || statistics.holders(second) * CLEARLY < statistics.holders(first)
+                ? second
+                : first;
     }
 
     /** A bucket tells which thresholds are too near an estimate to settle anything, but not which bands. */

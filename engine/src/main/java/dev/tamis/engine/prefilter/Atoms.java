@@ -19,7 +19,7 @@ import dev.tamis.engine.regex.RegexLists;
 import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.terms.TermExtractor.Cut;
 import dev.tamis.engine.value.Decimals;
-import dev.tamis.engine.value.Texts;
+import dev.tamis.engine.value.TextKeys;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -87,8 +87,8 @@ final class Atoms {
             return Prefilter.Range.between(
                     path,
                     new TermExtractor.TextOrder(range.reading()),
-                    texts.low() == null ? Double.NEGATIVE_INFINITY : Texts.orderKey(texts.low()),
-                    texts.high() == null ? Double.POSITIVE_INFINITY : Texts.orderKey(texts.high()));
+                    texts.low() == null ? Double.NEGATIVE_INFINITY : TextKeys.of(texts.low()),
+                    texts.high() == null ? Double.POSITIVE_INFINITY : TextKeys.of(texts.high()));
         } else if (test instanceof Like like) {
             return literals(path, like);
         } else if (test instanceof Regex regex) {

@@ -37,7 +37,10 @@ final class Negations {
         } else if (failing instanceof Condition.Or or) {
             return Prefilters.allOf(or.parts().stream().map(this::of).toList());
         } else if (failing instanceof Condition.And and) {
-            return Prefilter.any(and.parts().stream().map(this::of).toList());
+            Prefilter either = Prefilter.any(and.parts().stream().map(this::of).toList());
+            return either instanceof Prefilter.Any any
+                    ? Prefilter.any(any.parts().stream().distinct().toList())
+                    : either;
         } else if (failing instanceof Condition.Passes passes) {
             return outside(passes.test(), Condition::passes);
         } else if (failing instanceof Condition.Some some) {

@@ -11,14 +11,14 @@ import dev.tamis.engine.table.IdAllocator;
  * <pre>
  * TERM term            ANY_TERM length, sorted terms...       RESIDUAL residual
  * ALL length, parts... ANY length, parts...                   NOT length, part
- * COMPUTED length, formula, trigger, parts...                 ITEM length, route, trigger, parts...
+ * COMPUTED length, formula, triggers, parts...                ITEM length, route, triggers, parts...
  * RANGE+form scale, [low], [high]                             PROOF length, part
  * </pre>
  *
  * <p>{@code kind = 'art' AND price < 20} is three words: a term, and a range with one bound.
  *
  * <p>{@code COMPUTED} and {@code ITEM} are <em>derivations</em>. Each names a residual that finds its values or nodes, and
- * a term that a message has whenever there are any.
+ * two terms that a message has whenever its parts hold.
  */
 public final class PrefilterCode {
     public static final int TERM = 0;
@@ -33,7 +33,7 @@ public final class PrefilterCode {
     public static final int RANGE = 16;
 
     /** Where the parts of a derivation start. */
-    public static final int DERIVED_PARTS = 3;
+    public static final int DERIVED_PARTS = 4;
 
     private static final int HAS_LOW = 1;
     private static final int HAS_HIGH = 2;
@@ -87,8 +87,9 @@ public final class PrefilterCode {
         return code[at + 1];
     }
 
-    public static int trigger(int[] code, int at) {
-        return code[at + 2];
+    /** Returns a derivation's triggers, which may be the same, or the term that every message has. */
+    public static int[] triggers(int[] code, int at) {
+        return new int[] {code[at + 2], code[at + 3]};
     }
 
     public static double low(int[] code, int at) {

@@ -147,7 +147,8 @@ public final class Programs {
             addGroup(NOT, List.of(not.part()));
         } else if (prefilter instanceof Prefilter.Computed computed) {
             int source = holdResidual(computed.formula().givesValue());
-            code.add(0, source, holdTrigger(computed.inputs()));
+            code.add(0, source);
+            addTriggers(computed.inputs());
             formula = source;
             addParts(computed.part());
             formula = Vocabulary.NO_FORMULA;
@@ -163,19 +164,28 @@ public final class Programs {
         int start = code.size();
         items = items + 1;
         code.add(0, holdResidual(new Condition.Some(item.path(), Condition.Constant.TRUE)));
-        code.add(holdTrigger(List.of(item.path())));
+        addTriggers(List.of(item.path()));
         addParts(item.part());
         code.set(start, word(PrefilterCode.ITEM, code.size() - start));
     }
 
-    private int holdTrigger(List<Path> inputs) {
-        return inputs.isEmpty() ? Vocabulary.ALWAYS : vocabulary.holdPresence(inputs.get(0), Vocabulary.NO_FORMULA);
+    /** Takes the first path and the last, so that either side of a comparison can be the rare one. */
+    private void addTriggers(List<Path> inputs) {
+        if (inputs.isEmpty()) {
+            code.add(Vocabulary.ALWAYS, Vocabulary.ALWAYS);
+        } else {
+            code.add(
+                    vocabulary.holdPresence(inputs.get(0), Vocabulary.NO_FORMULA),
+                    vocabulary.holdPresence(inputs.get(inputs.size() - 1), Vocabulary.NO_FORMULA));
+        }
     }
 
     private void releaseDerivation(int[] program, int at) {
         releaseResidual(PrefilterCode.source(program, at));
-        if (PrefilterCode.trigger(program, at) != Vocabulary.ALWAYS) {
-            vocabulary.releaseTerm(PrefilterCode.trigger(program, at));
+        for (int trigger : PrefilterCode.triggers(program, at)) {
+            if (trigger != Vocabulary.ALWAYS) {
+                vocabulary.releaseTerm(trigger);
+            }
         }
         if (operation(program, at) == PrefilterCode.ITEM) {
             items = items - 1;

@@ -8,7 +8,7 @@ import dev.tamis.engine.geo.GeoBox;
 import dev.tamis.engine.geo.Globe;
 import dev.tamis.engine.paths.Need;
 import dev.tamis.engine.value.Now;
-import dev.tamis.engine.value.Texts;
+import dev.tamis.engine.value.TextKeys;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.words.WordForm;
 import java.util.List;
@@ -90,7 +90,7 @@ public sealed interface TermExtractor {
     record TextOrder(TextReading reading) implements Scale {
         @Override
         public double measure(Value value, Now now) {
-            return Texts.orderKey(value.text(reading));
+            return TextKeys.of(value.text(reading));
         }
     }
 

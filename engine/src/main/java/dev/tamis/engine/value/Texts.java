@@ -11,8 +11,6 @@ public final class Texts {
     /** Orders by code point, which {@link String#compareTo} does not once surrogates are involved. */
     public static final Comparator<String> BY_CODE_POINT = Texts::compare;
 
-    private static final int ORDER_KEY_UNITS = 3;
-
     /** How often {@code LIKE} may go back over each character, on average. No piece of up to this length needs more. */
     private static final long LIKE_RETRIES = 100;
 
@@ -63,15 +61,6 @@ public final class Texts {
             next++;
         }
         return next == text.length() ? next == offset : text.charAt(next) == '/' || text.charAt(next) == '>';
-    }
-
-    /** Returns a number that never decreases as texts do not, taken from their first few characters. */
-    public static double orderKey(String text) {
-        long key = 0;
-        for (int i = 0; i < ORDER_KEY_UNITS; i++) {
-            key = key << Character.SIZE | (i < text.length() ? rank(text.charAt(i)) : 0);
-        }
-        return (double) key;
     }
 
     static String normalizeSpace(String text) {
@@ -150,7 +139,7 @@ public final class Texts {
     }
 
     /** Moves surrogates above all other units, which puts UTF-16 in code point order. */
-    private static int rank(char unit) {
+    static int rank(char unit) {
         return unit < Character.MIN_SURROGATE ? unit : Character.isSurrogate(unit) ? unit + 0x2000 : unit - 0x800;
     }
 }

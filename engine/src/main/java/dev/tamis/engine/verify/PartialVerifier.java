@@ -78,8 +78,12 @@ final class PartialVerifier {
         if (programs.isKnown(RESIDUAL, PrefilterCode.source(code, at), shedding)) {
             return tests.holds(code, at) ? Truth.TRUE : Truth.FALSE;
         }
-        int trigger = PrefilterCode.trigger(code, at);
-        return !facts.has(trigger) && programs.isKnown(TERM, trigger, shedding) ? Truth.FALSE : Truth.UNKNOWN;
+        for (int trigger : PrefilterCode.triggers(code, at)) {
+            if (!facts.has(trigger) && programs.isKnown(TERM, trigger, shedding)) {
+                return Truth.FALSE;
+            }
+        }
+        return Truth.UNKNOWN;
     }
 
     /** A scope comes first, so an error after an unknown part is not passed on: it could tell of the message. */

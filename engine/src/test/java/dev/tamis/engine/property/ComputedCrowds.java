@@ -8,6 +8,7 @@ import dev.tamis.engine.oracle.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Crowds that share formulas, of the message or of its items, with numbers so few that bounds are often met exactly. */
@@ -34,6 +35,14 @@ final class ComputedCrowds extends Crowd {
         ComputedCrowds crowd = new ComputedCrowds(dice);
         return new Source(
                 () -> Subscription.of(crowd.ofOrder(), dice), () -> crowd.order(false), () -> crowd.order(true));
+    }
+
+    /** XPaths on the same orders. */
+    static Source elements(Dice dice) {
+        ComputedCrowds crowd = new ComputedCrowds(dice);
+        Supplier<Message> order = () -> new Message("<m>" + crowd.item(true, false, 2) + "</m>");
+        return new Source(
+                () -> Subscription.ofXPath(crowd.xpath(), Map.of(), false).orElseThrow(), order, order);
     }
 
     @Override
@@ -142,6 +151,25 @@ final class ComputedCrowds extends Crowd {
             case 5 -> new Filter.Or(List.of(Filter.and(sku, above), test()));
             case 6 -> Filter.and(sku, new Filter.Any(Term.path("items"), dice.oneIn(2) ? test() : ofItem()));
             default -> Filter.and(sku, above);
+        };
+    }
+
+    private String xpath() {
+        String path = dice.oneOf("/m/items", "//items", "//items", "/m//items", "//items/items");
+        String predicate = dice.joined(1, 3, dice.oneOf(" and ", "][", " and ", " or "), this::predicate);
+        return (dice.oneIn(8) ? "not(%s[%s])" : "%s[%s]").formatted(path, predicate);
+    }
+
+    private String predicate() {
+        String bound = dice.oneOf(" > ", " <= ", " = ") + dice.between(-4, 6);
+        return switch (dice.below(10)) {
+            case 0, 1, 2 -> dice.oneOf("", "", "items/") + "sku = '" + sku() + "'";
+            case 3, 4 -> dice.oneOf("a", "b", "items/a") + bound;
+            case 5 -> "not(a" + bound + ")";
+            case 6 -> "count(a) + count(b)" + bound;
+            case 7 -> "number(a[1]) * number(b[1])" + bound;
+            case 8 -> "a[number(.)" + bound + "]";
+            default -> "(every $i in items satisfies $i/sku = '" + sku() + "')";
         };
     }
 

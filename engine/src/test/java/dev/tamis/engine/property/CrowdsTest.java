@@ -57,8 +57,9 @@ class CrowdsTest {
     static Stream<Arguments> formulas() {
         return Seeds.stream(1)
                 .flatMap(seed -> Stream.of(
-                        ScriptWriter.write("Formulas", seed, dice -> new ComputedCrowds(dice).source(), 1_500, 3),
-                        ScriptWriter.write("Items", seed, ComputedCrowds::orders, 1_500, 3)))
+                        ScriptWriter.write("Formulas", seed, dice -> new ComputedCrowds(dice).source(), 1_000, 3),
+                        ScriptWriter.write("Items", seed, ComputedCrowds::orders, 1_000, 3),
+                        ScriptWriter.write("Elements", seed, ComputedCrowds::elements, 300, 2)))
                 .flatMap(script -> script.under(
                         Variant.DEFAULT, Variant.DERIVING_AT_ONCE, Variant.NO_DERIVING, Variant.RESTLESS_ANCHORS));
     }

@@ -58,6 +58,7 @@ class SheddingTest {
         return Seeds.stream(2)
                 .flatMap(seed -> Stream.of(
                         ScriptWriter.write("filters", seed, Source::filters, 100, 1),
+                        ScriptWriter.write("items", seed, ComputedCrowds::orders, 100, 1),
                         ScriptWriter.write("both languages", seed, Source::mixed, 100, 1)))
                 .flatMap(script -> Stream.of(Arguments.of(script, 700), Arguments.of(script, 2_000)));
     }
