@@ -46,7 +46,7 @@ public final class Children {
         }
     }
 
-    static int freePort() {
+    public static int freePort() {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return free.getLocalPort();
         } catch (IOException e) {
@@ -55,7 +55,7 @@ public final class Children {
     }
 
     /** Starts a process whose output is added to a file. */
-    static Process start(ProcessBuilder builder, Path log) {
+    public static Process start(ProcessBuilder builder, Path log) {
         try {
             return builder.redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
@@ -65,7 +65,7 @@ public final class Children {
         }
     }
 
-    static String read(Path log) {
+    public static String read(Path log) {
         try {
             return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
         } catch (IOException e) {

@@ -92,6 +92,20 @@ class FeaturesTest {
     }
 
     @Test
+    void aSubscriptionIsPausedOnEveryNode() {
+        one.subscribe("resting", "s", "{`filter`:`resting = 1`}");
+        other.publish("{`resting`:1,`n`:1}");
+        one.subscribe("resting", "s", "{`filter`:`resting = 1`,`paused`:true}");
+        other.publish("{`resting`:1,`n`:2}");
+        other.subscribe("resting", "s", "{`filter`:`resting = 1`}");
+        one.publish("{`resting`:1,`n`:3}");
+
+        assertThat(one.numbers("resting")).containsExactly(1, 3);
+        assertThat(other.get("/v1/subscribers?prefix=rest").findValuesAsText("name"))
+                .containsExactly("resting");
+    }
+
+    @Test
     void refusesANodeThatWouldMatchOtherwiseOrCannotSignIn() {
         var cluster = new ClusterNode.Options(Servers.plain(), OptionalInt.empty());
         assertThatThrownBy(() -> ClusterNode.open(options(), new Tenancy(true, Quotas.NONE), cluster))

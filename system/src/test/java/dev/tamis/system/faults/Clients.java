@@ -35,6 +35,8 @@ final class Clients implements AutoCloseable {
     private final List<Thread> writers = new ArrayList<>();
     private final List<Thread> followers = new ArrayList<>();
     private final Queue<Throwable> surprises = new ConcurrentLinkedQueue<>();
+    private Hook hook;
+    private Crew crew;
     private volatile boolean ending;
     private volatile boolean abandoned;
 
@@ -61,6 +63,14 @@ final class Clients implements AutoCloseable {
                 .as("%s: %s", answer.request(), answer.body())
                 .isBetween(200, 299);
         return Victim.json(answer.body());
+    }
+
+    /** Adds a concurrent webhook and a group with two workers. The broker must allow loopback, and retain everything. */
+    Clients handingOver() throws IOException {
+        hook = new Hook(broker);
+        crew = new Crew(broker, ledger);
+        followers.addAll(List.of(repeat(crew::work), repeat(crew::work)));
+        return this;
     }
 
     /** Publishers with an idempotency key repeat a batch until it is accepted; the others try it once. */
@@ -117,6 +127,11 @@ final class Clients implements AutoCloseable {
         }
         ledger.checkLog(readers.get(0).seen);
         readers.forEach(reader -> ledger.checkInbox(reader.subscriber, reader.seen, readers.get(0).seen));
+        if (hook != null) {
+            crew.drain();
+            ledger.checkJobs(crew.jobs, readers.get(0).seen);
+            ledger.checkDelivery(hook.drained(), readers.get(0).seen);
+        }
         return ledger.toString();
     }
 
@@ -135,6 +150,9 @@ final class Clients implements AutoCloseable {
     public void close() {
         ending = true;
         abandoned = true;
+        if (hook != null) {
+            hook.close();
+        }
     }
 
     private void publish(Random random, boolean keyed) throws IOException {

@@ -19,13 +19,14 @@ class CrashTest {
     private static final long SEED = Long.getLong("tamis.seed", 1);
     private static final int HEAP_MEGABYTES = 128;
     private static final Duration PAUSE = Duration.ofMillis(5);
+    private static final String LOOPBACK = "--allow-target=127.0.0.1";
 
     private final Random random = new Random(SEED);
 
     @Test
     void onSqlite(@TempDir Path folder) throws Exception {
-        try (Victim broker = new Victim(folder.resolve("data"), HEAP_MEGABYTES).start();
-                Clients clients = new Clients(broker, PAUSE).start(SEED, 2, 2)) {
+        try (Victim broker = new Victim(folder.resolve("data"), HEAP_MEGABYTES, LOOPBACK).start();
+                Clients clients = new Clients(broker, PAUSE).handingOver().start(SEED, 2, 2)) {
             Path sameData = Files.createSymbolicLink(folder.resolve("rival"), broker.data);
             try (Victim rival = new Victim(sameData, HEAP_MEGABYTES)) {
                 assertThat(rival.launch().process().waitFor()).isEqualTo(1);
@@ -44,9 +45,10 @@ class CrashTest {
     @Test
     void onPostgresql(@TempDir Path folder) throws Exception {
         Postgres server = Postgres.shared();
-        try (Victim broker =
-                        new Victim(folder.resolve("data"), HEAP_MEGABYTES, "--database", server.newSchema()).start();
-                Clients clients = new Clients(broker, PAUSE).start(SEED, 2, 2)) {
+        try (Victim broker = new Victim(
+                                folder.resolve("data"), HEAP_MEGABYTES, LOOPBACK, "--database", server.newSchema())
+                        .start();
+                Clients clients = new Clients(broker, PAUSE).handingOver().start(SEED, 2, 2)) {
             for (int kill = 0; kill < KILLS; kill++) {
                 if (kill % 20 == 0) {
                     cutOff(server, broker, clients);

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /**
  * What clients asked and were told, and the judge of what they then read. It uses none of the broker's code.
@@ -95,7 +98,7 @@ final class Ledger {
                     body.path("batch").asLong(),
                     body.path("place").asInt(),
                     body.toString().hashCode(),
-                    Set.copyOf(texts(notification.get("subscriptions"))));
+                    Set.copyOf(texts(notification.path("subscriptions"))));
         }
     }
 
@@ -189,6 +192,53 @@ final class Ledger {
         if (next < inbox.size()) {
             require(false, "doubled or reordered", inbox.get(next));
         }
+    }
+
+    /**
+     * Checks that a webhook took all of the log, and each value's messages in its order. A message may come again after
+     * a fault, but only once it has come.
+     */
+    void checkDelivery(List<Seen> taken, List<Seen> log) {
+        Map<String, Integer> places = places(log);
+        Map<Integer, Integer> latest = new HashMap<>();
+        Set<String> come = new HashSet<>();
+        for (Seen seen : taken) {
+            int place = placeOf(seen, places, log);
+            if (come.add(seen.messageId)) {
+                Integer before = latest.put(batches.get(seen.batch).values[seen.place], place);
+                require(before == null || before < place, "overtaken within its key", seen);
+            }
+        }
+        log.forEach(message -> require(come.contains(message.messageId), "not delivered", message));
+    }
+
+    /** Checks that a worker ended each job of the log, and that none came again once it was acknowledged. */
+    void checkJobs(Collection<Crew.Job> jobs, List<Seen> log) {
+        Map<String, Integer> places = places(log);
+        Map<Integer, List<Crew.Job>> byPlace =
+                jobs.stream().collect(Collectors.groupingBy(job -> placeOf(job.message(), places, log)));
+        for (int place = 0; place < log.size(); place++) {
+            List<Crew.Job> claims = byPlace.getOrDefault(place, List.of());
+            require(claims.stream().anyMatch(job -> job.acknowledgement().sent != NEVER), "job lost", log.get(place));
+            for (Crew.Job done : claims) {
+                boolean again =
+                        claims.stream().anyMatch(job -> done.acknowledgement().precedes(job.claim()));
+                require(!again, "claimed after its acknowledgement", done.message());
+            }
+        }
+    }
+
+    private static Map<String, Integer> places(List<Seen> log) {
+        Map<String, Integer> places = new HashMap<>();
+        log.forEach(message -> places.put(message.messageId, places.size()));
+        return places;
+    }
+
+    private static int placeOf(Seen seen, Map<String, Integer> places, List<Seen> log) {
+        Integer place = places.get(seen.messageId);
+        require(place != null, "invented", seen);
+        require(log.get(place).bodyHash == seen.bodyHash, "altered", seen);
+        return place;
     }
 
     @Override

@@ -147,6 +147,17 @@ final class Victim implements AutoCloseable {
         return json(answer.body());
     }
 
+    /** Returns what a delivery or a group has yet to hand over. It must have set nothing aside. */
+    long backlog(String path) {
+        try {
+            JsonNode status = call("GET " + path, "");
+            assertThat(status.get("failed").asInt()).as("%s", status).isZero();
+            return status.get("backlog").asLong();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Returns the bytes in the heap after a full collection. */
     long liveHeap() throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
