@@ -5,7 +5,9 @@ import dev.tamis.engine.paths.Need;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.paths.Shedding;
 import dev.tamis.engine.paths.State;
+import dev.tamis.engine.read.EventView;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
@@ -55,6 +57,23 @@ final class Heaviest {
         }
     }
 
+    /** Hides from event patterns the key of the string that was being read, or else the keys that fill their view. */
+    void shedKeys(EventView view, boolean inString, Tape tape, double share) {
+        if (inString && view.wantsString()) {
+            shedding.dropEventKey(unmarked(view.lastKey()));
+        } else if (view.bytes() > tape.room.used()) {
+            view.heaviestKeys(share).forEach(key -> shedding.dropEventKey(unmarked(key)));
+        }
+    }
+
+    /** Blames the paths that want a string that was too long to read, and those that want the words of a node around it. */
+    void addString(State string, List<State> open, Tape tape) {
+        add(string, tape.room.most(), true);
+        open.stream()
+                .filter(around -> around.need().compareTo(Need.WORDS) >= 0)
+                .forEach(around -> add(around, tape.room.most(), true));
+    }
+
     /** Blames the paths that want a node of this state. */
     void add(State state, long bytes, boolean isLong) {
         for (PathNode path : dfa.retrace(state)) {
@@ -78,5 +97,9 @@ final class Heaviest {
                 shedding.dropNodes(remedy.path());
             }
         });
+    }
+
+    private static String unmarked(String key) {
+        return key.startsWith("@") ? key.substring(1) : key;
     }
 }

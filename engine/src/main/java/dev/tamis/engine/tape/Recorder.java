@@ -11,17 +11,13 @@ import dev.tamis.engine.paths.State;
 import dev.tamis.engine.read.EventView;
 import dev.tamis.engine.read.Events;
 import dev.tamis.engine.read.Format;
-import dev.tamis.engine.read.MalformedInput;
 import dev.tamis.engine.read.MessageReader;
 import dev.tamis.engine.read.Overflow;
 import dev.tamis.engine.read.Payload;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.Set;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +27,7 @@ public final class Recorder implements Events {
     private final NodeLabels labels;
     private final Tape tape;
     private final PathListener arrivals;
+    private final Surroundings surroundings;
 
     /** The open nodes. A run of text is one while it lasts. Like the tape's, this array is new for each message. */
     private State[] states = {};
@@ -72,6 +69,7 @@ public final class Recorder implements Events {
         this.labels = dfa.labels();
         this.tape = tape;
         this.arrivals = arrivals;
+        this.surroundings = new Surroundings(this, dfa, tape);
         this.offered = dfa.nowhere();
         this.view = new EventView(dfa::wantsEventKey, tape.room.most() / 2);
     }
@@ -87,10 +85,7 @@ public final class Recorder implements Events {
         embedded.clear();
         reading = null;
         measuring = null;
-        if (payload.previous() != null) {
-            recordPrevious(payload.previous(), reader);
-        }
-        recordEnvelope(PathOrigin.ENVELOPE, payload.headers(), payload.topics());
+        surroundings.record(payload, reader);
         recordBody(PathOrigin.BODY, payload, reader);
         if (viewing) {
             viewing = false;
@@ -110,16 +105,11 @@ public final class Recorder implements Events {
      */
     public Recorder shedding(Shedding shed, double share) {
         Heaviest heaviest = new Heaviest(dfa, shed);
-        if (viewing && reading != null && view.wantsString()) {
-            shed.dropEventKey(unmarked(view.lastKey()));
-        } else if (viewing && view.bytes() > tape.room.used()) {
-            view.heaviestKeys(share).forEach(key -> shed.dropEventKey(unmarked(key)));
+        if (viewing) {
+            heaviest.shedKeys(view, reading != null, tape, share);
         }
         if (reading != null) {
-            heaviest.add(reading, tape.room.most(), true);
-            Arrays.stream(states, 0, top + 1)
-                    .filter(open -> open.need().compareTo(Need.WORDS) >= 0)
-                    .forEach(open -> heaviest.add(open, tape.room.most(), true));
+            heaviest.addString(reading, Arrays.asList(states).subList(0, top + 1), tape);
         }
         if (reading != null || !viewing || view.bytes() <= tape.room.used()) {
             heaviest.sample(tape);
@@ -328,48 +318,16 @@ public final class Recorder implements Events {
         }
     }
 
-    private static String unmarked(String key) {
-        return key.startsWith("@") ? key.substring(1) : key;
-    }
-
     private void keepText(char[] characters, int start, int length) {
         tape.room.take((long) Tape.CHARACTER_BYTES * length);
         tape.text.append(characters, start, length);
     }
 
-    private void recordPrevious(Payload previous, MessageReader reader) {
-        recordEnvelope(PathOrigin.PREVIOUS_ENVELOPE, previous.headers(), Set.of());
-        if (dfa.start(PathOrigin.PREVIOUS).matters()) {
-            try {
-                recordBody(PathOrigin.PREVIOUS, previous, reader);
-            } catch (MalformedInput fault) {
-                throw fault.inPrevious();
-            }
-            tape.text.markValue();
-        }
-    }
-
-    private void recordBody(PathOrigin at, Payload payload, MessageReader reader) {
+    void recordBody(PathOrigin at, Payload payload, MessageReader reader) {
         origin = at;
         if (reader.read(payload, this) == Format.XML) {
             pop();
         }
-    }
-
-    private void recordEnvelope(PathOrigin at, Map<String, String> headers, Set<String> topics) {
-        State envelope = dfa.start(at);
-        if (!envelope.matters()) {
-            return;
-        }
-        pushOrigin(at, envelope, Tape.OBJECT);
-        headers.forEach((name, value) -> {
-            long label = labels.of(NodeKind.HEADER, name.toLowerCase(Locale.ROOT));
-            leaf(dfa.step(envelope, label), Tape.SCALAR, value);
-        });
-        for (String topic : topics) {
-            leaf(dfa.step(envelope, labels.of(NodeKind.TOPIC, topic)), Tape.SCALAR, topic);
-        }
-        pop();
     }
 
     /** Records the JSON as the one member of an object that is not on the tape. */
@@ -400,7 +358,7 @@ public final class Recorder implements Events {
         return arrays[top] ? states[top] : offered;
     }
 
-    private void leaf(State state, byte type, @Nullable String value) {
+    void leaf(State state, byte type, @Nullable String value) {
         int node = arrive(state, type, false);
         if (node != Tape.NONE) {
             if (value != null) {
@@ -411,7 +369,7 @@ public final class Recorder implements Events {
         leave(state);
     }
 
-    private void pushOrigin(PathOrigin at, State state, byte type) {
+    void pushOrigin(PathOrigin at, State state, byte type) {
         push(state, type, arrive(state, type, true));
         tape.setOrigin(at, nodes[top]);
     }
@@ -434,7 +392,7 @@ public final class Recorder implements Events {
         countOpen(state, 1);
     }
 
-    private void pop() {
+    void pop() {
         State state = states[top];
         countOpen(state, -1);
         if (nodes[top] != Tape.NONE) {
