@@ -84,6 +84,9 @@ final class Forms {
             extensions.put("subscriber", notification.subscriber());
             extensions.put("subscriptions", String.join(",", notification.subscriptions()));
         }
+        if (notification.message().key() != null) {
+            extensions.put("key", notification.message().key().text());
+        }
         if (notification.replayed()) {
             extensions.put("replayed", "true");
         }

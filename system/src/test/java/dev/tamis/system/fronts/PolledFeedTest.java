@@ -47,7 +47,7 @@ abstract class PolledFeedTest {
         site.close();
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
+    void answer(HttpExchange exchange) throws IOException {
         Runnable before = beforeNextAnswer.getAndSet(null);
         if (before != null) {
             before.run();
