@@ -2,8 +2,9 @@ package dev.tamis.engine;
 
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Previous;
-import dev.tamis.engine.index.Anchors;
+import dev.tamis.engine.context.Cover;
 import dev.tamis.engine.language.On;
+import dev.tamis.engine.prefilter.Narrowing;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +69,11 @@ public record Compiled(
                 + (readsContext() ? Weights.of(new Prefilter.Residual(condition)) : 0);
     }
 
-    /** Returns whether the index cannot narrow it down, so that every message, or every XML one, pays for it. */
+    /** Returns whether the index cannot narrow it down, so that every message that has its paths pays for it. */
     public boolean isUnindexed() {
-        return Anchors.of(condition).isUnindexed();
+        return readsContext()
+                ? !Narrowing.narrowsByValue(Cover.typical(condition))
+                : !Narrowing.narrows(prefilter == null ? Prefilters.of(condition) : prefilter);
     }
 
     boolean hasGate() {

@@ -6,7 +6,7 @@ import java.util.Map;
 /**
  * What the index holds. Whatever removed subscriptions held is gone once the matches that could see them have ended.
  *
- * @param unanchored the subscriptions that are checked against every message
+ * @param unanchored the subscriptions that are checked against every message that has their paths
  * @param residuals the distinct parts of conditions that are checked on the tape
  * @param frozenShapes the subscriptions that XPush can answer for
  * @param strays the subscriptions that an update of context has escalated to the root

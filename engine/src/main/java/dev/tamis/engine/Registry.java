@@ -9,6 +9,7 @@ import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.language.On;
 import dev.tamis.engine.paths.PathNode;
 import dev.tamis.engine.prefilter.Fences;
+import dev.tamis.engine.prefilter.Narrowing;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.table.Bits;
@@ -17,6 +18,7 @@ import dev.tamis.engine.table.PersistentArray;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 
 /**
@@ -46,11 +48,15 @@ final class Registry<K> implements Changes<K> {
     /** Retired slots whose program lives on in another slot. */
     private final Bits moved = new Bits();
 
+    /** Slots without a context that the index does not narrow down. */
+    private final Bits unindexed = new Bits();
+
     private final Queue<Retired> retired = new ArrayDeque<>();
     private IntArrayList entering = new IntArrayList();
     private IntArrayList leaving = new IntArrayList();
     private int crossings;
     private int gates;
+    private int unindexedCount;
     private volatile Version<K> current;
 
     Registry(Structures structures, Tuning tuning) {
@@ -84,9 +90,12 @@ final class Registry<K> implements Changes<K> {
             slot = contextIndex.take(condition, subscription.subscriber(), taken -> index.add(taken, key));
         } else if (node != null && node.acceptedCount() < MAX_ACCEPTED_AT_NODE) {
             slot = slots.take(node);
+            mark(slot, Narrowing.isEverywhere(new Prefilter.Present(Objects.requireNonNull(path))));
         } else {
-            Prefilter prefilter = subscription.prefilter();
-            slot = slots.take(write(prefilter == null ? Prefilters.of(condition) : prefilter));
+            Prefilter prefilter =
+                    Objects.requireNonNullElseGet(subscription.prefilter(), () -> Prefilters.of(condition));
+            slot = slots.take(write(prefilter));
+            mark(slot, !Narrowing.narrows(prefilter));
             index.add(slot, key);
         }
         if (Prefilters.isShape(condition)) {
@@ -147,6 +156,7 @@ final class Registry<K> implements Changes<K> {
         K key = keys.view().get(slot);
         int fresh = slots.take(slots.program(slot));
         target.add(fresh, key);
+        mark(fresh, unindexed.has(slot));
         if (shapes.has(slot)) {
             shapes.add(fresh);
         }
@@ -226,7 +236,7 @@ final class Registry<K> implements Changes<K> {
         }
         return new Figures(
                 version.size(),
-                all.stream().mapToInt(ClusterIndex::unanchoredCount).sum(),
+                unindexedCount,
                 structures.nfa().nameCount(),
                 structures.nfa().nodeCount(),
                 structures.vocabulary().facetCount(),
@@ -251,7 +261,14 @@ final class Registry<K> implements Changes<K> {
         return (K) crossing;
     }
 
-    private void count(K key, int change) {
+    private void mark(int slot, boolean isUnindexed) {
+        if (isUnindexed) {
+            unindexed.set(slot);
+        }
+    }
+
+    private void count(int slot, K key, int change) {
+        unindexedCount += unindexed.has(slot) || contextIndex.isUnindexed(slot) ? change : 0;
         crossings += key instanceof Crossing ? change : 0;
         gates += key instanceof Crossing.Gate ? change : 0;
     }
@@ -266,13 +283,14 @@ final class Registry<K> implements Changes<K> {
         if (!moved.clear(slot)) {
             structures.programs().erase(slots.program(slot));
         }
+        unindexed.clear(slot);
         contextIndex.kill(slot);
         slots.kill(slot);
     }
 
     private void register(int slot, K key) {
         keys.set(slot, key);
-        count(key, 1);
+        count(slot, key, 1);
         slotsByKey.add(slot);
     }
 
@@ -283,7 +301,7 @@ final class Registry<K> implements Changes<K> {
     }
 
     private void unregister(int slot) {
-        count(keys.view().get(slot), -1);
+        count(slot, keys.view().get(slot), -1);
         slotsByKey.remove(slot);
         keys.set(slot, null);
     }

@@ -8,6 +8,7 @@ import dev.tamis.bench.measure.Figure;
 import dev.tamis.bench.report.Must;
 import dev.tamis.bench.report.Row;
 import dev.tamis.workloads.Spellings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +26,7 @@ final class Spelled {
             Input input = Input.generated(trial.input().name(), spelling);
             Tamis tamis = new Tamis(input, spelling::context);
             Twin twin = new Twin(input, spelling);
-            Agreement agreement = trial.check(tamis, twin);
+            Agreement agreement = Agreement.check(input, tamis, twin, trial.timer().lengthened(Duration.ofSeconds(1)));
             Figure own = trial.timer().tamis(tamis, input.messages());
             Figure best = trial.timer().tamis(twin.tamis(), twin.messages());
             rows.add(Row.cost(spelling.name(), own, best)

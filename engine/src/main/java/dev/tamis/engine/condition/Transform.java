@@ -12,6 +12,11 @@ public interface Transform extends Opaque {
     @Nullable
     Result apply(WholeMessage message);
 
+    /** Returns whether the rest of its condition has all the tests, so that it only builds a result for a match. */
+    default boolean onlyBuilds() {
+        return false;
+    }
+
     @Override
     default boolean holds(WholeMessage message) {
         return apply(message) != null;

@@ -28,6 +28,9 @@ final class ContextEntry extends Region {
     /** Whether the writer has taken a slot in its place, which then holds the subject. */
     boolean replaced;
 
+    /** Whether its cover narrows nothing down. Only the writer uses it. */
+    boolean unindexed;
+
     // What its cover has spent on lists. Only the writer uses these.
     int coveredValues;
     int coverBytes;

@@ -5,6 +5,7 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.ValueTest;
+import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.value.Comparands;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Operations;
@@ -23,7 +24,11 @@ final class ContextGates {
 
     private final int maxNumberLength;
 
-    ContextGates(int maxNumberLength) {
+    private final boolean typical;
+
+    /** With {@code typical}, it evaluates nothing: a gate is open, unless it is for an unusual value of a variable. */
+    ContextGates(int maxNumberLength, boolean typical) {
+        this.typical = typical;
         this.maxNumberLength = maxNumberLength;
     }
 
@@ -45,7 +50,14 @@ final class ContextGates {
     }
 
     boolean isShut(Condition gate, Context context) {
-        return !holds(gate, context);
+        return typical ? isForUnusualValue(gate) : !holds(gate, context);
+    }
+
+    /** XPath asks whether a variable is unset or of the wrong type by trying it on a constant. */
+    private static boolean isForUnusualValue(Condition gate) {
+        return gate instanceof Condition.Computed computed
+                ? computed.test() instanceof ValueTest.Given && !Variables.occurIn(computed.operand())
+                : gate.children().stream().anyMatch(ContextGates::isForUnusualValue);
     }
 
     /** Returns a variable's value as the message's values are seen. */

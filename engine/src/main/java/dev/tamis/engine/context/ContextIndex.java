@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.context.ContextEntry.Subject;
 import dev.tamis.engine.context.SubscriberContexts.Snapshot;
 import dev.tamis.engine.index.Slots;
+import dev.tamis.engine.prefilter.Narrowing;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.program.Programs;
@@ -111,7 +112,7 @@ public final class ContextIndex {
         this.programs = programs;
         this.slots = slots;
         this.accuracy = accuracy;
-        gates = new ContextGates(maxNumberLength);
+        gates = new ContextGates(maxNumberLength, false);
         clauses = new Clauses(vocabulary, programs);
     }
 
@@ -147,6 +148,12 @@ public final class ContextIndex {
     /** Returns whether a slot is for a subscription that reads context. */
     public boolean has(int slot) {
         return entries.has(slot);
+    }
+
+    /** Returns whether a slot, of any kind, has a cover that narrows nothing down. */
+    public boolean isUnindexed(int slot) {
+        ContextEntry entry = entries.find(slot);
+        return entry != null && entry.unindexed;
     }
 
     /** Takes a slot for a subscriber's condition, with a sharp cover, and has an index file it. */
@@ -287,6 +294,7 @@ public final class ContextIndex {
         latest = region.build(latest);
         ContextEntry entry = new ContextEntry(
                 slots.take(program), subject, latest, since, ledger.messages(), region.isSharp(), price);
+        entry.unindexed = !Narrowing.narrowsByValue(cover);
         entries.set(entry.slot, entry);
         contexts.watch(entry, region.context());
         ledger.count(entry, 1);

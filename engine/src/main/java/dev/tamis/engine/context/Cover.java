@@ -19,8 +19,13 @@ import dev.tamis.engine.prefilter.Rearrangement;
 import dev.tamis.engine.prefilter.Span;
 import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.variables.Context;
+import dev.tamis.engine.variables.Part;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -54,10 +59,20 @@ public final class Cover {
 
     /** Returns what a condition is filed under while the context stays as it is. */
     public static Prefilter sharp(Condition condition, Context context, int maxNumberLength) {
+        return sharp(condition, context, new ContextGates(maxNumberLength, false));
+    }
+
+    /** Returns what a condition is filed under once its variables are set, and its gates are open. */
+    public static Prefilter typical(Condition condition) {
+        Map<String, Object> ones = new HashMap<>();
+        Variables.in(condition).forEach(name -> ones.put(Part.variable(name), BigDecimal.ONE));
+        return sharp(condition, Context.EMPTY.patched(ones), new ContextGates(1, true));
+    }
+
+    private static Prefilter sharp(Condition condition, Context context, ContextGates gates) {
         RegionBuilder point =
                 new RegionBuilder(context, Region.EVERYWHERE, 0, new Paces(), ContextIndex.valuesFor(context));
-        return Prefilters.allOf(
-                List.of(new Cover(point, new ContextGates(maxNumberLength), new double[0]).of(condition, Path.HERE)));
+        return Prefilters.allOf(List.of(new Cover(point, gates, new double[0]).of(condition, Path.HERE)));
     }
 
     /** Covers a subscription. A shut gate is looked for first, since then nothing else matters. */

@@ -2,9 +2,11 @@ package dev.tamis.engine.explain;
 
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.condition.TapeTransform;
 import dev.tamis.engine.context.Cover;
 import dev.tamis.engine.index.Anchors;
 import dev.tamis.engine.language.Language;
+import dev.tamis.engine.prefilter.Narrowing;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.variables.Context;
@@ -16,7 +18,7 @@ import java.util.List;
  * How the matcher runs a subscription, whatever the message.
  *
  * @param prefilter what a message must have for Saxon to be asked; empty if nothing is required, or Saxon never is
- * @param indexed false if every message is checked against it, or every XML message
+ * @param indexed false if every message that has its paths is checked against it
  * @param anchors the index's ways in to it, of which a message must come by one; a bounded number of them
  */
 public record Execution(Evaluator evaluator, String prefilter, boolean indexed, List<String> anchors) {
@@ -26,18 +28,19 @@ public record Execution(Evaluator evaluator, String prefilter, boolean indexed, 
     /** What decides whether a candidate matches. */
     public enum Evaluator {
         NATIVE,
-        /** Saxon is asked only when a function that takes one node meets several. */
+        /** Saxon is asked only where there may be an error, as when a cast fails. */
         NATIVE_WITH_FALLBACK,
         SAXON
     }
 
     static Execution of(Compiled compiled, Language language, Context context, int maxNumberLength) {
         Condition condition = compiled.condition();
-        Anchors plan = compiled.readsContext()
-                ? Anchors.of(Cover.sharp(condition, context, maxNumberLength))
-                : Anchors.of(condition);
+        Prefilter filed =
+                compiled.readsContext() ? Cover.sharp(condition, context, maxNumberLength) : Prefilters.of(condition);
+        boolean indexed = compiled.readsContext() ? Narrowing.narrowsByValue(filed) : Narrowing.narrows(filed);
         List<String> anchors = new ArrayList<>();
-        if (!plan.isUnindexed()) {
+        if (indexed) {
+            Anchors plan = Anchors.of(filed);
             plan.postings().stream()
                     .limit(ANCHORS_SHOWN)
                     .forEach(atoms -> anchors.add(PrefilterText.of(Prefilter.all(atoms))));
@@ -47,10 +50,8 @@ public record Execution(Evaluator evaluator, String prefilter, boolean indexed, 
         }
         // What a filter or a pattern delegates is its select, which is no work for Saxon.
         Evaluator evaluator = language.isXml() ? evaluatorOf(condition) : Evaluator.NATIVE;
-        String prefilter = evaluator == Evaluator.SAXON
-                ? Wording.cut(PrefilterText.of(Prefilters.of(condition)), LONGEST_PREFILTER)
-                : "";
-        return new Execution(evaluator, prefilter, !plan.isUnindexed(), List.copyOf(anchors));
+        String prefilter = evaluator == Evaluator.SAXON ? Wording.cut(PrefilterText.of(filed), LONGEST_PREFILTER) : "";
+        return new Execution(evaluator, prefilter, indexed, List.copyOf(anchors));
     }
 
     private static Evaluator evaluatorOf(Condition condition) {
@@ -62,8 +63,8 @@ public record Execution(Evaluator evaluator, String prefilter, boolean indexed, 
         } else if (condition instanceof Condition.Some some) {
             return evaluatorOf(some.then());
         }
-        return condition instanceof Condition.Delegated
-                ? Evaluator.SAXON
+        return condition instanceof Condition.Delegated delegated
+                ? delegated.evaluator() instanceof TapeTransform ? Evaluator.NATIVE_WITH_FALLBACK : Evaluator.SAXON
                 : condition instanceof Condition.Fallback ? Evaluator.NATIVE_WITH_FALLBACK : Evaluator.NATIVE;
     }
 }

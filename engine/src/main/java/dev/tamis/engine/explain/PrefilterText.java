@@ -5,7 +5,7 @@ import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.TextReading;
-import dev.tamis.engine.index.Anchors;
+import dev.tamis.engine.prefilter.Narrowing;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.terms.TermExtractor;
 import dev.tamis.engine.value.IpAddresses;
@@ -49,7 +49,7 @@ final class PrefilterText {
                     : formula + (computed.formula().operand() == null ? "" : " has a value");
         } else if (prefilter instanceof Prefilter.Item item) {
             return of(item.part());
-        } else if (prefilter instanceof Prefilter.Present present && !Anchors.isEverywhere(present)) {
+        } else if (prefilter instanceof Prefilter.Present present && !Narrowing.isEverywhere(present)) {
             boolean topic = present.path().steps().get(0).kind() == NodeKind.TOPIC;
             return subject.apply(present.path()) + (topic ? "" : " exists");
         } else if (prefilter instanceof Prefilter.HasText text && text.path().origin() == PathOrigin.EVENT) {

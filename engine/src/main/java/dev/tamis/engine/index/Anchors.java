@@ -1,10 +1,9 @@
 package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.paths.PathNfa;
+import dev.tamis.engine.prefilter.Narrowing;
 import dev.tamis.engine.prefilter.Prefilter;
-import dev.tamis.engine.prefilter.Prefilters;
 import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.program.Programs;
 import dev.tamis.engine.terms.Vocabulary;
@@ -23,11 +22,7 @@ import java.util.function.Consumer;
  * @param postings the ways in, each with the terms and the range that a message must all have to come that way
  */
 public record Anchors(List<List<Prefilter>> postings) {
-    /** Plans the condition in structures of its own, so it takes no lock and leaves no trace. */
-    public static Anchors of(Condition condition) {
-        return of(Prefilters.of(condition));
-    }
-
+    /** Plans the prefilter in structures of its own, so it takes no lock and leaves no trace. */
     public static Anchors of(Prefilter prefilter) {
         PathNfa nfa = new PathNfa();
         Vocabulary vocabulary = new Vocabulary(nfa);
@@ -63,22 +58,10 @@ public record Anchors(List<List<Prefilter>> postings) {
                 int[] code = Arrays.copyOfRange(program, posting.range(), PrefilterCode.next(program, posting.range()));
                 anchors.add(Objects.requireNonNull(atoms.get(IntArrayList.from(code))));
             }
-            anchors.removeIf(Anchors::isEverywhere);
-            boolean derivesAlways = posting.isDerived() && posting.way().fromRoot()[0] < 0;
-            postings.add(derivesAlways ? List.of() : List.copyOf(anchors));
+            anchors.removeIf(Narrowing::isEverywhere);
+            postings.add(List.copyOf(anchors));
         }
         return new Anchors(List.copyOf(postings));
-    }
-
-    /** Returns whether there is a way in that every message comes by, or every XML message. */
-    public boolean isUnindexed() {
-        return postings.stream().anyMatch(List::isEmpty);
-    }
-
-    /** Returns whether the atom only asks for a node that all documents have, such as a root element of any name. */
-    public static boolean isEverywhere(Prefilter atom) {
-        return atom instanceof Prefilter.Present present
-                && present.path().steps().stream().allMatch(step -> step.name() == null && step.namespace() == null);
     }
 
     private static void forEachAtom(Prefilter prefilter, Consumer<Prefilter> action) {

@@ -144,16 +144,6 @@ public final class ClusterIndex {
         return clusters;
     }
 
-    /** Returns the number of rows that every message must look at, or work out a formula for. */
-    public int unanchoredCount() {
-        int[] rows = {0};
-        root.anyBucket(bucket -> {
-            rows[0] += bucket.size - bucket.dead;
-            return false;
-        });
-        return rows[0];
-    }
-
     /**
      * Reads the buckets of these terms' clusters that a message with numbers on these scales would look at. It takes one
      * of each cluster at a time, in loops short enough for the processor to overlap the cache misses.

@@ -43,6 +43,11 @@ public final class NativeQuery implements TapeTransform, Weighed {
     }
 
     @Override
+    public boolean onlyBuilds() {
+        return true;
+    }
+
+    @Override
     public Set<String> variables() {
         return variables;
     }

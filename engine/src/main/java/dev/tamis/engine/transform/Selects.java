@@ -46,6 +46,11 @@ public final class Selects {
 
     private record Select(Selects maker, SelectedPaths wanted) implements Transform {
         @Override
+        public boolean onlyBuilds() {
+            return true;
+        }
+
+        @Override
         public Result apply(WholeMessage message) {
             try {
                 return new Result.Cut(new JsonCut(message.as(maker.outlines), new Spending(maker.budget)).of(wanted));
