@@ -5,7 +5,6 @@ import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.ValueTest;
-import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.value.Comparands;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Operations;
@@ -53,10 +52,11 @@ final class ContextGates {
         return typical ? isForUnusualValue(gate) : !holds(gate, context);
     }
 
-    /** XPath asks whether a variable is unset or of the wrong type by trying it on a constant. */
+    /** XPath asks whether a variable is unset or of the wrong type by trying it on the empty text. */
     private static boolean isForUnusualValue(Condition gate) {
         return gate instanceof Condition.Computed computed
-                ? computed.test() instanceof ValueTest.Given && !Variables.occurIn(computed.operand())
+                ? computed.test() instanceof ValueTest.Given
+                        && computed.operand().equals(new Operand.Text(""))
                 : gate.children().stream().anyMatch(ContextGates::isForUnusualValue);
     }
 

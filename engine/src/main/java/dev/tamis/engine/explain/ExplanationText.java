@@ -48,8 +48,7 @@ public final class ExplanationText {
     private static String evaluator(Execution execution) {
         return switch (execution.evaluator()) {
             case NATIVE -> "Runs natively.";
-            case NATIVE_WITH_FALLBACK ->
-                "Runs natively, and in Saxon when a function that takes one node meets several.";
+            case NATIVE_WITH_FALLBACK -> "Runs natively, and in Saxon where a message may give it an error.";
             case SAXON ->
                 execution.prefilter().isEmpty()
                         ? "Runs in Saxon, with no prefilter."
@@ -59,7 +58,7 @@ public final class ExplanationText {
 
     private static String index(Execution execution) {
         if (!execution.indexed()) {
-            return "Not indexed: it is checked against every message.";
+            return "Not indexed: it is checked against every message that has its paths.";
         }
         return execution.anchors().isEmpty()
                 ? "As things stand it can match no message, and is never checked."

@@ -60,6 +60,8 @@ public final class Prefilters {
             } else if (Implications.boundingBox(computed, Path.HERE) == Prefilter.TRUE) {
                 return computed(condition);
             }
+        } else if (condition instanceof Condition.Fallback fallback) {
+            return both(Implications.of(fallback), Doubts.decide(fallback));
         } else if (condition instanceof Condition.Compared) {
             return computed(condition);
         }

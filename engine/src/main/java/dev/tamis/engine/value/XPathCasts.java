@@ -14,13 +14,10 @@ import java.util.regex.Pattern;
 /** Reads text as the types of XML Schema. A rare spelling, such as the year -44 or the hour 24, stays undecided. */
 final class XPathCasts {
     private static final long DAY = 86_400_000;
-    private static final String DATE = "(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)";
-    private static final String TIME =
-            "(?<hour>[01]\\d|2[0-3]):(?<minute>[0-5]\\d):(?<second>[0-5]\\d(?:\\.\\d{1,9})?)";
-    private static final String ZONE = "(?:Z|(?<zone>[-+](?:0\\d|1[0-3]):[0-5]\\d))?";
-    private static final Pattern XS_DATE = Pattern.compile(DATE + ZONE);
-    private static final Pattern XS_DATE_TIME = Pattern.compile(DATE + "T" + TIME + ZONE);
-    private static final Pattern XS_TIME = Pattern.compile(TIME + ZONE);
+    private static final String DATE = "0000-00-00";
+    private static final String TIME = "00:00:00";
+    private static final int LONGEST_FRACTION = 9;
+    private static final int FURTHEST_ZONE = 14 * 60;
     private static final Pattern DURATION =
             Pattern.compile("-?P(?=.)(\\d{1,6}D)?(T(?=.)(\\d{1,6}H)?(\\d{1,6}M)?(\\d{1,9}(\\.\\d{1,3})?S)?)?");
 
@@ -35,9 +32,9 @@ final class XPathCasts {
             case XS_DECIMAL -> isDecimal(text) ? Value.of(new BigDecimal(text)) : invalid();
             case XS_INTEGER -> isDecimal(text) && text.indexOf('.') < 0 ? within(text, bounds) : invalid();
             case XS_BOOLEAN -> bool(text);
-            case XS_DATE -> instant(XS_DATE, text);
-            case XS_DATE_TIME -> instant(XS_DATE_TIME, text);
-            case XS_TIME -> instant(XS_TIME, text);
+            case XS_DATE -> instant(DATE, text);
+            case XS_DATE_TIME -> instant(DATE + "T" + TIME, text);
+            case XS_TIME -> instant(TIME, text);
             case XS_DAY_TIME_DURATION ->
                 DURATION.matcher(text).matches()
                         ? Value.of(BigDecimal.valueOf(Duration.parse(text).toMillis()))
@@ -92,41 +89,77 @@ final class XPathCasts {
         };
     }
 
-    @SuppressWarnings("ReferenceEquality") // The forms are constants.
-    private static Value instant(Pattern form, String text) {
-        Matcher parts = form.matcher(text);
-        if (!parts.matches()) {
-            boolean otherType = XS_DATE.matcher(text).matches()
-                    || XS_DATE_TIME.matcher(text).matches();
-            return otherType || text.indexOf(form == XS_TIME ? ':' : '-') < 0 ? invalid() : XPathFunction.undecided();
+    /** Takes a form with a zero for each digit. A fraction of a second and a time zone may follow it. */
+    private static Value instant(String form, String text) {
+        boolean hasDate = form.startsWith(DATE);
+        boolean hasTime = form.endsWith(TIME);
+        if (!fits(form, text, 0)) {
+            // Only a year can be spelled in another way.
+            return hasDate && !fits(DATE, text, 0) && text.lastIndexOf('-') > 4 ? XPathFunction.undecided() : invalid();
         }
-        long minutes = 0;
-        if (form != XS_TIME) {
+        int end = form.length();
+        if (hasTime && fits(".0", text, end)) {
+            do {
+                end++;
+            } while (fits("0", text, end));
+        }
+        int zone = minutesOfZone(text, end);
+        if (Math.abs(zone) > FURTHEST_ZONE) {
+            return invalid();
+        } else if (hasDate && text.startsWith("0000")) {
+            return XPathFunction.undecided();
+        }
+        long minutes = -zone;
+        if (hasDate) {
             try {
-                LocalDate date = LocalDate.of(field(parts, "year"), field(parts, "month"), field(parts, "day"));
-                if (date.getYear() == 0) {
-                    return XPathFunction.undecided();
-                }
-                minutes = date.toEpochDay() * 24 * 60;
+                minutes += LocalDate.of(field(text, 0, 4), field(text, 5, 7), field(text, 8, 10)).toEpochDay() * 24 * 60;
             } catch (DateTimeException noSuchDay) {
                 return invalid();
             }
         }
-        String zone = parts.group("zone");
-        if (zone != null) {
-            int offset = Integer.parseInt(zone, 1, 3, 10) * 60 + Integer.parseInt(zone, 4, 6, 10);
-            minutes += zone.charAt(0) == '+' ? -offset : offset;
-        }
-        if (form == XS_DATE) {
-            return Value.of(BigDecimal.valueOf(minutes * 60_000));
-        }
-        minutes += field(parts, "hour") * 60L + field(parts, "minute");
-        return Value.of(
-                BigDecimal.valueOf(minutes * 60_000).add(new BigDecimal(parts.group("second")).movePointRight(3)));
+        return hasTime ? withTime(minutes, text, form.length() - TIME.length(), end) : Value.of(BigDecimal.valueOf(minutes * 60_000));
     }
 
-    private static int field(Matcher parts, String name) {
-        return Integer.parseInt(parts.group(name));
+    private static Value withTime(long minutes, String text, int start, int end) {
+        int hour = field(text, start, start + 2);
+        int minute = field(text, start + 3, start + 5);
+        int second = field(text, start + 6, start + 8);
+        int point = start + TIME.length();
+        if (hour > 23 || minute > 59 || second > 59 || end - point > 1 + LONGEST_FRACTION) {
+            return XPathFunction.undecided();
+        }
+        BigDecimal millis = BigDecimal.valueOf(((minutes + hour * 60L + minute) * 60 + second) * 1_000);
+        return Value.of(end == point ? millis : millis.add(new BigDecimal(text.substring(point, end)).movePointRight(3)));
+    }
+
+    /** Returns more than any zone has, unless the rest of the text is one, or nothing. */
+    private static int minutesOfZone(String text, int start) {
+        if (start == text.length() || (start == text.length() - 1 && text.charAt(start) == 'Z')) {
+            return 0;
+        } else if (text.length() != start + 6
+                || !(fits("+00:00", text, start) || fits("-00:00", text, start))
+                || text.charAt(start + 4) > '5') {
+            return Integer.MAX_VALUE;
+        }
+        int minutes = field(text, start + 1, start + 3) * 60 + field(text, start + 4, start + 6);
+        return text.charAt(start) == '-' ? -minutes : minutes;
+    }
+
+    private static boolean fits(String form, String text, int start) {
+        if (text.length() < start + form.length()) {
+            return false;
+        }
+        for (int i = 0; i < form.length(); i++) {
+            char c = text.charAt(start + i);
+            if (form.charAt(i) == '0' ? c < '0' || c > '9' : c != form.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int field(String text, int start, int end) {
+        return Integer.parseInt(text, start, end, 10);
     }
 
     private static Value invalid() {

@@ -136,10 +136,9 @@ class PatternLanguageTest {
             {"a":[{"equals-ignore-case":"x"}]}     | a (in any case) = "X"
             {"a":[{"numeric":[">",1]}]}            | a > 1
             {"a":[{"cidr":"10.0.0.0/8"}]}          | a by its IP address
-            {"a":{"b":[{"anything-but":1}]}}       | a.b exists
             {"a":{"b":[1],"c":[{"exists":false}]}} | a.b = 1
             """)
-    void everyOperatorIsIndexed(String pattern, String anchor) {
+    void everyPositiveOperatorIsIndexed(String pattern, String anchor) {
         assertThat(explain(pattern, "{}").execution().anchors())
                 .singleElement()
                 .asString()

@@ -47,7 +47,7 @@ function explanation({ matches, tests, causes, evaluator, indexed, indexedOn = [
   return [
     h(`p.notice.${matches ? "good" : "bad"}`, h("strong", matches ? "It matches." : "It does not match."), causes.map(cause => h("span.cause", cause.detail))),
     findings(tests),
-    h("small", `${EVALUATORS[evaluator]}. `, indexed ? `Indexed on ${indexedOn.join(" and ")}.` : "Not indexed: it is checked against every message."),
+    h("small", `${EVALUATORS[evaluator]}. `, indexed ? `Indexed on ${indexedOn.join(" and ")}.` : "Not indexed: it is checked against every message that has its paths."),
   ];
 }
 
