@@ -61,6 +61,12 @@ public record Tuning(
         ITEMS,
         /** Waiting with those two until several subscriptions share the formula or the path. */
         SHARED_ONLY,
+        /** Gathering the subscriptions that are only a path as bitmaps. Without {@link #SHARED_ONLY} it starts at once. */
+        PATH_BITMAPS,
+        /** Deciding a route from the nodes that have its value. */
+        CLIMBING,
+        /** The indexes in which climbing finds those nodes. */
+        CLUES,
         /** Fetching what a bulk load is about to read. */
         LOOKAHEAD,
         /** The filter that spares most stretches of a text their look-up among the substrings. */

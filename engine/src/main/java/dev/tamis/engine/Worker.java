@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.Result;
 import dev.tamis.engine.context.ContextReader;
 import dev.tamis.engine.index.ClusterIndex;
 import dev.tamis.engine.index.MatchedKeys;
+import dev.tamis.engine.index.PathMatches;
 import dev.tamis.engine.index.Selection;
 import dev.tamis.engine.index.Slots;
 import dev.tamis.engine.paths.LazyDfa;
@@ -98,10 +99,18 @@ final class Worker implements PathListener, Selection.Judge {
         Searcher searcher = new Searcher(tuning.regexBytes(), RegexMeter::new);
         ResidualEvaluator evaluator = new ResidualEvaluator(
                 nfa, structures.programs(), tape, now, message, stopwatch, searcher, maxNumberLength);
+        evaluator.climbs(tuning.uses(Tuning.Mechanism.CLIMBING), tuning.uses(Tuning.Mechanism.CLUES));
         verifier = new Verifier(structures.programs(), facts, evaluator, results, stopwatch);
         deriver = new Deriver(nfa, structures.vocabulary(), structures.programs(), tape, now, verifier, stopwatch);
-        selection = new Selection(deriver);
+        selection = new Selection(deriver, calmMessages(tuning));
         contexts = new ContextReader(structures.contextIndex(), facts, verifier, message::setContext);
+    }
+
+    private static int calmMessages(Tuning tuning) {
+        if (!tuning.uses(Tuning.Mechanism.PATH_BITMAPS)) {
+            return Integer.MAX_VALUE;
+        }
+        return tuning.uses(Tuning.Mechanism.SHARED_ONLY) ? PathMatches.CALM_MESSAGES : 0;
     }
 
     /** Takes the worker if it is idle, and pins that version and all later ones. */
@@ -199,7 +208,7 @@ final class Worker implements PathListener, Selection.Judge {
     @Override
     public void reached(State state) {
         if (state.accepted().length > 0) {
-            selection.accept(state.accepted());
+            selection.accept(state);
         }
         facts.addTerms(state.presences());
     }
@@ -262,6 +271,7 @@ final class Worker implements PathListener, Selection.Judge {
             tape.clear();
             facts.begin(version.termLimit());
             selection.begin(version.number(), version.keys(), version.slotLimit(), false);
+            selection.noteBySlot();
             format = record(latest, payload);
         }
         verifier.doWithout(shed);

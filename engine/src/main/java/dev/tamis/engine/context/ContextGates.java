@@ -52,7 +52,7 @@ final class ContextGates {
         return typical ? isForUnusualValue(gate) : !holds(gate, context);
     }
 
-    /** XPath asks whether a variable is unset or of the wrong type by trying it on the empty text. */
+    /** XPath tries a variable on the empty text to ask whether it is unset, of the wrong type, or like a missing node. */
     private static boolean isForUnusualValue(Condition gate) {
         return gate instanceof Condition.Computed computed
                 ? computed.test() instanceof ValueTest.Given

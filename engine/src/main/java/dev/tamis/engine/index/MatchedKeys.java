@@ -9,11 +9,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that one message matched, in the two forms that are cheapest to come by: stretches of direct rows' keys, and
+ * The keys that one message matched, in the forms that are cheapest to come by: stretches of direct rows' keys, marked keys of paths, and
  * slots still to be looked up, of which the version may lack some. It is immutable.
  */
 public final class MatchedKeys<K> {
     private final @Nullable Stretch stretches;
+    private final Marked marked;
     private final int[] slots;
     private final PersistentArray<K> version;
 
@@ -30,7 +31,14 @@ public final class MatchedKeys<K> {
         }
     }
 
-    MatchedKeys(@Nullable Stretch stretches, int[] slots, PersistentArray<K> version) {
+    /** The keys whose bits are set, given the position and then the bits of each word that has any. */
+    @SuppressWarnings("ArrayRecordComponent") // Likewise.
+    record Marked(Object[] keys, long[] words) {
+        static final Marked NONE = new Marked(new Object[0], new long[0]);
+    }
+
+    MatchedKeys(@Nullable Stretch stretches, Marked marked, int[] slots, PersistentArray<K> version) {
+        this.marked = marked;
         this.stretches = stretches;
         this.slots = slots;
         this.version = version;
@@ -38,7 +46,8 @@ public final class MatchedKeys<K> {
 
     /** Returns just these keys of the version. */
     public static <K> MatchedKeys<K> of(Object[] keys, PersistentArray<K> version) {
-        return new MatchedKeys<>(new Stretch(keys, keys.length, IntArrays.EMPTY, null), IntArrays.EMPTY, version);
+        return new MatchedKeys<>(
+                new Stretch(keys, keys.length, IntArrays.EMPTY, null), Marked.NONE, IntArrays.EMPTY, version);
     }
 
     @SuppressWarnings("unchecked")
@@ -53,10 +62,23 @@ public final class MatchedKeys<K> {
                 start = stop + 1;
             }
         }
+        forEachMarked(action);
         for (int slot : slots) {
             K key = version.find(slot);
             if (key != null) {
                 action.accept(key);
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private void forEachMarked(Consumer<? super K> action) {
+        Object[] keys = marked.keys();
+        long[] words = marked.words();
+        for (int i = 0; i < words.length; i += 2) {
+            int first = (int) words[i] * Long.SIZE;
+            for (long bits = words[i + 1]; bits != 0; bits &= bits - 1) {
+                action.accept((K) keys[first + Long.numberOfTrailingZeros(bits)]);
             }
         }
     }
@@ -66,6 +88,9 @@ public final class MatchedKeys<K> {
         for (Stretch stretch = stretches; stretch != null; stretch = stretch.next()) {
             int found = Arrays.binarySearch(stretch.erased(), stretch.count());
             size += stretch.count() - (found < 0 ? ~found : found);
+        }
+        for (int i = 1; i < marked.words().length; i += 2) {
+            size += Long.bitCount(marked.words()[i]);
         }
         for (int slot : slots) {
             size += version.has(slot) ? 1 : 0;
@@ -81,6 +106,8 @@ public final class MatchedKeys<K> {
         private @Nullable Stretch stretch = stretches;
         private int position;
         private int passed;
+        private int word = -2;
+        private long bits;
         private @Nullable K next = advance();
 
         @Override
@@ -110,6 +137,15 @@ public final class MatchedKeys<K> {
                     position = 0;
                     passed = 0;
                 }
+            }
+            if (bits == 0 && word + 2 < marked.words().length) {
+                word += 2;
+                bits = marked.words()[word + 1];
+            }
+            if (bits != 0) {
+                int number = (int) marked.words()[word] * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                bits &= bits - 1;
+                return (K) marked.keys()[number];
             }
             K key = null;
             while (key == null && position < slots.length) {

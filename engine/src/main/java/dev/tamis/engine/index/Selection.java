@@ -2,6 +2,7 @@ package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import dev.tamis.engine.paths.State;
 import dev.tamis.engine.table.IntArrays;
 import dev.tamis.engine.table.PersistentArray;
 import dev.tamis.engine.terms.Facts;
@@ -38,7 +39,11 @@ public final class Selection {
 
     final Derivations derivations;
 
-    public Selection(Derivations.Source source) {
+    private final PathMatches paths;
+
+    /** Takes how many messages a version must have seen before its paths are gathered as {@link PathMatches}. */
+    public Selection(Derivations.Source source, int calmMessages) {
+        paths = new PathMatches(calmMessages);
         derivations = new Derivations(source, this);
     }
 
@@ -53,6 +58,7 @@ public final class Selection {
     /** Starts a message, for a version whose slots lie below the limit. */
     public void begin(long versionNumber, PersistentArray<?> keys, int slotLimit, boolean sampled) {
         derivations.begin(keys, slotLimit);
+        paths.begin(versionNumber, keys, slotLimit);
         version = versionNumber;
         accepted.reset(slotLimit);
         met.reset(slotLimit);
@@ -65,6 +71,18 @@ public final class Selection {
     /** Adds slots that are known to match, and that other calls may give again. */
     public void accept(int[] slots) {
         accepted.addAll(slots);
+    }
+
+    /** Adds the slots that a state accepts. */
+    public void accept(State state) {
+        if (!paths.add(state)) {
+            accepted.addAll(state.accepted());
+        }
+    }
+
+    /** Has all that this message accepts noted by slot, so that {@link #hasAccepted} can tell. */
+    public void noteBySlot() {
+        paths.stop();
     }
 
     public boolean hasAccepted(int slot) {
@@ -80,7 +98,7 @@ public final class Selection {
     public <K> MatchedKeys<K> resolve(Facts facts, PersistentArray<K> keys, Judge judge) {
         derivations.selectItems(facts);
         int matched = decide(keys, judge);
-        return new MatchedKeys<>(stretches, accepted.toArrayWith(entries, matched), keys);
+        return new MatchedKeys<>(stretches, paths.end(), accepted.toArrayWith(entries, matched), keys);
     }
 
     /** Returns a fair sample of the slots that were looked at in vain, if this message is sampled. */

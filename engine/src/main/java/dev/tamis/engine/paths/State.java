@@ -38,6 +38,8 @@ public final class State {
     private boolean passing;
     private Need need = Need.NOTHING;
     private int[] accepted = IntArrays.EMPTY;
+    private long @Nullable [] acceptedWords;
+    private long acceptedWordsFor;
     private int[] facets = IntArrays.EMPTY;
     private int[] presences = IntArrays.EMPTY;
 
@@ -79,6 +81,16 @@ public final class State {
         return accepted;
     }
 
+    /** Returns what the thread has made of those slots under that version, or null. */
+    public long @Nullable [] acceptedWords(long version) {
+        return acceptedWordsFor == version ? acceptedWords : null;
+    }
+
+    public void keepAcceptedWords(long version, long[] words) {
+        acceptedWordsFor = version;
+        acceptedWords = words;
+    }
+
     /** Returns the facets that read the value of a node here. */
     public int[] facets() {
         return facets;
@@ -116,6 +128,7 @@ public final class State {
         branching = toChildren.toArray(NO_NODES);
         descending = toDescendants.toArray(NO_NODES);
         accepted = IntArrays.of(slots);
+        acceptedWords = null;
         facets = IntArrays.of(readers);
         presences = IntArrays.of(terms);
     }
@@ -173,7 +186,8 @@ public final class State {
 
     /** Returns an estimate of its size, with its entry among its parent's children. */
     long bytes() {
-        return 250 + 4L * (branching.length + descending.length + accepted.length + facets.length + presences.length);
+        return 270
+                + 4L * (branching.length + descending.length + 3L * accepted.length + facets.length + presences.length);
     }
 
     static int indexOf(PathNode[] nodes, @Nullable PathNode node) {

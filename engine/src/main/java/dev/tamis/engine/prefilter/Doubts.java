@@ -1,16 +1,16 @@
 package dev.tamis.engine.prefilter;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.tamis.engine.condition.Condition;
 import dev.tamis.engine.condition.Interval;
-import java.util.List;
 import dev.tamis.engine.condition.NumberReading;
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.PathOrigin;
 import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.condition.ValueTest;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Restates a {@link Condition.Fallback} so that a usual message needs no residual condition. Whether a message is usual, such as
@@ -38,7 +38,8 @@ final class Doubts {
     }
 
     private static boolean hasDoubt(Condition condition) {
-        return condition instanceof Condition.Doubt || condition.children().stream().anyMatch(Doubts::hasDoubt);
+        return condition instanceof Condition.Doubt
+                || condition.children().stream().anyMatch(Doubts::hasDoubt);
     }
 
     /** Returns a condition that holds whenever evaluating this one, from left to right, hands the decision on. */
@@ -57,12 +58,14 @@ final class Doubts {
             }
             return Condition.or(doubts);
         }
-        Condition within = Condition.or(condition.children().stream().map(Doubts::mayDoubt).toList());
+        Condition within =
+                Condition.or(condition.children().stream().map(Doubts::mayDoubt).toList());
         if (condition instanceof Condition.Some some) {
             return Condition.some(some.path(), within);
         } else if (condition instanceof Condition.Sole sole) {
             return Condition.or(
-                    new Condition.Computed(new Operand.Count(sole.path()), SEVERAL), Condition.some(sole.path(), within));
+                    new Condition.Computed(new Operand.Count(sole.path()), SEVERAL),
+                    Condition.some(sole.path(), within));
         } else if (condition instanceof Condition.Ranked ranked) {
             return Condition.some(Path.of(PathOrigin.HERE, ranked.step()), within);
         }
@@ -70,7 +73,8 @@ final class Doubts {
     }
 
     private static Condition withoutDoubt(Condition condition) {
-        List<Condition> parts = condition.children().stream().map(Doubts::withoutDoubt).toList();
+        List<Condition> parts =
+                condition.children().stream().map(Doubts::withoutDoubt).toList();
         if (condition instanceof Condition.And) {
             return Condition.and(parts);
         } else if (condition instanceof Condition.Or) {

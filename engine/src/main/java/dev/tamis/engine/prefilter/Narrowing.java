@@ -57,7 +57,9 @@ public final class Narrowing {
         } else if (prefilter instanceof Prefilter.Range range) {
             return presenceCounts || range.low() > Double.NEGATIVE_INFINITY || range.high() < Double.POSITIVE_INFINITY;
         }
-        return !(prefilter instanceof Prefilter.Not || prefilter instanceof Prefilter.Residual);
+        return !(prefilter instanceof Prefilter.Not
+                || prefilter instanceof Prefilter.Proof
+                || prefilter instanceof Prefilter.Residual);
     }
 
     private static boolean leavesNoValueToTest(Prefilter prefilter) {
@@ -69,6 +71,8 @@ public final class Narrowing {
             return !hasAnchor(not.part(), false) && leavesNoValueToTest(not.part());
         } else if (prefilter instanceof Prefilter.Item item) {
             return leavesNoValueToTest(item.part());
+        } else if (prefilter instanceof Prefilter.Proof proof) {
+            return leavesNoValueToTest(proof.part());
         }
         return !(prefilter instanceof Prefilter.Residual residual) || testsNoValue(residual.condition());
     }

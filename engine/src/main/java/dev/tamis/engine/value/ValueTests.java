@@ -18,6 +18,7 @@ import dev.tamis.engine.regex.Searcher;
 import dev.tamis.engine.variables.Context;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.List;
 
 /** Decides whether one value passes a test. This is the definition; the index only ever approximates it. */
 public final class ValueTests {
@@ -26,7 +27,13 @@ public final class ValueTests {
     /** Takes any test, and the searcher in which this thread keeps what it has learned of regular expressions. */
     public static boolean passes(ValueTest test, Value value, Now now, Context context, Searcher searcher) {
         if (test instanceof ValueTest.Given given) {
-            return given.testsIn(context).stream().anyMatch(made -> passes(made, value, now, context, searcher));
+            List<ValueTest> tests = given.testsIn(context);
+            for (int i = 0; i < tests.size(); i++) {
+                if (passes(tests.get(i), value, now, context, searcher)) {
+                    return true;
+                }
+            }
+            return false;
         }
         return test instanceof Regex regex
                 ? searcher.finds(regex.pattern(), value.text(regex.reading()))

@@ -8,7 +8,6 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads text as the types of XML Schema. A rare spelling, such as the year -44 or the hour 24, stays undecided. */
@@ -105,19 +104,24 @@ final class XPathCasts {
         }
         int zone = minutesOfZone(text, end);
         if (Math.abs(zone) > FURTHEST_ZONE) {
-            return invalid();
+            return text.startsWith("T", end) ? invalid() : XPathFunction.undecided();
         } else if (hasDate && text.startsWith("0000")) {
             return XPathFunction.undecided();
         }
         long minutes = -zone;
         if (hasDate) {
             try {
-                minutes += LocalDate.of(field(text, 0, 4), field(text, 5, 7), field(text, 8, 10)).toEpochDay() * 24 * 60;
+                minutes += LocalDate.of(field(text, 0, 4), field(text, 5, 7), field(text, 8, 10))
+                                .toEpochDay()
+                        * 24
+                        * 60;
             } catch (DateTimeException noSuchDay) {
                 return invalid();
             }
         }
-        return hasTime ? withTime(minutes, text, form.length() - TIME.length(), end) : Value.of(BigDecimal.valueOf(minutes * 60_000));
+        return hasTime
+                ? withTime(minutes, text, form.length() - TIME.length(), end)
+                : Value.of(BigDecimal.valueOf(minutes * 60_000));
     }
 
     private static Value withTime(long minutes, String text, int start, int end) {
@@ -129,7 +133,8 @@ final class XPathCasts {
             return XPathFunction.undecided();
         }
         BigDecimal millis = BigDecimal.valueOf(((minutes + hour * 60L + minute) * 60 + second) * 1_000);
-        return Value.of(end == point ? millis : millis.add(new BigDecimal(text.substring(point, end)).movePointRight(3)));
+        return Value.of(
+                end == point ? millis : millis.add(new BigDecimal(text.substring(point, end)).movePointRight(3)));
     }
 
     /** Returns more than any zone has, unless the rest of the text is one, or nothing. */

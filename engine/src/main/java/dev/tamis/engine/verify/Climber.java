@@ -46,6 +46,7 @@ final class Climber {
     /** The nodes of the lines by level. The current line starts at {@code base}. */
     private final int[] lines = new int[MAX_NESTING * LEVELS];
 
+    private int fewestNodes = MANY_NODES;
     private int base;
     private long work;
 
@@ -63,6 +64,11 @@ final class Climber {
         witnesses = new Witnesses(nfa, programs, tape);
     }
 
+    void allow(boolean atAll, boolean byIndex) {
+        fewestNodes = atAll ? MANY_NODES : Integer.MAX_VALUE;
+        witnesses.byIndex = byIndex;
+    }
+
     /** Starts a residual. The one before may have ended with an exception. */
     void begin() {
         base = -LEVELS;
@@ -73,7 +79,7 @@ final class Climber {
     Answer decide(int[] code, int some, int start) {
         int size = tape.end(start) - start;
         int first = witnesses.size();
-        if (size < MANY_NODES
+        if (size < fewestNodes
                 || isSpent()
                 || base + LEVELS == lines.length
                 || !witnesses.gather(code, some, start, first + size / NODES_FOR_A_WITNESS)) {

@@ -70,6 +70,11 @@ public final class ResidualEvaluator {
     private final Searches searches = new Searches();
     private int[] code = IntArrays.EMPTY;
     private boolean doubted;
+
+    /** The variable's tests that this residual looked up last. It tries the same on node after node. */
+    private ValueTest.@Nullable Given lastGiven;
+
+    private List<ValueTest> lastTests = List.of();
     private @Nullable Result built;
 
     public ResidualEvaluator(
@@ -94,7 +99,13 @@ public final class ResidualEvaluator {
                 new Operands(programs, routes, tape, now, message, stopwatch, searcher, this::each, maxNumberLength);
     }
 
+    /** Says whether it may use the {@link Climber}, and that the tape's indexes. At first it may. */
+    public void climbs(boolean atAll, boolean byIndex) {
+        climber.allow(atAll, byIndex);
+    }
+
     boolean evaluate(int[] residual) {
+        lastGiven = null;
         code = residual;
         searches.begin(residual.length);
         climber.begin();
@@ -181,7 +192,7 @@ public final class ResidualEvaluator {
             case PASSES -> passes((ValueTest) programs.constant(code[at + 1]), node);
             case PICK, SOLE -> atReached(at, node);
             case RANKED -> amongChildren(at, node) || (code[at + 2] >= 0 && below(at + 2, at, 0, node));
-            case COMPUTED -> operands.passes(code, at, node);
+            case COMPUTED -> computed(at, node);
             case COMPARED -> operands.compares(code, at, node);
             case DELEGATED -> ask(at);
             case ASSIGNED ->
@@ -214,10 +225,34 @@ public final class ResidualEvaluator {
             String words = tape.words(node, phrase.form());
             return words != null && tape.phrases().holds(words, phrase);
         } else if (test instanceof ValueTest.Given given) {
-            return given.testsIn(message.context()).stream().anyMatch(made -> passes(made, node));
+            return passesGiven(given, node);
         }
         Value value = tape.value(node);
         return value != null && ValueTests.passes(test, value, now, message.context(), searcher);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal constants are shared.
+    private boolean passesGiven(ValueTest.Given given, int node) {
+        if (given != lastGiven) {
+            lastTests = given.testsIn(message.context());
+            lastGiven = given;
+        }
+        for (int i = 0; i < lastTests.size(); i++) {
+            if (passes(lastTests.get(i), node)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A test of a constant or a variable is the same at every node. */
+    private boolean computed(int at, int node) {
+        if (operation(code, at + 2) != ResidualCode.LITERAL) {
+            return operands.passes(code, at, node);
+        } else if (!searches.isAnswered(at)) {
+            searches.answer(at, operands.passes(code, at, node));
+        }
+        return searches.answerOf(at);
     }
 
     private boolean some(int at, int context) {

@@ -35,6 +35,9 @@ final class Witnesses {
     private final IntArrayList leaves = new IntArrayList();
     private long looked;
 
+    /** Whether it asks the tape's indexes, or reads the tape. */
+    boolean byIndex = true;
+
     Witnesses(PathNfa nfa, Programs programs, Tape tape) {
         this.nfa = nfa;
         this.programs = programs;
@@ -82,6 +85,9 @@ final class Witnesses {
 
     /** Takes the name of the nodes that the instruction is about, which is negative for a wildcard. */
     private boolean gather(int[] code, int at, int name, int within, int limit) {
+        if (!byIndex && name >= 0 && (operation(code, at) == EQUALS || operation(code, at) == PASSES)) {
+            return scan(code, at, name, within, limit);
+        }
         return switch (operation(code, at)) {
             case SOME -> origin(code, at) == PathOrigin.HERE && gather(code, at, within, limit);
             case AND -> gatherOnePart(code, at, name, within, limit);
@@ -94,6 +100,19 @@ final class Witnesses {
                         && keep(at, tape.clues().listBetween(within, name, range.low(), range.high(), nodes), limit);
             default -> false;
         };
+    }
+
+    /** Without an index, a range is not worth reading every value of its name. */
+    private boolean scan(int[] code, int leaf, int name, int within, int limit) {
+        if (operation(code, leaf) != EQUALS) {
+            return false;
+        }
+        for (int node = within + 1; node < tape.end(within); node++) {
+            if (tape.shortValue(node) == longOperand(code, leaf) && NodeLabels.nameIn(tape.label(node)) == name) {
+                nodes.add(node);
+            }
+        }
+        return keep(leaf, tape.end(within) - within, limit);
     }
 
     private boolean gatherOnePart(int[] code, int and, int name, int within, int limit) {

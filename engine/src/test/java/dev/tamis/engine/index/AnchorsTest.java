@@ -43,7 +43,7 @@ class AnchorsTest {
             XPATH; //a[sum(b) > 3]; false
             XPATH; //Amt[xs:decimal(.) > 9]; false
             XPATH; //a[contains(., $text)]; false
-            XPATH; normalize-space(/a/b) = $text; false
+            XPATH; //a[normalize-space(b) = $text]; false
             XPATH; //a[@x = 1][b = c]; false
             XPATH; //Amt[. idiv 2 > 9]; true
             XPATH; //a[b = c]; true

@@ -177,16 +177,19 @@ class SheddingTest {
     @Test
     void aTreeForSaxonHasItsOwnRoom() {
         Outcome<String> outcome = match(
-                "<r k='1'>" + "<i/>".repeat(50_000) + "</r>", xpath("sum(/r/@k ! number(.)) = 1"), xpath("/r[@k = 1]"));
+                "<r k='1'>" + "<i/>".repeat(50_000) + "</r>",
+                xpath("sum(/r/@k ! number(.)) idiv 1 = 1"),
+                xpath("/r[@k = 1]"));
 
-        assertThat(outcome.failures().get("sum(/r/@k ! number(.)) = 1").kind()).isEqualTo(Failure.Kind.LIMIT);
+        assertThat(outcome.failures().get("sum(/r/@k ! number(.)) idiv 1 = 1").kind())
+                .isEqualTo(Failure.Kind.LIMIT);
         assertThat(outcome.iterator()).toIterable().containsExactly("/r[@k = 1]");
     }
 
     @ParameterizedTest
     @CsvSource({"450, k = 1, true", "450, ANY v (this * 2 = 2), false", "0, ANY v (this * 2 = 2), true"})
     void aFullTapeLeavesSaxonHalfOfItsRoom(int others, String beside, boolean fits) {
-        String query = "sum(/r/k ! number(.)) = 1";
+        String query = "sum(/r/k ! number(.)) idiv 1 = 1";
 
         Outcome<String> outcome = match(
                 "<r><k>1</k>" + "<v>1</v>".repeat(500) + "<i/>".repeat(others) + "</r>", xpath(query), filter(beside));
@@ -234,7 +237,7 @@ class SheddingTest {
 
     @Test
     void theNamesInSaxonsTreeCountTowardsItsRoom() {
-        String query = "sum(/r/@k ! number(.)) = 1";
+        String query = "sum(/r/@k ! number(.)) idiv 1 = 1";
         String named = IntStream.range(0, 500).mapToObj(i -> "<i" + i + "/>").collect(Collectors.joining());
 
         assertThat(match("<r k='1'>" + "<i/>".repeat(500) + "</r>", xpath(query))

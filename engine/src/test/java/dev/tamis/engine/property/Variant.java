@@ -24,6 +24,9 @@ enum Variant {
     FEW_REGEX_STATES(Tuning.DEFAULT.withAutomatonBytes(30_000)),
     NO_LEARNING(Tuning.DEFAULT.withSampling(0)),
     RESTLESS_ANCHORS(Tuning.DEFAULT.withSampling(1)),
+    NO_PATH_BITMAPS_OR_CLUES(
+            Tuning.DEFAULT.without(Tuning.Mechanism.PATH_BITMAPS).without(Tuning.Mechanism.CLUES)),
+    NO_CLIMBING(Tuning.DEFAULT.without(Tuning.Mechanism.CLIMBING)),
     XPUSH_NEVER(Tuning.DEFAULT.withXPush(XPush.NEVER, 0)),
     XPUSH_ALWAYS(Tuning.DEFAULT.withXPush(XPush.ALWAYS, Tuning.DEFAULT.xpushBytes())),
     XPUSH_STARVED(Tuning.DEFAULT.withXPush(XPush.ALWAYS, 2_000));

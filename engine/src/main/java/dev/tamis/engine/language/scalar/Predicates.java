@@ -165,7 +165,7 @@ public final class Predicates {
         Type type = commonType(left.type(), right.type());
         if (fixedness(left) > fixedness(right)) {
             return compareAlike(right, relation.swapped(), unequal, left);
-        } else if (fixedness(right) > 0) {
+        } else if (fixedness(right) > 0 || right.isConstant()) {
             return test(left, new Check.Comparing(type, relation, unequal), right);
         } else if (right.many() || type == Type.FLOAT || type == Type.BOOLEAN) {
             throw new BeyondSubset();
@@ -222,7 +222,7 @@ public final class Predicates {
     }
 
     private static int fixedness(Scalar side) {
-        return side.isConstant() ? 2 : side.soleVariable() != null ? 1 : 0;
+        return side.isConstant() && !side.readsNoNode() ? 2 : side.soleVariable() != null ? 1 : 0;
     }
 
     private Condition test(Scalar subject, Check check, Scalar other) {
@@ -282,6 +282,14 @@ public final class Predicates {
         if (subject.isConstant() && !(test instanceof ValueTest.Given)) {
             return Condition.of(!subject.fallible()
                     && subject.values(List.of()).stream().anyMatch(value -> ValueTests.passes(test, value, NEVER)));
+        } else if (subject.isConstant()) {
+            List<Value> values = subject.values(List.of());
+            boolean isEmptyText = subject.type() == Type.STRING
+                    && values.size() == 1
+                    && values.get(0).text(TextReading.STRING).isEmpty();
+            return values.isEmpty()
+                    ? Condition.Constant.FALSE
+                    : new Condition.Computed(isEmptyText ? ANY_TEXT : operand, test);
         } else if (!isRead(operand)) {
             return new Condition.Computed(operand, test);
         } else if (test == ValueTest.Holds.VALUE) {

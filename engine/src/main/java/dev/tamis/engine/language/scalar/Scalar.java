@@ -132,7 +132,7 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
             return made;
         }
         boolean fails = XPathFunction.isUndecided(made.values(List.of()));
-        BeyondSubset.require(!fails || leaves(made.operand).anyMatch(NO_NODE.operand::equals));
+        BeyondSubset.require(!fails || made.readsNoNode());
         return new Scalar(made.operand, result, many, fails, false);
     }
 
@@ -148,6 +148,14 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
     /** Returns this as what must give at most one value. */
     Scalar one() {
         return many ? then(XPathFunction.ONE, type).single() : this;
+    }
+
+    /** Returns whether it is made from {@link #NO_NODE}. */
+    @SuppressWarnings("ReferenceEquality") // An empty list that was written is another thing.
+    boolean readsNoNode() {
+        return operand instanceof Operand.Call
+                ? leaves(operand).anyMatch(leaf -> leaf == NO_NODE.operand)
+                : operand == NO_NODE.operand;
     }
 
     boolean isConstant() {
