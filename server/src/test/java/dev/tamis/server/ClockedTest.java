@@ -1,4 +1,6 @@
 package dev.tamis.server;
+import java.util.function.Predicate;
+import java.util.function.BinaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.account.Tenancy;
@@ -79,7 +81,17 @@ abstract class ClockedTest {
         }
     }
 
-    /** Publishes a batch of messages that have these values of {@code n}. */
+    /** Waits until a delivery or a group stands as wanted, and skips the pauses before its retries. */
+void awaitStatus(String path, Predicate<JsonNode> wanted) {
+for (JsonNode status = served.call("GET " + path).json(); !wanted.test(status); status = served.call("GET " + path).json()) {
+if (status.hasNonNull("nextAttemptAt")) {
+now.accumulateAndGet(Instant.parse(status.get("nextAttemptAt").asText()), BinaryOperator.maxBy(Instant::compareTo)); }
+LockSupport.parkNanos(10_000_000);
+if (Thread.interrupted()) { throw new AssertionError(path + " stays at " + status); } } }
+
+void awaitBacklog(String path, int backlog) { awaitStatus(path, status -> status.get("backlog").asInt() == backlog); }
+
+/** Publishes a batch of messages that have these values of {@code n}. */
     void publish(int... values) {
         served.publish(IntStream.of(values).mapToObj(n -> "{`n`:" + n + "}").collect(Collectors.joining("\n")))
                 .is(201);

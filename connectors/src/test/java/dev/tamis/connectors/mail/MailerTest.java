@@ -1,4 +1,5 @@
 package dev.tamis.connectors.mail;
+import java.util.Map;
 
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -139,7 +140,27 @@ class MailerTest {
     }
 
     @Test
-    void sendsNothingWithoutTlsOrWithAWrongPassword() throws Exception {
+void setsAsideWhatIsRefusedAndStopsAtAnUnknownAddress() throws Exception {
+attach(LOGIN);
+subscribeAnn(null);
+front.refusal = Map.entry("DATA", "554 5.6.0 content refused");
+rig.publish("{`title`:`spam`}");
+for (int failures = 1; failures < 3; failures++) { rig.setTime(rig.awaitFailure("ann", failures).nextAttemptAt().orElseThrow()); }
+assertThat(rig.awaitAll("ann").failed()).isEqualTo(1);
+
+front.refusal = Map.entry("RCPT", "554 5.7.1 Relay access denied");
+rig.publish("{`title`:`next`}");
+Status relaying = rig.awaitFailure("ann", 1);
+front.refusal = Map.entry("RCPT", "550 5.1.1 no such user");
+rig.setTime(relaying.nextAttemptAt().orElseThrow());
+rig.await("ann", status -> status.state() == State.GONE);
+front.refusal = null;
+rig.broker.deliveries().resume(ADMINISTRATOR, rig.delivery("ann")).join();
+rig.awaitAll("ann");
+assertThat(mails()).extracting(Mail::subject).containsExactly("[all] next"); }
+
+@Test
+void sendsNothingWithoutTlsOrWithAWrongPassword() throws Exception {
         attach("broker:wrong");
         subscribeAnn(null);
         front.offersTls = false;

@@ -1,4 +1,5 @@
 package dev.tamis.connectors.mail;
+import java.util.Map;
 
 import dev.tamis.testing.Certificate;
 import java.io.BufferedReader;
@@ -21,6 +22,9 @@ final class StartTlsFront implements AutoCloseable {
     final List<String> inTheClear = new CopyOnWriteArrayList<>();
 
     volatile boolean offersTls = true;
+
+/** If it is set, a command and the reply that it gets instead of being passed on. */
+volatile Map.Entry<String, String> refusal;
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
@@ -67,9 +71,14 @@ final class StartTlsFront implements AutoCloseable {
                     SSLSocket secure = (SSLSocket)
                             Certificate.installed().trust().getSocketFactory().createSocket(client, null, true)) {
                 client.setTcpNoDelay(true);
+server.setTcpNoDelay(true);
                 lines(server).readLine(); // The client has had a greeting.
                 threads.submit(() -> server.getInputStream().transferTo(secure.getOutputStream()));
-                return secure.getInputStream().transferTo(server.getOutputStream());
+                BufferedReader in = lines(secure);
+for (String line = in.readLine(); line != null; line = in.readLine()) {
+Map.Entry<String, String> refused = refusal;
+if (refused != null && line.startsWith(refused.getKey())) { say(secure.getOutputStream(), refused.getValue()); } else { say(server.getOutputStream(), line); } }
+return 0;
             }
         }
     }

@@ -34,9 +34,10 @@ final class Outbox implements WebhookCarrier, MailCarrier, LinkCarrier, LinkCarr
     }
 
     /** Waits for one of each kind. */
-    Map<String, String> firsts() {
-        Children.await(
-                () -> firsts.keySet().containsAll(List.of("webhook", "soap", "email", "link")), firsts::toString);
+    Map<String, String> firsts() { return firsts("webhook", "soap", "email", "link"); }
+
+Map<String, String> firsts(String... kinds) {
+Children.await(() -> firsts.keySet().containsAll(List.of(kinds)), firsts::toString);
         return new TreeMap<>(firsts);
     }
 
@@ -58,7 +59,8 @@ final class Outbox implements WebhookCarrier, MailCarrier, LinkCarrier, LinkCarr
     @Override
     public CompletableFuture<Verdict> post(String url, Supplier<Post> request) {
         String envelope = new String(request.get().body(), UTF_8);
-        return note("soap", url, envelope.replaceFirst("(?s).*<title>(.*?)</title>.*", "$1"));
+        if (envelope.contains("tamis:Gap")) { firsts.put("soap gap", url); }
+return note("soap", url, envelope.replaceFirst("(?s).*<title>(.*?)</title>.*", "$1"));
     }
 
     @Override
