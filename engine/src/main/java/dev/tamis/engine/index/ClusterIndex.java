@@ -32,6 +32,9 @@ public final class ClusterIndex {
     private static final int MAX_BUCKETS = 16;
     private static final int FEW_ROWS = 8;
     private static final int FEW_TERMS = 16;
+
+    /** Among more, each cluster is a run of cache misses, and even two are worth fetching together. */
+    private static final int CACHED_CLUSTERS = 30_000;
     /** So many terms' clusters are still in the cache when their turn comes. */
     private static final int TERMS_AT_ONCE = 64;
 
@@ -74,7 +77,7 @@ public final class ClusterIndex {
         }
         for (int from = 0; from < count; from += TERMS_AT_ONCE) {
             int to = Math.min(count, from + TERMS_AT_ONCE);
-            if (count > FEW_TERMS) {
+            if (count > (clusters > CACHED_CLUSTERS ? 1 : FEW_TERMS)) {
                 selection.touched += touch(anchors, from, to, facts.scaleBits(), RowBucket::touch);
             }
             for (int i = from; i < to; i++) {

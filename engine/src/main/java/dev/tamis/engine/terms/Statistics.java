@@ -15,6 +15,7 @@ public final class Statistics {
     /** A term's count is scaled down to this many samples, so that it follows the messages when they change. */
     private static final int MEMORY = 512;
 
+    private static final int SHORT = 4;
     private static final double PRESENCE_PRIOR = 0.9;
     private static final double THRESHOLD_PRIOR = 0.5;
     private static final double RANGE_PRIOR = 0.2;
@@ -84,8 +85,16 @@ public final class Statistics {
     }
 
     private double chance(Term term) {
-        double prior = term == term.facet.marker ? PRESENCE_PRIOR : popularity(term);
+        double prior = term == term.facet.marker ? PRESENCE_PRIOR : popularity(term) * brevity(term);
         return (term.hits + prior * PRIOR_WEIGHT) / (Integer.toUnsignedLong(samples - term.countedFrom) + PRIOR_WEIGHT);
+    }
+
+    /** Of two substrings that are about as popular, the longer is the rarer. */
+    private static double brevity(Term term) {
+        SubstringFilter filter = term.facet.substrings;
+        return filter == null || filter.cut != TermExtractor.Cut.GRAMS
+                ? 1
+                : Math.min(1, (double) (SHORT * SHORT) / (term.length * term.length));
     }
 
     private static double popularity(Term term) {
