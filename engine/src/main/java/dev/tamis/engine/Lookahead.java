@@ -30,7 +30,7 @@ final class Lookahead<K> {
     }
 
     void fetch(List<K> keys, List<Compiled> subscriptions) {
-        touched += slotsByKey.touch(keys);
+        slotsByKey.touch(keys);
         subscriptions.forEach(subscription -> expect(subscription.prefilter()));
         touched += index.touch(terms.fetch());
     }

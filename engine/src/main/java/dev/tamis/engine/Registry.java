@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The writer's side of an engine: which key has which slot, and the life of a slot. All of it is guarded by the
@@ -38,7 +39,7 @@ final class Registry<K> implements Changes<K> {
     private final Slots slots;
     private final ClusterIndex index;
     private final Shapes shapes;
-    private final Lookahead<K> lookahead;
+    private final @Nullable Lookahead<K> lookahead;
     private final ContextIndex contextIndex;
     private final PersistentArray.Draft<K> keys = new PersistentArray.Draft<>();
     private final IdIndex<K> slotsByKey = new IdIndex<>(
@@ -66,7 +67,9 @@ final class Registry<K> implements Changes<K> {
         contextIndex = structures.contextIndex();
         index = structures.newIndex(tuning);
         shapes = new Shapes(structures, tuning, index);
-        lookahead = new Lookahead<>(slotsByKey, structures.vocabulary(), index);
+        lookahead = tuning.uses(Tuning.Mechanism.LOOKAHEAD)
+                ? new Lookahead<>(slotsByKey, structures.vocabulary(), index)
+                : null;
         current = version(0);
     }
 
@@ -112,7 +115,9 @@ final class Registry<K> implements Changes<K> {
             List<K> some = all.subList(from, Math.min(all.size(), from + Lookahead.SUBSCRIPTIONS));
             List<Compiled> withPrefilter = new ArrayList<>(subscriptions.subList(from, from + some.size()));
             withPrefilter.replaceAll(Compiled::withPrefilter);
-            lookahead.fetch(some, withPrefilter);
+            if (lookahead != null) {
+                lookahead.fetch(some, withPrefilter);
+            }
             Changes.super.putAll(some, withPrefilter);
         }
     }

@@ -133,7 +133,8 @@ public sealed interface Condition {
 
     /** Joins a chain of paths into one, so that {@code /a[b]} and {@code /a/b} are the same tree. */
     static Condition some(Path path, Condition then) {
-        if (then == Constant.FALSE || path.equals(Path.HERE)) {
+        if (then == Constant.FALSE
+                || (path.origin() == PathOrigin.HERE && path.steps().isEmpty())) {
             return then;
         }
         if (then instanceof Some next && next.path().origin() == PathOrigin.HERE) {

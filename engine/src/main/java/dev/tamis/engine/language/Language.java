@@ -9,6 +9,8 @@ public enum Language {
     XQUERY,
     PATTERN;
 
+    private final String key = name().toLowerCase(Locale.ROOT);
+
     /** Returns whether it matches only XML. */
     public boolean isXml() {
         return this == XPATH || this == XQUERY;
@@ -16,6 +18,6 @@ public enum Language {
 
     /** Returns the key that holds such a condition in a subscription's JSON. */
     public String key() {
-        return name().toLowerCase(Locale.ROOT);
+        return key;
     }
 }

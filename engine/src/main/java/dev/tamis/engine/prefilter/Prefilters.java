@@ -98,7 +98,8 @@ public final class Prefilters {
     }
 
     private static Prefilter atItems(Some some) {
-        Restated item = Items.of(some.path(), some.then());
+        boolean oneInexactTest = some.then() instanceof Passes passes && !Atoms.areExact(passes.test());
+        Restated item = oneInexactTest ? null : Items.of(some.path(), some.then());
         Restated restated = item != null ? item : Restated.implied(Implications.of(some));
         if (Formulas.countIn(restated.prefilter()) > MOST_FORMULAS) {
             restated = Restated.implied(new Prefilter.Present(some.path()));

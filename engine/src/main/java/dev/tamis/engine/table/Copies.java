@@ -21,6 +21,9 @@ public final class Copies {
     }
 
     public static <K, V> Map<K, V> map(Map<K, V> entries) {
+        if (entries.isEmpty()) {
+            return Map.of();
+        }
         return entries.size() <= FEW ? Map.copyOf(entries) : Collections.unmodifiableMap(new HashMap<>(entries));
     }
 }

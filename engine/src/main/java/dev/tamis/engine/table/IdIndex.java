@@ -11,10 +11,11 @@ import java.util.function.ToIntFunction;
 /**
  * Finds the id of a value that is stored elsewhere, at about eight bytes for each. Only the writer uses it.
  *
- * <p>A cell holds an id plus one, under five bits of its value's hash, which spare most probes a look at the value.
+ * <p>A cell holds an id plus one, and in the bits that ids do not need yet its value's hash, which spares nearly all
+ * probes a look at the value.
  */
 public final class IdIndex<V> {
-    private static final int ID_MASK = (1 << IdAllocator.BITS) - 1;
+    private static final int PLACED_TOGETHER = 256;
     private static final int MIN_CAPACITY = 16;
 
     private final IntFunction<V> valueOf;
@@ -22,6 +23,10 @@ public final class IdIndex<V> {
     private final BiPredicate<V, V> equality;
     private int[] cells = new int[MIN_CAPACITY];
     private int size;
+    private int idMask;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private int touched;
 
     public IdIndex(IntFunction<V> valueOf, ToIntFunction<V> hash, BiPredicate<V, V> equality) {
         this.valueOf = valueOf;
@@ -34,22 +39,20 @@ public final class IdIndex<V> {
         int mixed = mix(value);
         int mask = cells.length - 1;
         for (int at = mixed & mask; cells[at] != 0; at = (at + 1) & mask) {
-            if (((cells[at] ^ mixed) & ~ID_MASK) == 0 && equality.test(value, valueIn(cells[at]))) {
-                return (cells[at] & ID_MASK) - 1;
+            if (((cells[at] ^ mixed) & ~idMask) == 0 && equality.test(value, valueIn(cells[at]))) {
+                return (cells[at] & idMask) - 1;
             }
         }
         return -1;
     }
 
-    /** Reads where the look-ups of these values will start, and returns a number of no meaning. */
-    public int touch(List<V> values) {
+    /** Reads where the look-ups of these values will start. */
+    public void touch(List<V> values) {
         int[] homes = new int[values.size()];
         Arrays.setAll(homes, i -> mix(values.get(i)) & (cells.length - 1));
-        int touched = 0;
         for (int home : homes) {
             touched += cells[home];
         }
-        return touched;
     }
 
     /** Adds an id whose value is stored already. */
@@ -57,7 +60,8 @@ public final class IdIndex<V> {
         if (++size * 4L > cells.length * 3L) {
             resize(cells.length * 2);
         }
-        place(id);
+        makeRoomFor(id);
+        place(id, mix(valueOf.apply(id)));
     }
 
     /** Removes an id whose value is still stored. */
@@ -79,6 +83,7 @@ public final class IdIndex<V> {
 
     /** Puts an id in the place of another, which still has the value that the new one will have. */
     public void replace(int id, int other) {
+        makeRoomFor(other);
         cells[cellOf(id)] += other - id;
     }
 
@@ -86,11 +91,20 @@ public final class IdIndex<V> {
         return size;
     }
 
-    /** Goes in order of id, which is roughly the order of the values in memory. */
+    private void makeRoomFor(int id) {
+        if (id >= idMask) {
+            int wider = 2 * Integer.highestOneBit(id + 1) - 1;
+            for (int at = 0; at < cells.length; at++) {
+                cells[at] &= idMask | ~wider;
+            }
+            idMask = wider;
+        }
+    }
+
     private int cellOf(int id) {
         int mask = cells.length - 1;
         int at = mix(valueOf.apply(id)) & mask;
-        while ((cells[at] & ID_MASK) != id + 1) {
+        while ((cells[at] & idMask) != id + 1) {
             if (cells[at] == 0) {
                 throw new IllegalStateException("a key's hash code changed while it was registered");
             }
@@ -99,31 +113,48 @@ public final class IdIndex<V> {
         return at;
     }
 
+    /**
+     * Goes in order of id, which is roughly the order of the values in memory. Hashing and placing are separate short
+     * loops, in which the processor overlaps the cache misses.
+     */
     private void resize(int capacity) {
         BitSet ids = new BitSet();
         for (int cell : cells) {
             if (cell != 0) {
-                ids.set((cell & ID_MASK) - 1);
+                ids.set((cell & idMask) - 1);
             }
         }
         cells = new int[capacity];
-        for (int id = ids.nextSetBit(0); id >= 0; id = ids.nextSetBit(id + 1)) {
-            place(id);
+        int[] batch = new int[Math.min(PLACED_TOGETHER, capacity)];
+        int[] hashes = new int[batch.length];
+        for (int id = ids.nextSetBit(0); id >= 0; ) {
+            int count = 0;
+            for (; id >= 0 && count < batch.length; id = ids.nextSetBit(id + 1)) {
+                batch[count++] = id;
+            }
+            for (int i = 0; i < count; i++) {
+                hashes[i] = mix(valueOf.apply(batch[i]));
+            }
+            for (int i = 0; i < count; i++) {
+                touched += cells[hashes[i] & (capacity - 1)];
+            }
+            for (int i = 0; i < count; i++) {
+                place(batch[i], hashes[i]);
+            }
         }
     }
 
-    private void place(int id) {
-        int mixed = mix(valueOf.apply(id));
+    private void place(int id, int mixed) {
         int mask = cells.length - 1;
         int at = mixed & mask;
         while (cells[at] != 0) {
             at = (at + 1) & mask;
         }
-        cells[at] = (mixed & ~ID_MASK) | (id + 1);
+        cells[at] = (mixed & ~idMask) | (id + 1);
     }
 
     private V valueIn(int cell) {
-        return valueOf.apply((cell & ID_MASK) - 1);
+        return valueOf.apply((cell & idMask) - 1);
     }
 
     private int mix(V value) {

@@ -48,6 +48,8 @@ public final class Vocabulary {
 
     private long contentBytes;
 
+    private final RecentFacets recent = new RecentFacets();
+
     public Vocabulary(PathNfa nfa) {
         this(nfa, true);
     }
@@ -138,6 +140,7 @@ public final class Vocabulary {
                 nfa.detachFacet(facet.node, id, facet.extractor.need());
             }
             facets.set(id, null);
+            recent.forget(facet);
             facetIds.giveBack(id);
             if (facet.areas != null) {
                 releaseScale(facet.latitudes());
@@ -189,6 +192,10 @@ public final class Vocabulary {
 
     @Nullable
     Facet findFacet(Path path, TermExtractor extractor) {
+        Facet known = recent.find(path, extractor);
+        if (known != null) {
+            return known;
+        }
         PathNode node = nfa.find(path);
         return node == null ? null : facetAt(node, extractor);
     }
@@ -256,6 +263,15 @@ public final class Vocabulary {
         if (formula != NO_FORMULA) {
             return facetOn(formula, extractor);
         }
+        Facet facet = recent.find(path, extractor);
+        if (facet == null) {
+            facet = facetAt(path, extractor);
+            recent.add(path, facet);
+        }
+        return facet;
+    }
+
+    private Facet facetAt(Path path, TermExtractor extractor) {
         PathNode node = nfa.extend(path);
         Facet known = facetAt(node, extractor);
         if (known != null) {
