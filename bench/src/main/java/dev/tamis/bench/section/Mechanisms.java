@@ -16,7 +16,14 @@ final class Mechanisms implements Section {
 
     private record Mechanism(String key, String title, Tuning without, List<String> workloads) {}
 
+    private static final Mechanism LOOKAHEAD = new Mechanism(
+            "lookahead",
+            "lookahead, in subscriptions loaded",
+            Tuning.DEFAULT.without(Tuning.Mechanism.LOOKAHEAD),
+            List.of("ticker", "alerts"));
+
     private static final List<Mechanism> ALL = List.of(
+            LOOKAHEAD,
             new Mechanism("dfa", "lazy DFA", Tuning.DEFAULT.withAutomatonBytes(0), List.of("paths", "twigs")),
             new Mechanism(
                     "anchors",
@@ -102,6 +109,11 @@ final class Mechanisms implements Section {
         System.err.println("bench:   " + whole.description());
         var rows = new ArrayList<Row>();
         for (Mechanism mechanism : chosen) {
+            if (mechanism.equals(LOOKAHEAD)) {
+                rows.add(BulkLoads.race(mechanism.title(), input, mechanism.without())
+                        .in(TABLE));
+                continue;
+            }
             var handicapped = new TunedEngine(input, mechanism.without());
             trial.check(whole, handicapped);
             Figure off = trial.timer().tamis(handicapped, input.messages(), WarmUp.HANDICAPPED, 1);

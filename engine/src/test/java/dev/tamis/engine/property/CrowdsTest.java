@@ -51,7 +51,8 @@ class CrowdsTest {
                                 dice -> new Campaigns(dice, fields).source(),
                                 1_500,
                                 4)))
-                .flatMap(script -> script.under(Variant.DEFAULT, Variant.NO_BITMAPS, Variant.RESTLESS_ANCHORS));
+                .flatMap(script ->
+                        script.under(Variant.DEFAULT, Variant.NO_BITMAPS_NOR_LOOKAHEAD, Variant.RESTLESS_ANCHORS));
     }
 
     static Stream<Arguments> formulas() {

@@ -13,7 +13,7 @@ enum Variant {
     TINY_AUTOMATON(Tuning.DEFAULT.withAutomatonBytes(2_000)),
     NO_AUTOMATON(Tuning.DEFAULT.withAutomatonBytes(0)),
     NO_CLUSTERS(Tuning.DEFAULT.withClusters(false).withSampling(2)),
-    NO_BITMAPS(Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS)),
+    NO_BITMAPS_NOR_LOOKAHEAD(Tuning.DEFAULT.without(Tuning.Mechanism.BITMAPS).without(Tuning.Mechanism.LOOKAHEAD)),
     DERIVING_AT_ONCE(Tuning.DEFAULT.without(Tuning.Mechanism.SHARED_ONLY)),
     NO_DERIVING(Tuning.DEFAULT.without(Tuning.Mechanism.FORMULAS).without(Tuning.Mechanism.ITEMS)),
     NO_TEXTS_OR_CELLS(Tuning.DEFAULT
