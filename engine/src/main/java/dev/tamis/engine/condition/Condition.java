@@ -93,6 +93,13 @@ public sealed interface Condition {
     }
 
     static Condition and(List<Condition> parts) {
+        boolean plain = parts.size() > 1;
+        for (int i = 0; i < parts.size(); i++) {
+            plain &= !(parts.get(i) instanceof Constant || parts.get(i) instanceof And);
+        }
+        if (plain) {
+            return new And(List.copyOf(parts));
+        }
         List<Condition> flat = new ArrayList<>(parts.size());
         for (Condition part : parts) {
             if (part == Constant.FALSE) {

@@ -64,24 +64,37 @@ public final class Fences {
         }
         List<Prefilter> parts = new ArrayList<>();
         Set<Prefilter> replaced = new HashSet<>();
+        boolean mayBeAlone = suffices && !hasText(partsOf(prefilter));
         for (Prefilter part : partsOf(prefilter)) {
             Prefilter.InArea fence = fence(part);
             if (fence == null) {
                 parts.add(rewrite(part, false, vocabulary));
                 continue;
             }
+            boolean crowded = vocabulary.isCrowded(fence.latitude(), fence.longitude(), fence.area(), CROWD);
+            if (crowded && !mayBeAlone) {
+                parts.add(part);
+                continue;
+            }
             Prefilter box = Implications.of(((Prefilter.Residual) part).condition());
             List<Prefilter> ranges = box instanceof Prefilter.All both ? both.parts() : List.of(box);
-            boolean alone = suffices && partsOf(prefilter).size() == ranges.size() + 1;
-            if (alone || !vocabulary.isCrowded(fence.latitude(), fence.longitude(), fence.area(), CROWD)) {
+            boolean alone = mayBeAlone && partsOf(prefilter).size() == ranges.size() + 1;
+            if (alone || !crowded) {
                 replaced.addAll(ranges);
                 parts.add(fence);
             } else {
                 parts.add(part);
             }
         }
-        parts.removeIf(part -> Conjunction.cost(part) == 0 && replaced.contains(part));
+        if (!replaced.isEmpty()) {
+            parts.removeIf(part ->
+                    !(part instanceof Prefilter.HasText) && Conjunction.cost(part) == 0 && replaced.contains(part));
+        }
         return Prefilters.allOf(parts);
+    }
+
+    private static boolean hasText(List<Prefilter> parts) {
+        return parts.stream().anyMatch(Prefilter.HasText.class::isInstance);
     }
 
     private static List<Prefilter> partsOf(Prefilter prefilter) {

@@ -24,7 +24,9 @@ final class Items {
 
     /** Returns null unless the path has only named steps, and something is gained over what each part implies alone. */
     static @Nullable Restated of(Path path, Condition condition) {
-        if (path.origin() == PathOrigin.HERE || !path.steps().stream().allMatch(Implications::isNamed)) {
+        if (condition instanceof Condition.Passes passes && !Atoms.areExact(passes.test())) {
+            return null;
+        } else if (path.origin() == PathOrigin.HERE || !path.steps().stream().allMatch(Implications::isNamed)) {
             return null;
         }
         Items items = new Items(path.withoutSubscripts());
