@@ -159,7 +159,7 @@ class ManualTest {
                         + "} return null; }; }")
                 .collect(Collectors.joining("\n"));
         String text =
-                "import %s.*; import java.net.URI; import java.util.List; import java.util.Map; class %s { %s %s }"
+                "import %s.*; import java.net.URI; import java.time.*; import java.util.*; class %s { %s %s }"
                         .formatted(api, name, fields, members);
         return Files.writeString(folder.resolve(name + ".java"), text).toString();
     }
