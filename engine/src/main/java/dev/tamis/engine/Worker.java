@@ -49,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that one thread needs to match a message, kept from one message to the next. */
 final class Worker implements PathListener, Selection.Judge {
     private static final long IDLE = Long.MAX_VALUE;
+    private static final int WORDS_IN_A_LINE = 16;
 
     /** For each further reading of a message that is too large: which paths go with the heaviest. The last repeats. */
     private static final double[] SHED_SHARES = {0.9, 0.9, 0.9, 0.5, 0.25, 0.1};
@@ -81,6 +82,9 @@ final class Worker implements PathListener, Selection.Judge {
     private Governor governor = new Governor();
     private Selection.Judge judge = this;
     private int untilSample;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the reads from being optimized away.
+    private int touched;
 
     Worker(Structures structures, Settings settings) {
         int maxNumberLength = settings.messages().numberLength();
@@ -323,6 +327,9 @@ final class Worker implements PathListener, Selection.Judge {
         contexts.prefetch(candidates, count);
         for (int i = 0; i < count; i++) {
             int[] program = slots.program(candidates[i]);
+            for (int at = WORDS_IN_A_LINE; at < Math.min(program.length, 8 * WORDS_IN_A_LINE); at += WORDS_IN_A_LINE) {
+                touched += program[at];
+            }
             candidates[i] = program.length == 0 ? 0 : program[program.length - 1];
         }
         verifier.prefetch(candidates, count);

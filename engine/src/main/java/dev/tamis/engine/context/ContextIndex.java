@@ -56,7 +56,7 @@ public final class ContextIndex {
     /** Sharpening is never urgent, so it goes in steps that hold up no match for long. */
     private static final int SUSPECTS = 4_096;
 
-    /** Suspects wait for company for so many messages, since filings cost less together. */
+    /** Suspects wait for company for so many messages, and a few strays for an eighth as many, since filings cost less together. */
     private static final int PATIENCE = 32;
 
     /**
@@ -172,9 +172,10 @@ public final class ContextIndex {
 
     /** Returns whether {@link #step} has work to do. Any thread may ask. */
     public boolean isDue() {
-        boolean sharpens =
-                hasSuspects && (suspects.size() >= SUSPECTS / 4 || ledger.messages() - steppedAt >= PATIENCE);
-        return sharpens || (strays() > 0 && (accuracy == Accuracy.EAGER || credit.get() >= PRICE));
+        long waited = ledger.messages() - steppedAt;
+        boolean sharpens = hasSuspects && (suspects.size() >= SUSPECTS / 4 || waited >= PATIENCE);
+        boolean paid = credit.get() >= (waited >= PATIENCE / 8 ? PRICE : PATIENCE * PRICE);
+        return sharpens || (strays() > 0 && (accuracy == Accuracy.EAGER || paid));
     }
 
     /**
@@ -274,7 +275,8 @@ public final class ContextIndex {
             return 1;
         }
         double filings = Math.max(entry.falsePositives, ledger.falsePositivesInLifeOf(entry)) / entry.price;
-        return filings < 1.0 / 64 ? 4 : filings < 1.0 / 8 ? 2 : filings < 1 ? 1 : 0.5;
+        // A sharp entry has the most to gain, since it is filed for every update.
+        return filings < 1.0 / 64 ? 4 : filings < (entry.sharp ? 1.0 / 4 : 1.0 / 8) ? 2 : filings < 1 ? 1 : 0.5;
     }
 
     private int file(Subject subject, Region former, double growth, IntConsumer index) {

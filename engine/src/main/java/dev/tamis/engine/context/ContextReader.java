@@ -6,12 +6,17 @@ import dev.tamis.engine.index.Selection;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.verify.Verifier;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /** One matching thread's view of the contexts, and its verifier of the subscriptions that read them. */
 public final class ContextReader {
     private static final Snapshot UNPINNED = new Snapshot(Snapshot.NONE, 0, Strays.NONE);
+
+    /** So many are verified in the order of their slots, which is roughly that of their entries in memory. */
+    private static final int MANY_STRAYS = 4_096;
 
     private final ContextIndex index;
     private final Facts facts;
@@ -53,16 +58,22 @@ public final class ContextReader {
 
     /** Selects the entries at the root. It must come before the index, which may give their old rows. */
     public void selectStrays(Selection selection) {
+        if (snapshot == UNPINNED) {
+            return;
+        }
         Strays strays = snapshot.strays();
+        BitSet inOrder = strays.size() < MANY_STRAYS ? null : new BitSet();
+        IntConsumer add = inOrder == null ? selection::addCandidate : inOrder::set;
         for (int i = 0; i < strays.size(); i++) {
             if (!strays.hasRetired() || index.find(strays.slot(i)) == strays.get(i)) {
-                selection.addCandidate(strays.slot(i));
+                add.accept(strays.slot(i));
             }
         }
-        if (snapshot != UNPINNED) {
-            index.noteMessage(snapshot, refused);
-            refused = 0;
+        if (inOrder != null) {
+            inOrder.stream().forEach(selection::addCandidate);
         }
+        index.noteMessage(snapshot, refused);
+        refused = 0;
     }
 
     /** Walks to each candidate's context, a step in each loop, so that the processor overlaps the cache misses. */

@@ -11,7 +11,7 @@ final class Ledger {
     static final int PRICE = 64;
 
     /** What messages may spend on filing strays, as a multiple of what they spend on verifying them. */
-    private static final double LEAST_OUTLAY = 1.0 / 16;
+    private static final double LEAST_OUTLAY = 1.0 / 32;
 
     private static final double MOST_OUTLAY = 16;
 

@@ -193,12 +193,12 @@ public final class Verifier {
             }
             return false;
         }
+        // Where it would stop is a coin toss, and a wrong guess costs more than the rest of a short list.
+        int any = 0;
         for (int at = from; at < to; at++) {
-            if (facts.has(code[at])) {
-                return true;
-            }
+            any |= facts.bit(code[at]);
         }
-        return false;
+        return any != 0;
     }
 
     private boolean isProved(int residual) {
