@@ -300,6 +300,8 @@ final class Registry<K> implements Changes<K> {
     }
 
     private void handOver(K key, int slot, int fresh) {
+        count(slot, key, -1);
+        count(fresh, key, 1);
         slotsByKey.replace(slot, fresh);
         keys.set(slot, null);
         keys.set(fresh, key);
