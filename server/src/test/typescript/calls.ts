@@ -35,6 +35,21 @@ for (const { cursor, body } of page.data?.notifications ?? []) {
   }
 }
 
+const delivery = "/v1/subscribers/{name}/deliveries/{id}";
+await api.PUT(delivery, {
+  params: cheap,
+  body: { url: "https://example.org/hook", headers: { "X-Key": "hush" }, template: { text: "{{body.who}}" }, batch: 5 },
+});
+await api.PUT(subscription, { params: cheap, body: { filter: "TRUE", delivery: "chat" } });
+(await api.GET(`${delivery}/failed`, { params: cheap })).data?.notifications[0].cause satisfies string | undefined;
+await api.POST(`${delivery}/resend`, { params: cheap, body: { failed: true } });
+await api.POST(`${delivery}/secret`, { params: cheap, body: { overlap: 3600 } });
+
+await api.PUT("/v1/groups/{name}", { params: ann, body: { subscribers: "user-*" } });
+const claimed = await api.POST("/v1/groups/{name}/claim", { params: { ...ann, query: { limit: 10, wait: 20 } } });
+const receipts = claimed.data?.claims.map(claim => claim.receipt) ?? [];
+await api.POST("/v1/groups/{name}/ack", { params: ann, body: { receipts } });
+
 await api.PUT("/v1/feeds/{name}", { params: ann, body: { url: "https://example.org/feed" } });
 await api.PUT("/v1/publishers/{name}/patterns/{id}", { params: cheap, body: { defaults: { site: "eBay" } } });
 

@@ -51,7 +51,7 @@ export default function subscriptionsPage({ signal }) {
     draw: subscriptions => table([
       { title: "Name", cell: ({ id, subscriber }) => [h("strong", id), whose === "all" && h("small.line", subscriber)] },
       { title: "Condition", kind: "wide", cell: condition },
-      { title: "Delivery", cell: ({ delivery = "inbox" }) => delivery },
+      { title: "Delivery", cell: deliveryLink },
       { title: "Actions", kind: "actions", cell: actions },
     ], subscriptions),
   });
@@ -59,6 +59,10 @@ export default function subscriptionsPage({ signal }) {
     pageHead("Subscriptions", "The conditions that stand.", actingForButton("subscriber"), subscribeLink("primary")),
     h("div.card", list.element),
   ];
+}
+
+function deliveryLink({ subscriber, delivery = "inbox" }) {
+  return delivery === "inbox" || delivery === "soap" ? delivery : h("a", { href: address("delivery", { subscriber, id: delivery }) }, delivery);
 }
 
 function condition(subscription) {

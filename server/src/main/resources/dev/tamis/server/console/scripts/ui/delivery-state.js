@@ -12,11 +12,12 @@ export function destinationOf({ url, kafka, topic, email }) {
   return url ?? email ?? (kafka ? `Kafka topic ${kafka}` : topic ? `Topic ${topic}` : "Claimed by workers");
 }
 
-function progress({ state, enabled, paused, failures, pending, backlog, nextAttemptAt, kafka, email }) {
+function progress({ state, enabled, paused, failures, pending, backlog, nextAttemptAt, address, kafka, email }) {
   if (!enabled) return badge(kafka ? "no Kafka" : email ? "no mail server" : "not served", "warn");
   if (state !== "active") return badge(state, state === "gone" ? "bad" : "warn");
   if (paused) return badge("paused", "warn");
   if (failures) return badge(count(failures, "failure"), "bad");
   if (!pending && !backlog) return badge("up to date", "good");
+  if (!address) return badge("has jobs");
   return email && nextAttemptAt ? badge("collecting a digest", "good") : badge("behind", "warn");
 }

@@ -17,6 +17,9 @@ const MILLISECONDS = 2000;
 const OUTCOMES = [["", "All outcomes"], ["delivered", "Delivered"], ["failed", "Failed"], ["refused", "Refused"], ["gone", "Gone"]];
 const OVERLAPS = [[86_400, "A day"], [3600, "An hour"], [604_800, "A week"], [0, "Not at all"]];
 
+/** Workers' claims are in no log of attempts. */
+const isClaimed = ({ address }) => !address;
+
 /** Options: noun, "delivery" or "group"; name; lead; routeOf(name); list, the address of the page that lists them. */
 export async function detailPage(signal, { noun, name, lead, routeOf, list }) {
   const route = routeOf(name);
@@ -34,7 +37,7 @@ export async function detailPage(signal, { noun, name, lead, routeOf, list }) {
   const standingOf = status => h("div.stack",
     tiles([
       ["Backlog", number(status.backlog)],
-      ...(noun === "group" && !status.url && !status.kafka ? [["Claimed", number(status.claimed)]] : []),
+      ...(isClaimed(status) ? [["Claimed", number(status.claimed)]] : []),
       ["Set aside", number(status.failed)],
     ]),
     card({ title: "State", note: [status.subscribers && `For ${status.subscribers}. `, destinationOf(status)] },
@@ -69,14 +72,14 @@ export async function detailPage(signal, { noun, name, lead, routeOf, list }) {
   });
 
   const edit = async () => openEditor({ noun, routeOf, name, stored: await get(route, { exact: true }), onSaved: reopen });
-  const consequence = noun === "group" ? "Its jobs, its token and what it has set aside go with it." : "What it has set aside goes with it, and nothing more is sent.";
+  const consequence = noun === "group" ? "Its jobs, its token and what it has set aside go with it." : "Nothing more is sent. Subscriptions that name it stay, and their notifications wait for another of that name.";
   const remove = () => confirmDialog(`Delete “${name}”?`, consequence, "Delete", () => request("DELETE", route).then(() => location.assign(list)));
 
   return [
     pageHead(name, lead, back, button("Delete", remove), !first.email && button("Edit", edit, "primary")),
     standing.element,
     failed.element,
-    attempts.element,
+    !isClaimed(first) && attempts.element,
   ];
 }
 

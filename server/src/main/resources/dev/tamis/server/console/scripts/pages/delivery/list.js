@@ -18,7 +18,7 @@ export function deliveryList(signal, { route, key, addressOf, none }) {
   return live(signal, MILLISECONDS, () => get(route, { signal }), ({ [key]: all }) => all.length
     ? table([
       { title: "Name", kind: "roomy", cell: title },
-      { title: "State", kind: "roomy", cell: deliveryBadge },
+      { title: "State", cell: deliveryBadge },
       { title: "Backlog", kind: "figure", cell: ({ backlog }) => number(backlog) },
     ], all)
     : none());
