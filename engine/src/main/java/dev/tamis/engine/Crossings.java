@@ -32,7 +32,7 @@ final class Crossings<K> implements Selection.Judge {
     private final Selection.Judge judge;
 
     /** Those that the previous message matched, or that may have left and have the cause of the doubt here. */
-    private final Map<Crossing, Optional<Failure>> held = new IdentityHashMap<>();
+    private final IdentityHashMap<Crossing, Optional<Failure>> held = new IdentityHashMap<>();
 
     private boolean onPrevious = true;
 
