@@ -1,6 +1,4 @@
 package dev.tamis.server;
-import java.util.function.Predicate;
-import java.util.function.BinaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.account.Tenancy;
@@ -17,6 +15,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -82,16 +82,26 @@ abstract class ClockedTest {
     }
 
     /** Waits until a delivery or a group stands as wanted, and skips the pauses before its retries. */
-void awaitStatus(String path, Predicate<JsonNode> wanted) {
-for (JsonNode status = served.call("GET " + path).json(); !wanted.test(status); status = served.call("GET " + path).json()) {
-if (status.hasNonNull("nextAttemptAt")) {
-now.accumulateAndGet(Instant.parse(status.get("nextAttemptAt").asText()), BinaryOperator.maxBy(Instant::compareTo)); }
-LockSupport.parkNanos(10_000_000);
-if (Thread.interrupted()) { throw new AssertionError(path + " stays at " + status); } } }
+    void awaitStatus(String path, Predicate<JsonNode> wanted) {
+        for (JsonNode status = served.call("GET " + path).json();
+                !wanted.test(status);
+                status = served.call("GET " + path).json()) {
+            if (status.hasNonNull("nextAttemptAt")) {
+                now.accumulateAndGet(
+                        Instant.parse(status.get("nextAttemptAt").asText()), BinaryOperator.maxBy(Instant::compareTo));
+            }
+            LockSupport.parkNanos(10_000_000);
+            if (Thread.interrupted()) {
+                throw new AssertionError(path + " stays at " + status);
+            }
+        }
+    }
 
-void awaitBacklog(String path, int backlog) { awaitStatus(path, status -> status.get("backlog").asInt() == backlog); }
+    void awaitBacklog(String path, int backlog) {
+        awaitStatus(path, status -> status.get("backlog").asInt() == backlog);
+    }
 
-/** Publishes a batch of messages that have these values of {@code n}. */
+    /** Publishes a batch of messages that have these values of {@code n}. */
     void publish(int... values) {
         served.publish(IntStream.of(values).mapToObj(n -> "{`n`:" + n + "}").collect(Collectors.joining("\n")))
                 .is(201);

@@ -1,15 +1,17 @@
 package dev.tamis.server;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.server.Served.Answer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+
 class GroupsTest extends ClockedTest {
     private static final String GROUP = "/v1/groups/push";
 
@@ -37,7 +39,9 @@ class GroupsTest extends ClockedTest {
         String cut = "{\"subscriber\":\"user-\\\"2\",\"subscriptions\":[\"cut\"],\"results\":{\"cut\":{\"n\":2}}}";
         assertThat(claims.get(1).get("matches")).hasToString("[" + both + "," + cut + "]");
         assertThat(claims.get(2).get("matches")).hasToString("[" + both + "]");
-        assertThat(served.call("POST /v1/groups/one/claim").body()).contains("[" + cut + "]").doesNotContain("\"body\"");
+        assertThat(served.call("POST /v1/groups/one/claim").body())
+                .contains("[" + cut + "]")
+                .doesNotContain("\"body\"");
         assertThat(served.inbox("user-1", "")).hasSize(4);
         served.call("POST " + GROUP + "/resend", "{`cursor`:`1`}").is(404);
     }
@@ -57,7 +61,8 @@ class GroupsTest extends ClockedTest {
         JsonNode second = claim("");
         assertThat(values(second)).containsExactly(3, 4);
         assertThat(second.findValuesAsText("attempt")).containsOnly("2");
-        assertThat(settle("extend", "", first.get(0), first.get(3), second.get(1))).hasSize(2);
+        assertThat(settle("extend", "", first.get(0), first.get(3), second.get(1)))
+                .hasSize(2);
 
         settle("nack", "", second.get(0));
         pass(Duration.ofSeconds(50));
@@ -93,13 +98,16 @@ class GroupsTest extends ClockedTest {
         JsonNode claims = claim("");
         assertThat(values(claims)).containsExactly(3, 4);
         assertThat(claims).map(claim -> claim.has("gap")).containsExactly(true, false);
-        assertThat(served.call("POST /v1/groups/idle/claim").body()).contains("\"n\":3").doesNotContain("gap");
+        assertThat(served.call("POST /v1/groups/idle/claim").body())
+                .contains("\"n\":3")
+                .doesNotContain("gap");
     }
 
     @Test
     void aWaitEndsWithAJobOrWithItsToken() {
         String token = group("");
-        CompletableFuture<Answer> waiting = served.send(served.request(token, "POST " + GROUP + "/claim?wait=50", new byte[0]));
+        CompletableFuture<Answer> waiting =
+                served.send(served.request(token, "POST " + GROUP + "/claim?wait=50", new byte[0]));
         assertThat(claim("?wait=0.1")).isEmpty();
         publish(1);
         assertThat(values(waiting.join().json().get("claims"))).containsExactly(1);
@@ -117,7 +125,9 @@ class GroupsTest extends ClockedTest {
                         () -> {
                             while (done.size() < 300) {
                                 JsonNode claims = claim("?wait=0.05&limit=" + 7 * worker);
-                                assertThat(settle("ack", "", claims.valueStream().toArray(JsonNode[]::new))).isEmpty();
+                                assertThat(settle(
+                                                "ack", "", claims.valueStream().toArray(JsonNode[]::new)))
+                                        .isEmpty();
                                 done.addAll(values(claims));
                             }
                         },
@@ -127,7 +137,8 @@ class GroupsTest extends ClockedTest {
             publish(IntStream.range(from, from + 60).toArray());
         }
         workers.forEach(CompletableFuture::join);
-        assertThat(done.stream().sorted()).isEqualTo(IntStream.range(0, 300).boxed().toList());
+        assertThat(done.stream().sorted())
+                .isEqualTo(IntStream.range(0, 300).boxed().toList());
     }
 
     @Test
@@ -137,12 +148,17 @@ class GroupsTest extends ClockedTest {
         group("");
         publish(1, 2);
         settle("ack", "", claim("").get(0));
-        assertThat(served.call("PUT " + GROUP, "{`url`:`https://a.test/`,`batch`:10}").text("secret")).startsWith("whsec_");
+        assertThat(served.call("PUT " + GROUP, "{`url`:`https://a.test/`,`batch`:10}")
+                        .text("secret"))
+                .startsWith("whsec_");
         served.call("POST " + GROUP + "/claim").refuses(409, "itself");
         publish(3);
         awaitBacklog(GROUP, 0);
         assertThat(receiver.taken).containsExactly(2, 3);
-        assertThat(ScriptedReceiver.json(receiver.calls.get(0).items().get(0)).at("/matches/0/subscriber").asText()).isEqualTo("user-1");
+        assertThat(ScriptedReceiver.json(receiver.calls.get(0).items().get(0))
+                        .at("/matches/0/subscriber")
+                        .asText())
+                .isEqualTo("user-1");
         served.call("PUT " + GROUP, "{`url`:null}").is(200);
         publish(4);
         assertThat(values(claim(""))).containsExactly(4);
@@ -151,7 +167,9 @@ class GroupsTest extends ClockedTest {
     /** Returns its token. */
     private String group(String keys) {
         served.subscribe("user-1", "all", "TRUE");
-        return served.call("PUT " + GROUP, "{`subscribers`:`user-*`" + keys + "}").is(201).text("token");
+        return served.call("PUT " + GROUP, "{`subscribers`:`user-*`" + keys + "}")
+                .is(201)
+                .text("token");
     }
 
     private JsonNode claim(String query) {
@@ -160,7 +178,11 @@ class GroupsTest extends ClockedTest {
 
     /** Returns the stale receipts. */
     private JsonNode settle(String how, String keys, JsonNode... claims) {
-        List<JsonNode> receipts = Stream.of(claims).map(claim -> claim.get("receipt")).toList();
-        return served.call("POST " + GROUP + "/" + how, "{`receipts`:" + receipts + keys + "}").is(200).json().get("stale");
+        List<JsonNode> receipts =
+                Stream.of(claims).map(claim -> claim.get("receipt")).toList();
+        return served.call("POST " + GROUP + "/" + how, "{`receipts`:" + receipts + keys + "}")
+                .is(200)
+                .json()
+                .get("stale");
     }
 }

@@ -1,19 +1,20 @@
 package dev.tamis.server;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tamis.broker.delivery.Call;
+import dev.tamis.broker.delivery.Post;
+import dev.tamis.broker.delivery.Verdict;
+import dev.tamis.broker.delivery.WebhookCarrier;
+import dev.tamis.broker.window.Item;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
 import java.util.function.Function;
-import dev.tamis.broker.window.Item;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.tamis.broker.delivery.Post;
 import java.util.function.Predicate;
-import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
-import dev.tamis.broker.delivery.WebhookCarrier;
 
-import dev.tamis.broker.delivery.Verdict;
 /** Takes a broker's webhooks in place of the network, and answers as its script says. */
 final class ScriptedReceiver implements WebhookCarrier {
     final List<Call> calls = new CopyOnWriteArrayList<>();
@@ -21,7 +22,9 @@ final class ScriptedReceiver implements WebhookCarrier {
     volatile Function<Call, CompletableFuture<Verdict>> script = call -> answer(Verdict.delivered("HTTP 204"));
 
     static List<Integer> numbers(Call call) {
-        return call.items().stream().map(item -> json(item).at("/body/n").asInt()).toList();
+        return call.items().stream()
+                .map(item -> json(item).at("/body/n").asInt())
+                .toList();
     }
 
     static JsonNode json(Item item) {

@@ -67,6 +67,10 @@ final class Courier {
     private Sender.@Nullable Loaded loaded;
     private Scan ahead = Scan.at(0);
     private int requests;
+
+    /** Those of the requests that were delivered, and only wait for their commit. */
+    private int committing;
+
     private boolean stale = true;
     private boolean mustHurry = true;
     private boolean over;
@@ -211,8 +215,13 @@ final class Courier {
         slots.forEach(slot -> underWay.add(slot.cursor()));
     }
 
-    void end(List<Slot> slots) {
+    void delivered() {
+        committing++;
+    }
+
+    void end(List<Slot> slots, boolean wasDelivered) {
         requests--;
+        committing -= wasDelivered ? 1 : 0;
         for (Slot slot : slots) {
             underWay.remove(slot.cursor());
             if (slot.cursor() <= window().through() && window().slot(slot.cursor()) == null) {
@@ -246,9 +255,12 @@ final class Courier {
     private Step pick(long now, int spare) {
         DeliverySettings settings = route().settings();
         int batch = route().batch();
+        // Where all goes in order, a request waits for the commit of the one before it. Elsewhere only its keys do.
+        int places = settings.concurrency()
+                - requests
+                + (settings.concurrency() > 1 ? Math.min(committing, settings.concurrency()) : 0);
         Iterable<Slot> open = window().slotsWith(ahead);
-        Pick pick = new Picker(open, underWay, settings.orderBy() == null ? null : keys, batch)
-                .pick(settings.concurrency() - requests, now);
+        Pick pick = new Picker(open, underWay, settings.orderBy() == null ? null : keys, batch).pick(places, now);
         if (pick.unkeyed()) {
             return new Step.ReadKeys(StreamSupport.stream(open.spliterator(), false)
                     .filter(slot -> !keys.containsKey(slot.cursor()))
@@ -257,7 +269,11 @@ final class Courier {
         }
         int need = batch * settings.concurrency();
         int room = Math.min(Window.MOST_SLOTS, need + LOOKAHEAD) - size();
-        if (pick.starved() && entry == null && room > 0 && (pick.slots().isEmpty() || !sawEnd)) {
+        boolean wantsMore = pick.starved()
+                ? pick.slots().isEmpty() || !sawEnd
+                // It has to wait for its requests anyway, and so reads ahead for the next ones.
+                : places == 0 && need > 1 && size() - underWay.size() < need;
+        if (wantsMore && entry == null && room > 0) {
             return new Step.Look(Math.min(room, Math.max(need, spare)));
         }
         return pick.slots().isEmpty() ? new Step.Wait(pick.wakeAt()) : new Step.Send(pick.slots());

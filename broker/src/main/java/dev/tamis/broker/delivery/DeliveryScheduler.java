@@ -29,6 +29,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -284,9 +285,13 @@ final class DeliveryScheduler implements AutoCloseable {
         } else if (step instanceof Step.Send send) {
             Scan scanned = courier.ahead()
                     .upTo(send.slots().get(send.slots().size() - 1).cursor());
-            request(courier, lane, send.slots(), sender.send(route, epoch, scanned, send.slots()));
+            request(
+                    courier,
+                    lane,
+                    send.slots(),
+                    delivered -> sender.send(route, epoch, scanned, send.slots(), delivered));
         } else if (step instanceof Step.Errand errand) {
-            request(courier, lane, List.of(), sender.run(route, epoch, errand.request()));
+            request(courier, lane, List.of(), delivered -> sender.run(route, epoch, errand.request()));
         }
     }
 
@@ -321,25 +326,39 @@ final class DeliveryScheduler implements AutoCloseable {
         }));
     }
 
-    private void request(Courier courier, Lane lane, List<Slot> slots, CompletableFuture<End> step) {
+    /** A request that was delivered gives up its place while its outcome is committed. */
+    private void request(
+            Courier courier, Lane lane, List<Slot> slots, Function<Runnable, CompletableFuture<End>> step) {
         Lane.Place place = lane.enter();
-        courier.begin(slots);
-        running++;
-        step.whenComplete((end, failure) -> post(() -> {
-            running--;
+        boolean[] delivered = {false};
+        Runnable leave = () -> {
             boolean inTime = lane.leave(place);
             courier.slow = lane.equals(further) ? courier.slow : !inTime;
-            if (failure == null) {
-                finish(courier, end);
-            } else {
-                postpone(courier, failure);
-            }
-            courier.end(slots);
-            if (courier.requests() == 0 && courier.queuedIn != null && courier.queuedIn.equals(further)) {
-                further.withdraw(courier);
-            }
-            advance(courier, null);
-        }));
+        };
+        courier.begin(slots);
+        running++;
+        step.apply(() -> post(() -> {
+                    delivered[0] = true;
+                    leave.run();
+                    courier.delivered();
+                    advance(courier, null);
+                }))
+                .whenComplete((end, failure) -> post(() -> {
+                    running--;
+                    if (!delivered[0]) {
+                        leave.run();
+                    }
+                    if (failure == null) {
+                        finish(courier, end);
+                    } else {
+                        postpone(courier, failure);
+                    }
+                    courier.end(slots, delivered[0]);
+                    if (courier.requests() == 0 && courier.queuedIn != null && courier.queuedIn.equals(further)) {
+                        further.withdraw(courier);
+                    }
+                    advance(courier, null);
+                }));
     }
 
     private void finish(Courier courier, End end) {

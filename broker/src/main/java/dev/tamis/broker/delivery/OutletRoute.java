@@ -1,6 +1,5 @@
 package dev.tamis.broker.delivery;
 
-import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.delivery.MailCarrier.Letter;
 import dev.tamis.broker.delivery.MailCarrier.Link;
 import dev.tamis.broker.delivery.Outlet.Stage;
@@ -15,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The route of a subscriber's delivery, or of a group. */
@@ -90,7 +88,7 @@ record OutletRoute(
                 settings().format(),
                 settings().template(),
                 settings().batch() > 1,
-                idOf(items),
+                Item.idOf(items),
                 name.toString(),
                 items);
         return parts.carriers().of(target().kind()).orElseThrow().post(call);
@@ -123,13 +121,5 @@ record OutletRoute(
 
     private MailCarrier mail() {
         return parts.carriers().mail().orElseThrow();
-    }
-
-    private static String idOf(List<Item> items) {
-        return items.size() == 1
-                ? items.get(0).id()
-                : "msg_"
-                        + Tokens.hash(items.stream().map(Item::id).collect(Collectors.joining()))
-                                .substring(0, 32);
     }
 }

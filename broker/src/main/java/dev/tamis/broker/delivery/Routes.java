@@ -16,6 +16,7 @@ import dev.tamis.broker.store.Storable;
 import dev.tamis.broker.window.GroupSource;
 import dev.tamis.broker.window.InboxSource;
 import dev.tamis.broker.window.MatchWriter;
+import dev.tamis.broker.window.SoleDelivery;
 import dev.tamis.broker.window.Source;
 import dev.tamis.broker.window.SubscriptionNames;
 import dev.tamis.broker.window.SubscriptionNames.Label;
@@ -160,6 +161,15 @@ final class Routes {
         String identity = delivery.ownName() == null ? Integer.toString(subscriber) : subscriber + "/" + delivery.key();
         return sources.get(
                 new SourceKey(window, ""),
-                key -> new InboxSource(log, names, identity, name, Keys.inbox(subscriber, Keys.code(delivery)), own));
+                key -> new InboxSource(
+                        log,
+                        names,
+                        identity,
+                        name,
+                        Keys.inbox(subscriber, Keys.code(delivery)),
+                        own,
+                        delivery.equals(Delivery.SOAP)
+                                ? () -> false
+                                : new SoleDelivery(accounts, names, subscriber, delivery)));
     }
 }

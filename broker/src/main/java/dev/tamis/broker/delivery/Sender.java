@@ -88,7 +88,13 @@ final class Sender {
     }
 
     CompletableFuture<Scan> scan(Route route, long after, int limit) {
-        return reading.supply(() -> route.source().scan(after, limit));
+        return reading.supply(() -> {
+            Scan scan = route.source().scan(after, limit);
+            if (scan.slots().size() > 1) {
+                reader.prefetch(scan.slots());
+            }
+            return scan;
+        });
     }
 
     /** Gives the hashes of some of the slots' keys, by cursor. */
@@ -120,11 +126,11 @@ final class Sender {
                         window.<End>map(stored -> new End.Stored(stored, null)).orElseGet(End.Stale::new));
     }
 
-    /** Makes one attempt at the first of the slots, as many as there is room for, and stores what came of it. */
-    CompletableFuture<End> send(Route route, long epoch, Scan scanned, List<Slot> slots) {
+    /** Makes one attempt at the first of the slots, as many as there is room for, and stores what came of it. It runs {@code delivered} as soon as the receiver has taken them. */
+    CompletableFuture<End> send(Route route, long epoch, Scan scanned, List<Slot> slots, Runnable delivered) {
         Reservation reservation = route.isMail() ? emails.reserve(1) : requests.reserve(2);
         return reading.supply(() -> route.stands()
-                        ? send(route, epoch, scanned, slots, reservation)
+                        ? send(route, epoch, scanned, slots, reservation, delivered)
                         : CompletableFuture.<End>completedFuture(new End.Stale()))
                 .thenCompose(sent -> sent)
                 .whenComplete((end, failure) -> reservation.close());
@@ -138,7 +144,7 @@ final class Sender {
     }
 
     private CompletableFuture<End> send(
-            Route route, long epoch, Scan scanned, List<Slot> slots, Reservation reservation) {
+            Route route, long epoch, Scan scanned, List<Slot> slots, Reservation reservation, Runnable delivered) {
         Load load = reader.read(route.source(), route.id(), slots, BATCH_BYTES, reservation);
         if (load.hasHoles()) {
             return change(route.id(), epoch, window -> {
@@ -152,7 +158,17 @@ final class Sender {
             return CompletableFuture.completedFuture(new End.NotDue(later.get()));
         }
         List<Item> items = keyed(route.settings(), load.items());
-        return attempt(route, epoch, scanned, items, () -> route.send(items));
+        return attempt(
+                route,
+                epoch,
+                scanned,
+                items,
+                () -> route.send(items).thenApply(verdict -> {
+                    if (verdict.result() == Verdict.Result.DELIVERED) {
+                        delivered.run();
+                    }
+                    return verdict;
+                }));
     }
 
     /** Only Kafka has a use for the keys themselves. */

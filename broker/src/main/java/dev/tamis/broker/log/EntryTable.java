@@ -7,6 +7,7 @@ import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.store.Checksum;
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.IdList;
 import dev.tamis.broker.store.Transaction;
 import dev.tamis.engine.read.Payload;
 import java.sql.ResultSet;
@@ -34,7 +35,7 @@ final class EntryTable {
     private static final String SELECT =
             "SELECT " + MessageRows.COLUMNS + ", e.id, e.match_list, e.match_list_checksum, "
                     + MessageRows.ifSmall("e.results") + ", e.made_at, e.checksum, length(e.results)"
-                    + " FROM entries e JOIN messages m ON m.id = e.message_id WHERE e.id IN (<ids>) ORDER BY e.id";
+                    + " FROM entries e JOIN messages m ON m.id = e.message_id WHERE ";
 
     private static final String SELECT_LISTS = "SELECT id, match_list, match_list_checksum FROM entries WHERE ";
 
@@ -193,8 +194,8 @@ final class EntryTable {
             }
         }
         if (!unknown.isEmpty()) {
-            database.scan(sql -> sql.select(SELECT_LISTS + "id IN (<ids>)")
-                    .bindList("ids", unknown)
+            IdList wanted = IdList.of("id", unknown);
+            database.scan(sql -> sql.select(SELECT_LISTS + wanted.condition(), wanted.values())
                     .map((row, context) -> Map.entry(row.getLong(1), matchList(row, 1)))
                     .forEach(entry -> {
                         found.put(entry.getKey(), entry.getValue());
@@ -214,13 +215,13 @@ final class EntryTable {
     }
 
     private boolean load(List<Long> ids, Reservation reservation, Predicate<Entry> reader) {
-        return database.read(sql -> sql.select(SELECT)
-                .bindList("ids", ids)
+        IdList wanted = IdList.of("e.id", ids);
+        return database.read(sql -> sql.select(SELECT + wanted.condition() + " ORDER BY e.id", wanted.values())
                 .setFetchSize(MessageRows.AT_ONCE)
                 .map((row, context) -> entry(sql, row, reservation))
                 .withIterator(entries -> {
-                    boolean wanted = true;
-                    while (wanted && entries.hasNext()) {
+                    boolean more = true;
+                    while (more && entries.hasNext()) {
                         Entry entry = entries.next().orElse(null);
                         if (entry == null) {
                             return false;
@@ -228,7 +229,7 @@ final class EntryTable {
                         if (entry.weight() <= HEAVIEST_CACHED) {
                             recent.put(entry.id(), entry);
                         }
-                        wanted = reader.test(entry);
+                        more = reader.test(entry);
                     }
                     return true;
                 }));

@@ -94,6 +94,9 @@ public final class Overview implements AutoCloseable {
     /** Answers any token. */
     public CompletableFuture<Glance> glance(Caller caller) {
         return reading.supply(() -> {
+            if (caller instanceof Caller.Group) {
+                caller.requireAdministrator("use the console without a subscriber's or a publisher's token");
+            }
             Schema schema = parts.schema().get();
             Fingerprint known = fingerprint;
             if (known == null || known.schema() != schema) {

@@ -91,6 +91,20 @@ public final class SubscriptionTable implements SubscriptionNames {
     }
 
     @Override
+    public boolean sharesInbox(int subscriber, long afterNumber, Delivery delivery) {
+        return database.read(sql -> sql.select(
+                        "SELECT 1 FROM subscriptions WHERE subscriber_id = ? AND number > ? AND delivery = ?"
+                                + " AND coalesce(delivery_name, '') <> ? LIMIT 1",
+                        subscriber,
+                        afterNumber,
+                        Keys.code(delivery),
+                        Objects.requireNonNullElse(delivery.ownName(), ""))
+                .mapTo(int.class)
+                .findOne()
+                .isPresent());
+    }
+
+    @Override
     public void forEachFrom(long key, int limit, ObjLongConsumer<String> action) {
         database.scan(sql -> sql.select(
                         SELECT_LABELS + "(subscriber_id, number) >= (?, ?) ORDER BY subscriber_id, number LIMIT ?",

@@ -8,6 +8,7 @@ import dev.tamis.broker.window.SubscriptionNames.Label;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +21,23 @@ public final class InboxSource extends Source {
     private final String subscriber;
     private final int inbox;
     private final Predicate<Label> own;
+    private final BooleanSupplier sole;
 
+    /** Takes which subscriptions are its own, and whether that is all of them. */
     public InboxSource(
-            Log log, SubscriptionNames names, String identity, String subscriber, int inbox, Predicate<Label> own) {
+            Log log,
+            SubscriptionNames names,
+            String identity,
+            String subscriber,
+            int inbox,
+            Predicate<Label> own,
+            BooleanSupplier sole) {
         super(log, identity);
         this.names = names;
         this.subscriber = subscriber;
         this.inbox = inbox;
         this.own = own;
+        this.sole = sole;
     }
 
     @Override
@@ -45,11 +55,15 @@ public final class InboxSource extends Source {
         Log.Found candidates = log.find(inbox, after, limit);
         long[] all = candidates.entries();
         LongArrayList entries = new LongArrayList(all.length);
-        log.forEachMatchList(all, (matches, entry) -> {
-            if (!idsIn(matches).isEmpty()) {
-                entries.add(entry);
-            }
-        });
+        if (all.length == 0 || sole.getAsBoolean()) {
+            entries.add(all);
+        } else {
+            log.forEachMatchList(all, (matches, entry) -> {
+                if (!idsIn(matches).isEmpty()) {
+                    entries.add(entry);
+                }
+            });
+        }
         boolean more = all.length == limit;
         return new Found(
                 entries, more ? all[limit - 1] : Math.max(after, candidates.head()), entries.size() < all.length, more);

@@ -1,6 +1,7 @@
 package dev.tamis.broker.window;
 
 import dev.tamis.broker.log.Log;
+import dev.tamis.broker.log.ReadMemory;
 import dev.tamis.broker.log.Reservation;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the items of slots: from the log, or from those that were set aside. It blocks. */
 public record ItemReader(Log log, FailedTable failed) {
+    private static final int PREFETCHED_BYTES = 512 << 10;
+
     /**
      * Reads in order, until the items have about so many bytes or the reservation has no more room. With no room for
      * even the first it throws {@link Reservation.Shortage}.
@@ -33,6 +36,14 @@ public record ItemReader(Log log, FailedTable failed) {
             throw new Reservation.Shortage();
         }
         return load;
+    }
+
+    /** Brings the first of these slots' entries into the log's cache, with one query in place of one for each request. */
+    public void prefetch(List<Slot> slots) {
+        // Once it is closed, a reservation admits only its free bytes, and so no large message.
+        Reservation small = new ReadMemory(0, PREFETCHED_BYTES).reserve(0);
+        small.close();
+        log.read(slots.stream().mapToLong(Slot::cursor).toArray(), small, entry -> true);
     }
 
     private final class Reading {

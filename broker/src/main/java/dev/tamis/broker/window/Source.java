@@ -2,7 +2,6 @@ package dev.tamis.broker.window;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.tamis.broker.Notification;
-import dev.tamis.broker.account.Tokens;
 import dev.tamis.broker.log.Entry;
 import dev.tamis.broker.log.Log;
 import java.util.ArrayList;
@@ -110,11 +109,8 @@ public abstract class Source {
         return entry > log.horizon() && examine(entry - 1, 1).entries().contains(entry);
     }
 
-    /** The time keeps ids apart when a receiver hears from several brokers, or from one that started afresh. */
     final Item item(Notification notification, Item.@Nullable Matches matches, boolean gap) {
-        String name = identity + "/" + notification.cursor() + "/"
-                + notification.message().publishedAt();
-        return new Item("msg_" + Tokens.hash(name).substring(0, 32), notification, matches, gap, null);
+        return new Item(identity, notification, matches, gap, null);
     }
 
     private Found find(long after, int limit) {

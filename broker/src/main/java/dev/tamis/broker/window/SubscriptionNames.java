@@ -1,5 +1,6 @@
 package dev.tamis.broker.window;
 
+import dev.tamis.toolkit.subscription.Delivery;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ public interface SubscriptionNames {
 
     /** Takes keys of one subscriber, and keeps their order. */
     Map<Long, Label> labelsOf(long[] keys);
+
+    /** Returns whether a subscription after that number, retired or not, is in the delivery's inbox for another delivery. */
+    boolean sharesInbox(int subscriber, long afterNumber, Delivery delivery);
 
     /** Gives the ids of so many subscriptions, in the order of subscribers and numbers, from this key's on. */
     void forEachFrom(long key, int limit, ObjLongConsumer<String> action);

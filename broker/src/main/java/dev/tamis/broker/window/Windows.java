@@ -2,6 +2,7 @@ package dev.tamis.broker.window;
 
 import dev.tamis.broker.store.Counter;
 import dev.tamis.broker.store.Database;
+import dev.tamis.broker.store.IdList;
 import dev.tamis.broker.store.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  * commit share the next one's query, and each window among them is written once.
  */
 public final class Windows {
-    private static final int IDS_IN_A_QUERY = 500;
+    private static final int IDS_IN_A_QUERY = 512;
     private static final String SELECT = """
             SELECT id, revision, epoch, start, through, gap, failures, failing_since, due, attempts, failed, failed_bytes,
-            last_failed, slots FROM windows WHERE id IN (<ids>)""";
+            last_failed, slots FROM windows WHERE\s""";
 
     /** What a change gave, and the window once it and its companions had been made. */
     public record Changed<T>(Window window, T result) {}
@@ -138,7 +139,7 @@ public final class Windows {
     }
 
     private static List<Runnable> apply(Transaction transaction, List<Change<?>> changes) {
-        List<Long> ids = changes.stream().map(Change::id).distinct().toList();
+        List<Long> ids = changes.stream().map(Change::id).distinct().sorted().toList();
         Map<Long, Window> windows = new HashMap<>();
         for (int from = 0; from < ids.size(); from += IDS_IN_A_QUERY) {
             read(transaction.sql(), ids.subList(from, Math.min(ids.size(), from + IDS_IN_A_QUERY)))
@@ -151,8 +152,8 @@ public final class Windows {
     }
 
     private static List<Window> read(Handle sql, List<Long> ids) {
-        return sql.select(SELECT)
-                .bindList("ids", ids)
+        IdList wanted = IdList.of("id", ids);
+        return sql.select(SELECT + wanted.condition(), wanted.values())
                 .map((row, context) -> window(row))
                 .list();
     }

@@ -8,6 +8,7 @@ import dev.tamis.broker.cloudevents.LargeEvent;
 import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.Post;
 import dev.tamis.broker.delivery.WebhookFormat;
+import dev.tamis.broker.json.Rendering;
 import dev.tamis.broker.window.Item;
 import dev.tamis.engine.read.Format;
 import java.io.ByteArrayOutputStream;
@@ -24,11 +25,27 @@ final class Forms {
     private static final long LARGE_BYTES = Runtime.getRuntime().maxMemory() / 32;
     private static final String PREFIX = "tamis";
 
+    private static final Map<String, String> JSON = Map.of("content-type", "application/json");
+    private static final Map<String, String> EVENTS =
+            Map.of("content-type", HttpBinding.BATCH_MEDIA_TYPE + "; charset=utf-8");
+
     private Forms() {}
 
     static Post of(Call call) {
         if (!call.batched()) {
             return of(call, call.items().get(0));
+        }
+        if (call.format() == WebhookFormat.NOTIFICATION && call.template() == null) {
+            return new Post(
+                    JSON,
+                    Rendering.of(json -> {
+                                json.writeStartArray();
+                                for (Item item : call.items()) {
+                                    item.write(json);
+                                }
+                                json.writeEndArray();
+                            })
+                            .whole());
         }
         ByteArrayOutputStream array = new ByteArrayOutputStream();
         for (Item item : call.items()) {
@@ -36,13 +53,7 @@ final class Forms {
             array.writeBytes(of(call, item).body());
         }
         array.write(']');
-        return new Post(
-                Map.of(
-                        "content-type",
-                        call.format() == WebhookFormat.NOTIFICATION
-                                ? "application/json"
-                                : HttpBinding.BATCH_MEDIA_TYPE + "; charset=utf-8"),
-                array.toByteArray());
+        return new Post(call.template() == null ? EVENTS : JSON, array.toByteArray());
     }
 
     private static Post of(Call call, Item item) {
@@ -55,7 +66,7 @@ final class Forms {
                     .structured(PREFIX, extensions(item));
         }
         return switch (call.format()) {
-            case NOTIFICATION -> new Post(Map.of("content-type", "application/json"), call.body(item));
+            case NOTIFICATION -> new Post(JSON, call.body(item));
             case CLOUDEVENTS -> HttpBinding.structured(event(item));
             case CLOUDEVENTS_BINARY -> binaryIfPossible(event(item));
         };

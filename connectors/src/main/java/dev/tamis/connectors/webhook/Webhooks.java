@@ -2,6 +2,8 @@ package dev.tamis.connectors.webhook;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tamis.broker.HttpUrl;
 import dev.tamis.broker.delivery.Call;
 import dev.tamis.broker.delivery.Post;
@@ -29,6 +31,7 @@ public final class Webhooks implements WebhookCarrier {
     /** The least that Standard Webhooks advises. */
     public static final Duration TIMEOUT = Duration.ofSeconds(15);
 
+    private static final int URLS_KEPT = 4_096;
     private static final String ORIGIN = "WebHook-Request-Origin";
 
     private final String origin;
@@ -36,6 +39,8 @@ public final class Webhooks implements WebhookCarrier {
     private final Outbound outbound;
     private final Clock clock;
     private final WorkerPool signing = Pools.SIGNING.start();
+    private final Cache<String, HttpUrl> urls =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(URLS_KEPT).build();
 
     public Webhooks(Gate gate, Duration timeout, Clock clock) {
         this(gate, timeout, clock, "localhost");
@@ -91,7 +96,7 @@ public final class Webhooks implements WebhookCarrier {
     }
 
     private CompletableFuture<Verdict> send(String url, Post request) {
-        HttpUrl to = HttpUrl.parse("the address", url);
+        HttpUrl to = urls.get(url, text -> HttpUrl.parse("the address", text));
         Supplier<CompletableFuture<Answer>> post = () -> outbound.post(to, request.headers(), request.body());
         return post.get()
                 .thenCompose(answer -> request.headers().containsKey(ORIGIN) && mayWantHandshake(answer)

@@ -1,5 +1,4 @@
 package dev.tamis.connectors.mail;
-import java.util.Map;
 
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,6 +26,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -140,27 +140,30 @@ class MailerTest {
     }
 
     @Test
-void setsAsideWhatIsRefusedAndStopsAtAnUnknownAddress() throws Exception {
-attach(LOGIN);
-subscribeAnn(null);
-front.refusal = Map.entry("DATA", "554 5.6.0 content refused");
-rig.publish("{`title`:`spam`}");
-for (int failures = 1; failures < 3; failures++) { rig.setTime(rig.awaitFailure("ann", failures).nextAttemptAt().orElseThrow()); }
-assertThat(rig.awaitAll("ann").failed()).isEqualTo(1);
+    void setsAsideWhatIsRefusedAndStopsAtAnUnknownAddress() throws Exception {
+        attach(LOGIN);
+        subscribeAnn(null);
+        front.refusal = Map.entry("DATA", "554 5.6.0 content refused");
+        rig.publish("{`title`:`spam`}");
+        for (int failures = 1; failures < 3; failures++) {
+            rig.setTime(rig.awaitFailure("ann", failures).nextAttemptAt().orElseThrow());
+        }
+        assertThat(rig.awaitAll("ann").failed()).isEqualTo(1);
 
-front.refusal = Map.entry("RCPT", "554 5.7.1 Relay access denied");
-rig.publish("{`title`:`next`}");
-Status relaying = rig.awaitFailure("ann", 1);
-front.refusal = Map.entry("RCPT", "550 5.1.1 no such user");
-rig.setTime(relaying.nextAttemptAt().orElseThrow());
-rig.await("ann", status -> status.state() == State.GONE);
-front.refusal = null;
-rig.broker.deliveries().resume(ADMINISTRATOR, rig.delivery("ann")).join();
-rig.awaitAll("ann");
-assertThat(mails()).extracting(Mail::subject).containsExactly("[all] next"); }
+        front.refusal = Map.entry("RCPT", "554 5.7.1 Relay access denied");
+        rig.publish("{`title`:`next`}");
+        Status relaying = rig.awaitFailure("ann", 1);
+        front.refusal = Map.entry("RCPT", "550 5.1.1 no such user");
+        rig.setTime(relaying.nextAttemptAt().orElseThrow());
+        rig.await("ann", status -> status.state() == State.GONE);
+        front.refusal = null;
+        rig.broker.deliveries().resume(ADMINISTRATOR, rig.delivery("ann")).join();
+        rig.awaitAll("ann");
+        assertThat(mails()).extracting(Mail::subject).containsExactly("[all] next");
+    }
 
-@Test
-void sendsNothingWithoutTlsOrWithAWrongPassword() throws Exception {
+    @Test
+    void sendsNothingWithoutTlsOrWithAWrongPassword() throws Exception {
         attach("broker:wrong");
         subscribeAnn(null);
         front.offersTls = false;

@@ -1,5 +1,4 @@
 package dev.tamis.connectors.mail;
-import java.util.Map;
 
 import dev.tamis.testing.Certificate;
 import java.io.BufferedReader;
@@ -11,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,8 +23,8 @@ final class StartTlsFront implements AutoCloseable {
 
     volatile boolean offersTls = true;
 
-/** If it is set, a command and the reply that it gets instead of being passed on. */
-volatile Map.Entry<String, String> refusal;
+    /** If it is set, a command and the reply that it gets instead of being passed on. */
+    volatile Map.Entry<String, String> refusal;
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
@@ -71,14 +71,19 @@ volatile Map.Entry<String, String> refusal;
                     SSLSocket secure = (SSLSocket)
                             Certificate.installed().trust().getSocketFactory().createSocket(client, null, true)) {
                 client.setTcpNoDelay(true);
-server.setTcpNoDelay(true);
+                server.setTcpNoDelay(true);
                 lines(server).readLine(); // The client has had a greeting.
                 threads.submit(() -> server.getInputStream().transferTo(secure.getOutputStream()));
                 BufferedReader in = lines(secure);
-for (String line = in.readLine(); line != null; line = in.readLine()) {
-Map.Entry<String, String> refused = refusal;
-if (refused != null && line.startsWith(refused.getKey())) { say(secure.getOutputStream(), refused.getValue()); } else { say(server.getOutputStream(), line); } }
-return 0;
+                for (String line = in.readLine(); line != null; line = in.readLine()) {
+                    Map.Entry<String, String> refused = refusal;
+                    if (refused != null && line.startsWith(refused.getKey())) {
+                        say(secure.getOutputStream(), refused.getValue());
+                    } else {
+                        say(server.getOutputStream(), line);
+                    }
+                }
+                return 0;
             }
         }
     }

@@ -1,9 +1,4 @@
 package dev.tamis.connectors.webhook;
-import dev.tamis.broker.delivery.Definitions;
-import dev.tamis.broker.delivery.DeliveryRequest;
-import dev.tamis.broker.json.Member;
-import dev.tamis.broker.json.Requests;
-import java.nio.charset.StandardCharsets;
 
 import static dev.tamis.broker.Caller.Administrator.ADMINISTRATOR;
 import static dev.tamis.connectors.webhook.Receiver.status;
@@ -13,9 +8,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.standardwebhooks.Webhook;
 import dev.tamis.broker.delivery.Addresses;
+import dev.tamis.broker.delivery.Definitions;
+import dev.tamis.broker.delivery.DeliveryRequest;
 import dev.tamis.broker.delivery.Status;
 import dev.tamis.broker.delivery.Status.State;
 import dev.tamis.broker.delivery.WebhookFormat;
+import dev.tamis.broker.json.Member;
+import dev.tamis.broker.json.Requests;
 import dev.tamis.connectors.Rig;
 import dev.tamis.connectors.outbound.Gate;
 import dev.tamis.connectors.outbound.Proxies;
@@ -27,6 +26,7 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.UnknownHostException;
 import java.net.http.HttpHeaders;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,28 +92,41 @@ class WebhooksTest {
     }
 
     @Test
-void sendsBatchesWithItsHeadersAndBothSignaturesAndKeepsTheAnswer() throws Exception {
-attach(NEVER);
-receiver.replies.put("/", exchange -> {
-receiver.replies.clear();
-exchange.sendResponseHeaders(413, 0);
-exchange.getResponseBody().write("too long ".repeat(100).getBytes(StandardCharsets.UTF_8));
-exchange.close(); });
-String old = hook("ann", receiver.url("ann:p%40ss@hook.test", "/"));
-Definitions definitions = rig.broker.deliveries().definitions();
-byte[] keys = "{`batch`:9,`format`:`cloudevents`}".replace('`', '"').getBytes(StandardCharsets.UTF_8);
-definitions.put(ADMINISTRATOR, rig.delivery("ann"), Requests.read(keys, DeliveryRequest.class)).join();
-String secret = definitions.replaceSecret(ADMINISTRATOR, rig.delivery("ann"), NEVER).join();
-rig.publish("[{`n`:1},{`n`:2},{`n`:3}]");
-assertThat(rig.awaitAll("ann").attempts().get(2).verdict().answer()).startsWith("too long too").hasSize(500);
-assertThat(receiver.requests).map(request -> Member.of(request.body()).size()).containsExactly(3, 1, 2);
-for (Request request : receiver.requests) {
-assertThat(request.headers().getFirst("Authorization")).isEqualTo("Basic YW5uOnBAc3M=");
-assertThat(request.headers().getFirst("Content-Type")).startsWith("application/cloudevents-batch+json");
-for (String key : List.of(old, secret)) { new Webhook(key).verify(request.body(), HttpHeaders.of(request.headers(), (name, value) -> true)); } } }
+    void sendsBatchesWithItsHeadersAndBothSignaturesAndKeepsTheAnswer() throws Exception {
+        receiver.replies.put("/", exchange -> {
+            receiver.replies.clear();
+            exchange.sendResponseHeaders(413, 0);
+            exchange.getResponseBody().write("too long ".repeat(100).getBytes(StandardCharsets.UTF_8));
+            exchange.close();
+        });
+        String old = hook("ann", receiver.url("ann:p%40ss@hook.test", "/"));
+        Definitions definitions = rig.broker.deliveries().definitions();
+        byte[] keys = "{`batch`:9,`format`:`cloudevents`}".replace('`', '"').getBytes(StandardCharsets.UTF_8);
+        definitions
+                .put(ADMINISTRATOR, rig.delivery("ann"), Requests.read(keys, DeliveryRequest.class))
+                .join();
+        String secret = definitions
+                .replaceSecret(ADMINISTRATOR, rig.delivery("ann"), NEVER)
+                .join();
+        rig.publish("[{`n`:1},{`n`:2},{`n`:3}]");
+        attach(NEVER);
+        assertThat(rig.awaitAll("ann").attempts().get(2).verdict().answer())
+                .startsWith("too long too")
+                .hasSize(500);
+        assertThat(receiver.requests)
+                .map(request -> Member.of(request.body()).size())
+                .containsExactly(3, 1, 2);
+        for (Request request : receiver.requests) {
+            assertThat(request.headers().getFirst("Authorization")).isEqualTo("Basic YW5uOnBAc3M=");
+            assertThat(request.headers().getFirst("Content-Type")).startsWith("application/cloudevents-batch+json");
+            for (String key : List.of(old, secret)) {
+                new Webhook(key).verify(request.body(), HttpHeaders.of(request.headers(), (name, value) -> true));
+            }
+        }
+    }
 
-@Test
-void backsOffUpToAnHourAndHonoursRetryAfter() {
+    @Test
+    void backsOffUpToAnHourAndHonoursRetryAfter() {
         attach(NEVER);
         receiver.replies.put("/", status(503, "Retry-After", "soon"));
         hook("ann", receiver.url("hook.test", ""));

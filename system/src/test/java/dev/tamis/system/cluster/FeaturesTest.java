@@ -1,6 +1,4 @@
 package dev.tamis.system.cluster;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,6 +28,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -308,29 +308,45 @@ class FeaturesTest {
     }
 
     @Test
-void workersOnBothNodesShareAGroup() {
-String group = "/v1/groups/workers";
-one.call("PUT " + group, "{`subscribers`:`worker-*`,`lease`:600,`maxAttempts`:1}");
-other.subscribe("worker-1", "jobs", "{`filter`:`job >= 0`}");
-one.publish(IntStream.rangeClosed(0, 200).mapToObj(n -> "{`job`:" + n + "}").collect(Collectors.joining()));
-String first = other.call("POST " + group + "/claim?limit=1&wait=60", "").at("/claims/0/receipt").asText();
-one.call("POST " + group + "/nack", "{`receipts`:[`" + first + "`]}");
-assertThat(other.call("GET " + group + "/failed", "").findValuesAsText("job")).containsExactly("0");
-one.call("POST " + group + "/resend", "{`failed`:true}");
-List<String> done = new CopyOnWriteArrayList<>();
-List<Http> nodes = List.of(one, other);
-IntStream.range(0, 4).mapToObj(worker -> CompletableFuture.runAsync(() -> {
-while (done.size() < 201) {
-JsonNode claims = nodes.get(worker % 2).call("POST " + group + "/claim?limit=9&wait=0.1", "");
-nodes.get(worker / 2).call("POST " + group + "/ack", "{`receipts`:" + claims.findValues("receipt") + "}");
-done.addAll(claims.findValuesAsText("job")); } }, task -> new Thread(task).start())).toList().forEach(CompletableFuture::join);
-assertThat(done).hasSize(201).doesNotHaveDuplicates();
-assertThat(one.call("GET " + group, "").toString()).contains("\"backlog\":0,\"claimed\":0,\"failed\":0");
-other.call("DELETE " + group, "");
-assertThat(one.status("POST " + group + "/claim", "")).isEqualTo(404); }
+    void workersOnBothNodesShareAGroup() {
+        String group = "/v1/groups/workers";
+        one.call("PUT " + group, "{`subscribers`:`worker-*`,`lease`:600,`maxAttempts`:1}");
+        other.subscribe("worker-1", "jobs", "{`filter`:`job >= 0`}");
+        one.publish(
+                IntStream.rangeClosed(0, 200).mapToObj(n -> "{`job`:" + n + "}").collect(Collectors.joining()));
+        String first = other.call("POST " + group + "/claim?limit=1&wait=60", "")
+                .at("/claims/0/receipt")
+                .asText();
+        one.call("POST " + group + "/nack", "{`receipts`:[`" + first + "`]}");
+        assertThat(other.call("GET " + group + "/failed", "").findValuesAsText("job"))
+                .containsExactly("0");
+        one.call("POST " + group + "/resend", "{`failed`:true}");
+        List<String> done = new CopyOnWriteArrayList<>();
+        List<Http> nodes = List.of(one, other);
+        IntStream.range(0, 4)
+                .mapToObj(worker -> CompletableFuture.runAsync(
+                        () -> {
+                            while (done.size() < 201) {
+                                JsonNode claims =
+                                        nodes.get(worker % 2).call("POST " + group + "/claim?limit=9&wait=0.1", "");
+                                nodes.get(worker / 2)
+                                        .call(
+                                                "POST " + group + "/ack",
+                                                "{`receipts`:" + claims.findValues("receipt") + "}");
+                                done.addAll(claims.findValuesAsText("job"));
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        assertThat(done).hasSize(201).doesNotHaveDuplicates();
+        assertThat(one.call("GET " + group, "").toString()).contains("\"backlog\":0,\"claimed\":0,\"failed\":0");
+        other.call("DELETE " + group, "");
+        assertThat(one.status("POST " + group + "/claim", "")).isEqualTo(404);
+    }
 
-@Test
-void messagesGoOnlyWhereTheyAreWantedAndOldSegmentsAreReadOnEveryNode() {
+    @Test
+    void messagesGoOnlyWhereTheyAreWantedAndOldSegmentsAreReadOnEveryNode() {
         one.call(
                 "POST /v1/subscriptions",
                 IntStream.range(0, 300)

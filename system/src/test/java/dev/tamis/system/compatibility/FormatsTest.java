@@ -85,29 +85,42 @@ class FormatsTest {
     }
 
     /** The fixture's webhook, email and sink are each one notification behind. Here they are in further states. */
-@ParameterizedTest
-@EnumSource
-void whatFormat12HadUnderWayGoesOnWhereItWas(Kind kind) throws IOException, SQLException {
-Fixture fixture = new Fixture(12, kind);
-Dialect database = fixture.restore(scratch);
-try (Handle sql = Jdbi.open(database.source())) {
-sql.execute("INSERT INTO digests (subscriber_id, max_items, interval_seconds) SELECT id, 10, 3600 FROM subscribers WHERE name = 'hook'");
-sql.execute("DELETE FROM outlets WHERE delivery = 1");
-sql.execute("UPDATE sinks SET gap = TRUE, failing_since = ?", Stage.NOW.toEpochMilli()); }
-String hook = "/v1/subscribers/hook";
-try (Stage stage = new Stage(database, scratch, Stage.NOW)) {
-Outbox outbox = new Outbox(stage.broker);
-assertThat(stage.call("GET " + hook + "/deliveries/email", "").get("nextAttemptAt").asText()).isEqualTo("2026-03-01T10:30:00.000Z");
-stage.call("PUT " + hook, "{`webhook`:`http://127.0.0.1:1/hook`}");
-Map<String, String> sent = outbox.firsts("webhook", "soap");
-assertThat(sent).doesNotContainKey("email").containsEntry("soap", fixture.transcript().sent().get("soap")).containsKey("soap gap");
-assertThat(sent.get("webhook")).endsWith(fixture.transcript().sent().get("webhook").replaceFirst(".*msg_", "")); }
-try (Stage later = new Stage(database, scratch, Stage.NOW.plusSeconds(3_600))) {
-assertThat(new Outbox(later.broker).firsts("email")).containsEntry("email", fixture.transcript().sent().get("email")); } }
+    @ParameterizedTest
+    @EnumSource
+    void whatFormat12HadUnderWayGoesOnWhereItWas(Kind kind) throws IOException, SQLException {
+        Fixture fixture = new Fixture(12, kind);
+        Dialect database = fixture.restore(scratch);
+        try (Handle sql = Jdbi.open(database.source())) {
+            sql.execute(
+                    "INSERT INTO digests (subscriber_id, max_items, interval_seconds) SELECT id, 10, 3600 FROM subscribers WHERE name = 'hook'");
+            sql.execute("DELETE FROM outlets WHERE delivery = 1");
+            sql.execute("UPDATE sinks SET gap = TRUE, failing_since = ?", Stage.NOW.toEpochMilli());
+        }
+        String hook = "/v1/subscribers/hook";
+        try (Stage stage = new Stage(database, scratch, Stage.NOW)) {
+            Outbox outbox = new Outbox(stage.broker);
+            assertThat(stage.call("GET " + hook + "/deliveries/email", "")
+                            .get("nextAttemptAt")
+                            .asText())
+                    .isEqualTo("2026-03-01T10:30:00.000Z");
+            stage.call("PUT " + hook, "{`webhook`:`http://127.0.0.1:1/hook`}");
+            Map<String, String> sent = outbox.firsts("webhook", "soap");
+            assertThat(sent)
+                    .doesNotContainKey("email")
+                    .containsEntry("soap", fixture.transcript().sent().get("soap"))
+                    .containsKey("soap gap");
+            assertThat(sent.get("webhook"))
+                    .endsWith(fixture.transcript().sent().get("webhook").replaceFirst(".*msg_", ""));
+        }
+        try (Stage later = new Stage(database, scratch, Stage.NOW.plusSeconds(3_600))) {
+            assertThat(new Outbox(later.broker).firsts("email"))
+                    .containsEntry("email", fixture.transcript().sent().get("email"));
+        }
+    }
 
-@ParameterizedTest
-@EnumSource
-void theNewestFixtureHasARowInEveryTable(Kind kind) throws IOException, SQLException {
+    @ParameterizedTest
+    @EnumSource
+    void theNewestFixtureHasARowInEveryTable(Kind kind) throws IOException, SQLException {
         try (Handle sql = Jdbi.open(newest(kind).restore(scratch).source())) {
             assertThat(formatOf(sql)).isEqualTo(newest(kind).format());
             assertThat(tables(sql))

@@ -34,10 +34,12 @@ final class Outbox implements WebhookCarrier, MailCarrier, LinkCarrier, LinkCarr
     }
 
     /** Waits for one of each kind. */
-    Map<String, String> firsts() { return firsts("webhook", "soap", "email", "link"); }
+    Map<String, String> firsts() {
+        return firsts("webhook", "soap", "email", "link");
+    }
 
-Map<String, String> firsts(String... kinds) {
-Children.await(() -> firsts.keySet().containsAll(List.of(kinds)), firsts::toString);
+    Map<String, String> firsts(String... kinds) {
+        Children.await(() -> firsts.keySet().containsAll(List.of(kinds)), firsts::toString);
         return new TreeMap<>(firsts);
     }
 
@@ -59,8 +61,10 @@ Children.await(() -> firsts.keySet().containsAll(List.of(kinds)), firsts::toStri
     @Override
     public CompletableFuture<Verdict> post(String url, Supplier<Post> request) {
         String envelope = new String(request.get().body(), UTF_8);
-        if (envelope.contains("tamis:Gap")) { firsts.put("soap gap", url); }
-return note("soap", url, envelope.replaceFirst("(?s).*<title>(.*?)</title>.*", "$1"));
+        if (envelope.contains("tamis:Gap")) {
+            firsts.put("soap gap", url);
+        }
+        return note("soap", url, envelope.replaceFirst("(?s).*<title>(.*?)</title>.*", "$1"));
     }
 
     @Override

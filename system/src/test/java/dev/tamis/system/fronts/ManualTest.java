@@ -113,6 +113,7 @@ class ManualTest {
             broker.md     | "matches":1
             delivery.md   | "state":"active"
             explain.md    | price is 'n/a', which is not a number.
+            groups.md     | "matches":[{"subscriber":"user-1","subscriptions":["cheap"]}]
             history.md    | "key":"tamis_
             http.md       | {"lat":48.8606,"lon":2.2945}
             publishers.md | "matches":0
