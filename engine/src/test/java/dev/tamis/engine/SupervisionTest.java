@@ -11,6 +11,9 @@ import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.verify.Supervisor;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -113,19 +116,69 @@ class SupervisionTest {
         assertThat(answered).containsExactlyInAnyOrder(filters);
     }
 
-    @Test
-    void onlyAMessageThatReachesAFormulaPaysForIt() {
+    @ParameterizedTest
+    @ValueSource(strings = {"level < 3", "NOT secret = 'x'"})
+    void nobodyIsChargedForAMessageOutsideItsScope(String scope) {
         String[] filters = IntStream.range(0, 40)
-                .mapToObj(n -> "kind = 'trade' AND a * b > " + n)
+                .mapToObj(n -> scope + " AND ANY items (price / 7 > " + n + ")")
                 .toArray(String[]::new);
-        Engine<String> engine = engine(Settings.DEFAULT, Language.FILTER, filters);
         Ration ration = new Ration();
 
-        engine.match(payload("{\"kind\":\"quote\",\"a\":2,\"b\":3}"), ration);
-        assertThat(ration.charged).isEmpty();
+        engine(Settings.DEFAULT, Language.FILTER, filters)
+                .match(payload(ITEMS.replace("\"k\":1", "\"level\":9,\"secret\":\"x\"")), ration);
 
-        engine.match(payload("{\"kind\":\"trade\",\"a\":2,\"b\":3}"), ration);
-        assertThat(ration.charged).hasSize(1);
+        assertThat(ration.charged).isEmpty();
+    }
+
+    @Test
+    void formulasPastTheirFreeTimeAreLeftToEachSubscription() {
+        String costly = "(k * 9e999) % 7e-900 + ".repeat(8);
+        String[] filters = IntStream.range(0, 400)
+                .mapToObj(n -> "abs(" + costly + "k % " + (2 + n / 10) + ") > -" + (1 + n))
+                .toArray(String[]::new);
+        Ration ration = new Ration();
+
+        Outcome<String> outcome =
+                engine(Settings.DEFAULT, Language.FILTER, filters).match(payload("{\"k\":3}"), ration);
+
+        assertThat(outcome.size() + outcome.failures().size()).isEqualTo(filters.length);
+        assertThat(ration.charged).isNotEmpty();
+    }
+
+    @Test
+    void onlyAMessageThatReachesAFormulaHasItWorkedOut() {
+        List<Instant> readings = new ArrayList<>();
+        InstantSource clock = () -> {
+            readings.add(Instant.EPOCH);
+            return Instant.EPOCH;
+        };
+        String[] filters = IntStream.range(0, 40)
+                .mapToObj(n -> "kind = 'trade' AND epoch(a * b) > now() + INTERVAL '" + n + " seconds'")
+                .toArray(String[]::new);
+        Engine<String> engine =
+                engine(Settings.DEFAULT.withClock(clock.withZone(ZoneOffset.UTC)), Language.FILTER, filters);
+
+        engine.match(payload("{\"kind\":\"quote\",\"a\":2,\"b\":3}"));
+        assertThat(readings).isEmpty();
+
+        assertThat(engine.match(payload("{\"kind\":\"trade\",\"a\":2,\"b\":3}")).size())
+                .isEqualTo(6);
+        assertThat(readings).hasSize(1);
+    }
+
+    @Test
+    void itemsWithinEachOtherAreLeftToEachSubscription() {
+        String[] xpaths = IntStream.range(0, 20)
+                .mapToObj(n -> "//a[b = 'x'][c > " + n + "]")
+                .toArray(String[]::new);
+        String nested = "<a>".repeat(200) + "<b>y</b>".repeat(1_000) + "<b>x</b><c>15</c>" + "</a>".repeat(200);
+        Ration ration = new Ration();
+
+        Outcome<String> outcome =
+                engine(Settings.DEFAULT, Language.XPATH, xpaths).match(payload(nested), ration);
+
+        assertThat(outcome.size()).isEqualTo(15);
+        assertThat(ration.charged).containsKey(xpaths[14]);
     }
 
     @Test

@@ -63,9 +63,17 @@ final class Mechanisms implements Section {
             new Mechanism(
                     "phrases", "index of phrases", Tuning.DEFAULT.without(Tuning.Mechanism.PHRASES), List.of("alerts")),
             new Mechanism(
-                    "path-bitmaps", "paths as bitmaps", Tuning.DEFAULT.without(Tuning.Mechanism.PATH_BITMAPS), List.of("paths")),
-            new Mechanism("climber", "climbing from values", Tuning.DEFAULT.without(Tuning.Mechanism.CLIMBING), List.of("twigs")),
-            new Mechanism("clues", "clues for climbing", Tuning.DEFAULT.without(Tuning.Mechanism.CLUES), List.of("twigs")),
+                    "path-bitmaps",
+                    "paths as bitmaps",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.PATH_BITMAPS),
+                    List.of("paths")),
+            new Mechanism(
+                    "climber",
+                    "climbing from values",
+                    Tuning.DEFAULT.without(Tuning.Mechanism.CLIMBING),
+                    List.of("twigs")),
+            new Mechanism(
+                    "clues", "clues for climbing", Tuning.DEFAULT.without(Tuning.Mechanism.CLUES), List.of("twigs")),
             new Mechanism(
                     "xpush",
                     "XPush",

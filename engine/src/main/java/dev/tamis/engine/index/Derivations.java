@@ -1,6 +1,6 @@
 package dev.tamis.engine.index;
 
-import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.ObjectDoubleIdentityHashMap;
 import dev.tamis.engine.table.PersistentArray;
@@ -17,14 +17,13 @@ import org.jspecify.annotations.Nullable;
  * those of one item at a time, as if it were a message.
  */
 public final class Derivations {
-    private static final int NONE = -1;
     private static final int RETAINED_BUCKETS = 256;
 
     private final Source source;
     private final Selection selection;
 
-    /** For each residual, a subscription of this version that holds it. Without one it may not even be read. */
-    private final IntIntHashMap sponsors = new IntIntHashMap();
+    /** The residuals that some subscription of this version is known to hold. No other may even be read. */
+    private final IntHashSet held = new IntHashSet();
 
     /** The clusters of items that the message has reached, by route. They wait, so that each item is read once. */
     private final IntObjectHashMap<List<RowCluster>> waiting = new IntObjectHashMap<>();
@@ -42,8 +41,8 @@ public final class Derivations {
 
     /** Reads the message. */
     public interface Source {
-        /** Adds a formula's values to the facts at the sponsor's expense, or returns false if that fails. */
-        boolean compute(int formula, Facts facts, int sponsor);
+        /** Adds a formula's values to the facts, or returns false if that fails. */
+        boolean compute(int formula, Facts facts);
 
         /** Gives the facts of each item of a route, which last for that one call, or returns false if that fails. */
         boolean forEachItem(int route, Facts message, Consumer<Facts> action);
@@ -67,8 +66,8 @@ public final class Derivations {
         keys = version;
         slotLimit = limit;
         inItem = false;
-        if (!sponsors.isEmpty()) {
-            sponsors.clear();
+        if (!held.isEmpty()) {
+            held.clear();
             waiting.clear();
             reaches.clear();
         }
@@ -76,15 +75,14 @@ public final class Derivations {
 
     void select(RowCluster cluster, Facts facts) {
         int residual = ~cluster.term >>> 1;
-        int sponsor = sponsorOf(residual, cluster);
-        if (sponsor == NONE) {
+        if (!isHeld(residual, cluster)) {
             return;
         } else if (isItems(cluster.term)) {
             if (!waiting.containsKey(residual)) {
                 waiting.put(residual, new ArrayList<>(1));
             }
             waiting.get(residual).add(cluster);
-        } else if (source.compute(residual, facts, sponsor)) {
+        } else if (source.compute(residual, facts)) {
             cluster.select(facts, selection);
         } else {
             // Each subscription then fails in its own name, or works the formula out at its own expense.
@@ -162,18 +160,9 @@ public final class Derivations {
         selection.size = kept;
     }
 
-    private int sponsorOf(int residual, RowCluster cluster) {
-        int known = sponsors.getOrDefault(residual, NONE);
-        if (known != NONE) {
-            return known;
-        }
+    private boolean isHeld(int residual, RowCluster cluster) {
         PersistentArray<?> version = Objects.requireNonNull(keys);
-        cluster.anyBucket(bucket -> bucket.anySlot(slot -> {
-            if (version.has(slot)) {
-                sponsors.put(residual, slot);
-            }
-            return version.has(slot);
-        }));
-        return sponsors.getOrDefault(residual, NONE);
+        return held.contains(residual)
+                || (cluster.anyBucket(bucket -> bucket.anySlot(version::has)) && held.add(residual));
     }
 }

@@ -49,6 +49,9 @@ final class Planner {
      */
     private static final int CLEARLY = 4;
 
+    /** How many paths of items can have a good share of all subscriptions. */
+    private static final int MOST_PATHS = 16;
+
     private static final Posting EMPTY = new Posting(IntArrays.EMPTY, Posting.NO_RANGE, true);
 
     private final Statistics statistics;
@@ -201,6 +204,7 @@ final class Planner {
             boolean triggered = trigger != Vocabulary.ALWAYS && !inItem;
             return List.of(inexact(triggered ? withTerm(EMPTY, trigger) : EMPTY));
         }
+        shared &= !items || paysForItems(programs.holders(source), parts);
         List<Posting> postings = new ArrayList<>(parts.size());
         for (Posting part : parts) {
             postings.add(
@@ -213,6 +217,22 @@ final class Planner {
                             : inexact(part));
         }
         return postings;
+    }
+
+    /**
+     * Each path of items has a message read them once more, and branching XPaths have hundreds. So a good share of all
+     * subscriptions must have the path, or a crowd must have it and the rarest term within it.
+     */
+    private boolean paysForItems(int holders, List<Posting> parts) {
+        if (sharing.items() == 1 || (long) holders * MOST_PATHS >= programs.count()) {
+            return true;
+        }
+        return holders >= CROWD_UNDER_A_KEY
+                && parts.stream().anyMatch(part -> {
+                    int first =
+                            part.isDerived() ? part.way().keys()[0] : part.terms().length > 0 ? part.terms()[0] : -1;
+                    return first < 0 || statistics.holders(first) >= CROWD_UNDER_A_KEY;
+                });
     }
 
     /** Goes by the messages, or else by the subscriptions. A slight difference would only scatter the rows. */

@@ -50,15 +50,16 @@ final class Implications {
 
     static Prefilter implied(Condition condition, Path context) {
         if (condition instanceof And and) {
-            return Prefilter.all(impliedByEach(and.parts(), context));
+            return impliedByAll(and.parts(), context);
         } else if (condition instanceof Or or) {
             return Prefilter.any(impliedByEach(or.parts(), context));
         } else if (condition instanceof Some some) {
-            return impliedAt(some.path().from(context), some.then());
+            return impliedAt(some.path().from(context), some.then(), context);
         } else if (condition instanceof Sole sole) {
-            return impliedAt(sole.path().from(context), sole.then());
+            return impliedAt(sole.path().from(context), sole.then(), context);
         } else if (condition instanceof Ranked ranked) {
-            return impliedAt(context.then(List.of(ranked.step())), Condition.and(ranked.filter(), ranked.then()));
+            return impliedAt(
+                    context.then(List.of(ranked.step())), Condition.and(ranked.filter(), ranked.then()), context);
         } else if (condition instanceof Passes passes) {
             return Atoms.of(widen(context), passes.test());
         } else if (condition instanceof Condition.Not not) {
@@ -75,10 +76,19 @@ final class Implications {
         return Prefilter.TRUE;
     }
 
-    private static Prefilter impliedAt(Path path, Condition condition) {
-        Restated item = Items.of(path, condition);
+    private static Prefilter impliedAt(Path path, Condition condition, Path context) {
+        Restated item = Items.of(path, condition, context.equals(Path.HERE));
         Prefilter within = item == null ? implied(condition, path) : item.prefilter();
         return within == Prefilter.TRUE ? new Prefilter.Present(widen(withoutLastWildcards(path))) : within;
+    }
+
+    /** What a negation implies holds of most messages, so it is left out beside a test of equality. */
+    private static Prefilter impliedByAll(List<Condition> parts, Path context) {
+        List<Prefilter> implied = impliedByEach(parts, context);
+        return Prefilter.all(
+                implied.stream().anyMatch(Prefilter.HasText.class::isInstance)
+                        ? implied.stream().filter(part -> !Negations.gave(part)).toList()
+                        : implied);
     }
 
     private static List<Prefilter> impliedByEach(List<Condition> parts, Path context) {

@@ -22,11 +22,15 @@ final class Items {
         this.item = item;
     }
 
-    /** Returns null unless the path has only named steps, and something is gained over what each part implies alone. */
-    static @Nullable Restated of(Path path, Condition condition) {
-        if (condition instanceof Condition.Passes passes && !Atoms.areExact(passes.test())) {
-            return null;
-        } else if (path.origin() == PathOrigin.HERE || !path.steps().stream().allMatch(Implications::isNamed)) {
+    /**
+     * Returns null unless the path is a simple one, and something is gained over what each part implies alone. Terms on
+     * whole XPaths are shared less, so there that takes a formula, or the prospect of a row that needs no verifying.
+     *
+     * @param outermost whether the path lies within no other
+     */
+    static @Nullable Restated of(Path path, Condition condition, boolean outermost) {
+        boolean mustBeExact = path.origin() == PathOrigin.DOCUMENT && !computes(condition);
+        if (path.origin() == PathOrigin.HERE || (mustBeExact && !outermost) || !fitsFew(path)) {
             return null;
         }
         Items items = new Items(path.withoutSubscripts());
@@ -43,17 +47,30 @@ final class Items {
             }
         }
         Prefilter part = Prefilters.allOf(within);
-        if (part == Prefilter.TRUE) {
+        if (part == Prefilter.TRUE || (mustBeExact && fit == Fit.IMPLIED)) {
             return null;
         } else if (within.size() < 2 && !joinsTests(condition) && fit != Fit.EXACT_AS_ROW) {
-            boolean shared =
-                    Implications.isPlain(path) || Implications.widen(path).equals(path);
-            return fit == Fit.EXACT && shared ? new Restated(part, fit) : null;
+            return fit == Fit.EXACT ? new Restated(part, fit) : null;
         }
         return new Restated(
                 Prefilter.all(List.of(
                         new Prefilter.Item(items.item, part), Implications.implied(Condition.and(others), path))),
                 fit.and(Fit.EXACT_AS_ROW));
+    }
+
+    private static boolean computes(Condition condition) {
+        return condition instanceof Condition.Computed
+                || condition.children().stream().anyMatch(Items::computes);
+    }
+
+    /** Returns whether the path is of a kind of which a node fits few: named children, or {@code //a} and one more. */
+    private static boolean fitsFew(Path path) {
+        return Implications.isPlain(path)
+                || (Implications.isPlain(new Path(
+                                path.origin(),
+                                path.steps().subList(1, path.steps().size())))
+                        && Implications.isNamed(path.steps().get(0))
+                        && path.steps().size() <= 2);
     }
 
     /** Returns whether some branch of the condition asks two things of the node. */

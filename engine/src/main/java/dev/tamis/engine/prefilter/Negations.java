@@ -51,6 +51,14 @@ final class Negations {
         return Prefilter.TRUE;
     }
 
+    /** Returns whether the prefilter is a choice that was made here. */
+    static boolean gave(Prefilter prefilter) {
+        return prefilter instanceof Prefilter.Any any
+                && any.parts().stream()
+                        .anyMatch(part -> part instanceof Prefilter.Computed computed
+                                && computed.formula().condition() instanceof Condition.Not);
+    }
+
     /** What no node passes, some node fails, unless there is none. */
     private Prefilter ofSome(Path path, Condition then) {
         if (path.origin() == PathOrigin.EVENT) {

@@ -40,6 +40,7 @@ public final class Programs {
     private final Pool<Object> constants = new Pool<>(Object::hashCode, Object::equals);
     private final IntArrayList code = new IntArrayList();
     private long programBytes;
+    private int count;
     private volatile int items;
 
     /** The formula whose part is being written. */
@@ -55,11 +56,13 @@ public final class Programs {
         addParts(prefilter);
         int[] program = IntArrays.of(code);
         programBytes += bytesOf(program);
+        count++;
         return program;
     }
 
     public void erase(int[] program) {
         programBytes -= bytesOf(program);
+        count--;
         for (int at = 0; at < program.length; at = descend(program, at)) {
             switch (operation(program, at)) {
                 case TERM -> vocabulary.releaseTerm(operand(program, at));
@@ -90,6 +93,11 @@ public final class Programs {
     /** Returns how many instructions name the residual. Only the writer may ask. */
     public int holders(int residual) {
         return residuals.holders(residual);
+    }
+
+    /** Returns how many programs there are. Only the writer may ask. */
+    public int count() {
+        return count;
     }
 
     /** Returns whether some program looks within items. */

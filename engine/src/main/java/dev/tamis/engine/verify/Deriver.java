@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Deriver implements Derivations.Source {
     private static final int[][] NO_NODES = {};
 
+    /** Items that lie within each other are read again and again, so a message gets only so many passes over its tape. */
+    private static final int MOST_PASSES = 32;
+
     private final PathNfa nfa;
     private final Vocabulary vocabulary;
     private final Programs programs;
@@ -35,6 +38,7 @@ public final class Deriver implements Derivations.Source {
     private int[] @Nullable [] facetsByNode = NO_NODES;
 
     private boolean notes;
+    private long nodesRead;
     private int item = Tape.NONE;
     private int itemSteps;
 
@@ -60,6 +64,7 @@ public final class Deriver implements Derivations.Source {
     /** Starts a message. */
     public void begin() {
         notes = programs.hasItems();
+        nodesRead = 0;
         item = Tape.NONE;
     }
 
@@ -78,8 +83,8 @@ public final class Deriver implements Derivations.Source {
     }
 
     @Override
-    public boolean compute(int formula, Facts facts, int sponsor) {
-        stopwatch.turnTo(sponsor);
+    public boolean compute(int formula, Facts facts) {
+        stopwatch.turnToIndex();
         try {
             verifier.compute(formula, facts, item, itemSteps);
             return true;
@@ -102,7 +107,10 @@ public final class Deriver implements Derivations.Source {
         try {
             for (int i = 0; i < items.size(); i++) {
                 item = items.get(i);
-                if (tape.isItem(item)) {
+                nodesRead += tape.end(item) - item;
+                if (nodesRead > (long) MOST_PASSES * tape.size()) {
+                    return false;
+                } else if (tape.isItem(item)) {
                     readItem(message.termLimit(), mayNest);
                     action.accept(itemFacts);
                     room.take(used - room.used());

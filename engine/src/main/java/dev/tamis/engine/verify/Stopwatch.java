@@ -29,6 +29,11 @@ public final class Stopwatch {
     /** Reading a message takes time by its size, whatever the condition. */
     private static final long NANOS_FOR_A_BYTE = 1_000;
 
+    /** What the index may spend on formulas for one message, besides its time for each byte, at nobody's expense. */
+    private static final long FREE_NANOS = 1_000_000;
+
+    private static final int NOBODY = -1;
+
     private final long budgetNanos;
     private final Runnable check = this::look;
     private final IntArrayList untoldSlots = new IntArrayList();
@@ -38,6 +43,7 @@ public final class Stopwatch {
     private @Nullable Supervision<?> supervisor;
     private long limit;
     private long total;
+    private long free;
 
     // Of the evaluation.
     private int slot;
@@ -71,6 +77,7 @@ public final class Stopwatch {
         limit = budgetNanos + NANOS_FOR_A_BYTE * messageBytes;
         supervisor = over == null ? null : new Supervision<>(over, keys);
         total = 0;
+        free = FREE_NANOS + NANOS_FOR_A_BYTE * messageBytes;
     }
 
     public void end() {
@@ -85,6 +92,14 @@ public final class Stopwatch {
     /** Names the subscription that the next evaluations are for. */
     public void turnTo(int next) {
         slot = next;
+    }
+
+    /**
+     * Says that the next evaluations are the index's own. They are charged to nobody, since a charge could tell a
+     * subscriber of a message outside its scope. So under a supervisor they are refused once the free time is spent.
+     */
+    void turnToIndex() {
+        slot = NOBODY;
     }
 
     /** Starts an evaluation, unless it throws. Without a supervisor, a short one never reads a clock. */
@@ -156,7 +171,9 @@ public final class Stopwatch {
             nanos = Math.min(nanos, readProcessorTime());
         }
         used += nanos;
-        if (supervisor != null) {
+        if (slot == NOBODY) {
+            free -= nanos;
+        } else if (supervisor != null) {
             tell(supervisor, nanos);
         }
     }
@@ -185,7 +202,7 @@ public final class Stopwatch {
     }
 
     private void requireConsent(Supervision<?> listener) {
-        String objection = listener.objection(slot);
+        String objection = slot != NOBODY ? listener.objection(slot) : free < 0 ? "the index has had its time" : null;
         if (objection != null) {
             throw new EvaluationFailure(Failure.Kind.SKIPPED, objection);
         }
