@@ -67,6 +67,7 @@ class AnchorsTest {
             a > b OR a = #                                   | {"a": 1500, "b": 1501}
             ANY a (b = 'x' AND c >= #)                       | {"a": [{"b": "x", "c": 1000}, {"b": "y", "c": 9999}]}
             ANY a (b = 'x' AND c * c + 1000 > #)             | {"a": [{"b": "x", "c": 1}, {"b": "y", "c": 99}]}
+            distance(a, b, 48.#, 8) / 1000 < 0.005           | {"a": 48.15, "b": 8}
             EXISTS f# AND NOT b = 1                          | {"f1500": null}
             ANY a (sku = 's#' AND qty > 1)                   | {"a": [{"sku": "s1500", "qty": 2}]}
             """)

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  */
 public final class Urls implements TextSearches {
     private static final int SYLLABLES = 40;
-    private static final int SHORTEST_PART = 5;
+    private static final int SHORTEST_PART = 6;
     private static final int URL_LENGTH = 100;
 
     private final long seed;
@@ -63,7 +63,7 @@ public final class Urls implements TextSearches {
     private List<String> parts(int number) {
         SplittableRandom random = Draws.SUBSCRIPTION.of(seed, number);
         if (random.nextInt(3) > 0) {
-            return List.of(letters(random.nextInt(6, 26), random));
+            return List.of(letters(random.nextInt(SHORTEST_PART, 26), random));
         }
         int length = random.nextInt(2 * SHORTEST_PART, 26);
         int first = random.nextInt(SHORTEST_PART, length - SHORTEST_PART + 1);

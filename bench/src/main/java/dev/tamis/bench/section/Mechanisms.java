@@ -2,6 +2,7 @@ package dev.tamis.bench.section;
 
 import dev.tamis.bench.contestant.TunedEngine;
 import dev.tamis.bench.input.Input;
+import dev.tamis.bench.input.LargerMessages;
 import dev.tamis.bench.measure.Figure;
 import dev.tamis.bench.measure.WarmUp;
 import dev.tamis.bench.report.Must;
@@ -126,6 +127,14 @@ final class Mechanisms implements Section {
             trial.check(whole, handicapped);
             Figure off = trial.timer().tamis(handicapped, input.messages(), WarmUp.HANDICAPPED, 1);
             rows.add(Row.ratio(mechanism.title(), on, off).in(TABLE));
+            if (mechanism.key().equals("phrases")) {
+                List<byte[]> larger = LargerMessages.of(input.messages());
+                rows.add(Row.ratio(
+                                mechanism.title() + ", on messages of ten times the size",
+                                trial.timer().tamis(whole, larger, WarmUp.HANDICAPPED, 1),
+                                trial.timer().tamis(handicapped, larger, WarmUp.HANDICAPPED, 1))
+                        .in(TABLE));
+            }
             if (mechanism.key().equals("xpush") && input.name().equals("shapes")) {
                 rows.add(Row.ratio("speed, against the core without XPush", on, off)
                         .must(Must.atLeast(10)));

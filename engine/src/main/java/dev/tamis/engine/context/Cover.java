@@ -250,6 +250,10 @@ public final class Cover {
         Operation operation = call.operation();
         if (operation == Operation.DISTANCE) {
             return near(call.arguments(), allowed, at);
+        } else if (operation == Operation.DIVIDE && isDistanceIn(left, right)) {
+            return confine(left, () -> allowed.get().times(span(right)), at);
+        } else if (operation == Operation.MULTIPLY && isDistanceIn(left, right)) {
+            return confine(left, () -> allowed.get().dividedBy(span(right)), at);
         } else if (operation == Operation.ABS && allowed.get().low() <= 0) {
             return confine(left, () -> symmetric(allowed.get()), at);
         } else if (operation == Operation.ADD && Rearrangement.isConstant(left)) {
@@ -264,6 +268,14 @@ public final class Cover {
         return operation.isArithmetic() || operation == Operation.ABS
                 ? new Rearrangement(at, this::span).confine(operand, allowed.get())
                 : Prefilter.TRUE;
+    }
+
+    /** Returns whether the two are a distance and the factor that gives it another unit. */
+    private static boolean isDistanceIn(Operand distance, Operand unit) {
+        return distance instanceof Operand.Call call
+                && call.operation() == Operation.DISTANCE
+                && unit instanceof Operand.Decimal factor
+                && factor.number().doubleValue() > Double.MIN_NORMAL;
     }
 
     private static Span symmetric(Span magnitudes) {

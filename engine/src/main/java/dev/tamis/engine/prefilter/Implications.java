@@ -110,15 +110,10 @@ final class Implications {
             return Prefilter.TRUE;
         }
         List<Operand> arguments = call.arguments();
-        if (call.operation() == Operand.Operation.DISTANCE
-                && computed.test() instanceof ValueTest.NumberRange range
+        if (computed.test() instanceof ValueTest.NumberRange range
                 && range.reading() == NumberReading.DECIMAL
                 && range.interval().high() != null) {
-            int moving = arguments.get(0) instanceof Operand.Values ? 0 : 2;
-            GeoBox centre = fixedPoint(arguments.subList(2 - moving, 4 - moving));
-            double metres = Math.max(0, range.interval().high().doubleValue());
-            return pointIn(
-                    arguments.subList(moving, moving + 2), centre == null ? null : centre.widened(metres), context);
+            return near(call, range.interval().high().doubleValue(), context);
         } else if (call.operation() == Operand.Operation.INSIDE
                 && arguments.get(2) instanceof Operand.FixedArea fixed) {
             return Prefilter.any(fixed.area().boxes().stream()
@@ -131,6 +126,36 @@ final class Implications {
                     : Places.areaTouching(areas.path().from(context), point);
         }
         return Prefilter.TRUE;
+    }
+
+    /** Bounds the point of a distance that is at most so much, in metres or in any other unit. */
+    private static Prefilter near(Operand operand, double most, Path context) {
+        if (!(operand instanceof Operand.Call call)) {
+            return Prefilter.TRUE;
+        }
+        List<Operand> arguments = call.arguments();
+        if (call.operation() == Operand.Operation.DISTANCE) {
+            int moving = arguments.get(0) instanceof Operand.Values ? 0 : 2;
+            GeoBox centre = fixedPoint(arguments.subList(2 - moving, 4 - moving));
+            return pointIn(
+                    arguments.subList(moving, moving + 2),
+                    centre == null ? null : centre.widened(Math.max(0, most)),
+                    context);
+        }
+        boolean divides = call.operation() == Operand.Operation.DIVIDE;
+        if (!divides && call.operation() != Operand.Operation.MULTIPLY) {
+            return Prefilter.TRUE;
+        }
+        int constant = !divides && arguments.get(0) instanceof Operand.Decimal ? 0 : 1;
+        Span factor = arguments.get(constant) instanceof Operand.Decimal decimal
+                ? Span.of(decimal.number().doubleValue())
+                : Span.ALL;
+        if (!(factor.low() > 0 && factor.isFinite())) {
+            return Prefilter.TRUE;
+        }
+        Span bound = Span.of(most);
+        return near(
+                arguments.get(1 - constant), (divides ? bound.times(factor) : bound.dividedBy(factor)).high(), context);
     }
 
     /** Returns null unless the first two are numbers that name a point on the globe. */

@@ -123,6 +123,15 @@ class FencesTest {
             Point edge = near(centre, scale);
             corners.add(edge);
             double metres = Globe.distance(edge.lat, edge.lon, centre.lat, centre.lon);
+            if (dice.oneIn(4)) {
+                // Half a metre off the edge, so that no rounding decides.
+                double most = Math.floor(metres) + 1.5;
+                return new Fence(
+                        dice.oneOf("%s / 1000 < %s", "0.001 * %s < %s", "%s * 0.01 / 10 <= %s")
+                                .formatted(
+                                        "distance(lat, lon, %s, %s)".formatted(centre.lat, centre.lon), most / 1_000),
+                        point -> Globe.distance(point.lat, point.lon, centre.lat, centre.lon) < most);
+            }
             boolean closed = dice.oneIn(2);
             return new Fence(
                     "distance(lat, lon, %s, %s) %s %s".formatted(centre.lat, centre.lon, closed ? "<=" : "<", metres),

@@ -180,7 +180,7 @@ class HostileInputTest {
                 evaluation(
                         "MATCHES, a large program",
                         "filter",
-                        "t MATCHES '" + "[ab]{1000}".repeat(100) + "[cd]'",
+                        "t MATCHES '" + "[ab]{1000}".repeat(100) + "[c-z]'",
                         LONG_TEXT,
                         "time for MATCHES"),
                 request(
