@@ -1,7 +1,6 @@
 package dev.tamis.engine.paths;
 
 import com.carrotsearch.hppc.LongHashSet;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.tamis.engine.condition.PathOrigin;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -102,7 +101,7 @@ public final class LazyDfa {
 
     /** Returns the state of a child, given that of its parent in this message. */
     public State step(State from, long label) {
-        State state = from.children == null ? null : from.children.get(label);
+        State state = from.child(label);
         if (state == null) {
             return create(from, label);
         }
@@ -159,10 +158,7 @@ public final class LazyDfa {
         State state = new State(parent, label);
         patch(state, parent);
         if (parent.cached && bytes < budget) {
-            if (parent.children == null) {
-                parent.children = new LongObjectHashMap<>();
-            }
-            parent.children.put(label, state);
+            parent.addChild(state);
             state.cached = true;
             bytes += state.bytes();
         }

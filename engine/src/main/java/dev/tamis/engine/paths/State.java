@@ -1,7 +1,6 @@
 package dev.tamis.engine.paths;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.tamis.engine.condition.NodeKind;
 import dev.tamis.engine.table.IntArrays;
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class State {
     private static final PathNode[] NO_NODES = {};
+    private static final @Nullable State[] NO_CHILDREN = {null};
 
     final @Nullable State parent;
     final long label;
@@ -25,8 +25,10 @@ public final class State {
     /** Those from which a descendant step leaves. */
     PathNode[] descending = NO_NODES;
 
-    @Nullable
-    LongObjectHashMap<State> children;
+    /** An open table, at most half full. Its keys are the children's own labels, which spares a step two cache misses. */
+    private @Nullable State[] children = NO_CHILDREN;
+
+    private int childCount;
 
     boolean cached;
     /** How much of the NFA's log this state reflects. */
@@ -99,6 +101,33 @@ public final class State {
     /** Returns the terms that a message has just because a node is here. */
     public int[] presences() {
         return presences;
+    }
+
+    @Nullable
+    State child(long wanted) {
+        return children[placeOf(wanted)];
+    }
+
+    void addChild(State child) {
+        if (2 * ++childCount >= children.length) {
+            @Nullable State[] fewer = children;
+            children = new State[Math.max(4, 2 * fewer.length)];
+            for (State other : fewer) {
+                if (other != null) {
+                    children[placeOf(other.label)] = other;
+                }
+            }
+        }
+        children[placeOf(child.label)] = child;
+    }
+
+    private int placeOf(long wanted) {
+        int mask = children.length - 1;
+        int place = (int) ((wanted * 0x9E3779B97F4A7C15L) >>> 40) & mask;
+        for (State child = children[place]; child != null && child.label != wanted; child = children[place]) {
+            place = (place + 1) & mask;
+        }
+        return place;
     }
 
     /** Starts afresh from all the NFA's nodes that are reached here, and flattens what they ask for into arrays. */
