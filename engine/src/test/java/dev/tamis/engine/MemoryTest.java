@@ -53,8 +53,8 @@ class MemoryTest {
                         i -> "ANY l (f IN (" + join(5_000, n -> i + "." + n, ",") + ") AND g = h)"),
                 filters("context", 10_000, i -> "x > $x + " + i + " AND k = 'k" + i + "'"),
                 family("twigs", Language.XPATH, 5_000, i -> "//a" + i % 50 + "[b = 'v" + i + "'][c/@d]/e"),
-                family("Saxon", Language.XPATH, 200, i -> "sum(//a ! number(.)) > " + i),
-                family("long Saxon", Language.XPATH, 10, i -> join(100, n -> "sum(a/b[c]) > " + n + i, " or ")),
+                family("Saxon", Language.XPATH, 200, i -> "sum(//a ! number(.)) idiv 1 > " + i),
+                family("long Saxon", Language.XPATH, 10, i -> join(100, n -> "sum(a/b[..]) > " + n + i, " or ")),
                 family(
                         "templates",
                         Language.XQUERY,

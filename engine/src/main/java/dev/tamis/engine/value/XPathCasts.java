@@ -49,7 +49,7 @@ final class XPathCasts {
         }
         return value.sort() == Value.Sort.DOUBLE
                 ? value
-                : Value.ofDouble(XPathTexts.of(value.text(TextReading.STRING)).asDouble());
+                : Value.ofDouble(signed(XPathTexts.of(value.text(TextReading.STRING))));
     }
 
     /** The implicit time zone is UTC, so a day starts at a multiple of its length. */
@@ -59,13 +59,18 @@ final class XPathCasts {
     }
 
     private static Value floating(XPathFunction type, Value trimmed) {
-        double number = trimmed.asDouble();
+        double number = signed(trimmed);
         if (!trimmed.isDouble()) {
             return invalid();
         } else if (type == XPathFunction.COMPARABLE && (Double.isNaN(number) || Double.compare(number, -0.0) == 0)) {
             return XPathFunction.undecided();
         }
         return Value.ofDouble(type == XPathFunction.XS_FLOAT ? (float) number : number);
+    }
+
+    /** Comparisons need no sign on a zero, but a quotient does. */
+    private static double signed(Value value) {
+        return value.asDouble() == 0 && value.text(TextReading.TEXT).startsWith("-") ? -0.0 : value.asDouble();
     }
 
     private static boolean isDecimal(String text) {

@@ -34,7 +34,8 @@ final class XPathTexts {
             case ORDER -> Value.of(BigDecimal.valueOf(Integer.signum(Texts.BY_CODE_POINT.compare(text, second))));
             case STRING_LENGTH -> Value.of(BigDecimal.valueOf(text.codePointCount(0, text.length())));
             case NORMALIZE_SPACE -> of(Texts.normalizeSpace(text));
-            case LOWER_CASE -> of(text.toLowerCase(Locale.ROOT));
+            // Saxon maps each character by itself, and so knows no final sigma.
+            case LOWER_CASE -> of(text.replace('Σ', 'σ').toLowerCase(Locale.ROOT));
             case UPPER_CASE -> of(text.toUpperCase(Locale.ROOT));
             case FOLD_CASE -> of(Texts.caseless(text));
             case SUBSTRING -> substring(text, others);

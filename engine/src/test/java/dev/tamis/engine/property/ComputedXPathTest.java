@@ -94,6 +94,22 @@ class ComputedXPathTest {
                 .isEqualTo(plain.match(message.payload()).errors().get(0));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            /a[lower-case(.) = 'οδοσ']              ~ <a>ΟΔΟΣ</a>
+            /a[lower-case(.) = 'οδοσ'][not(../b)]   ~ <a>ΟΔΟΣ</a>
+            /a[1 div . < 0]                         ~ <a>-0</a>
+            /a[1 div number(.) < 0]                 ~ <a>-0.0</a>
+            /a[xs:double(.) = 0]                    ~ <a>-0</a>
+            /a[count(b/upper-case(/a)) = 2]         ~ <a><b/><b/></a>
+            """)
+    void matchesWhereSaxonDoes(String xpath, String xml) {
+        add(Definition.of(Language.XPATH, xpath), new HashSet<>());
+
+        assertThat(plain.match(new Message(xml).payload()).size()).isOne();
+        assertThat(engine.match(new Message(xml).payload()).size()).isOne();
+    }
+
     /** Some places are beyond the subset, and so try what is derived from Saxon's tree. */
     private static Definition inSomePlace(Dice dice, String test) {
         String xquery = dice.oneOf(

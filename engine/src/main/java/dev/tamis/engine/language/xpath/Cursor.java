@@ -1,5 +1,6 @@
 package dev.tamis.engine.language.xpath;
 
+import dev.tamis.engine.condition.Relation;
 import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.Namespaces;
 import dev.tamis.engine.value.Texts;
@@ -105,6 +106,20 @@ public final class Cursor {
         }
         skipBlanks();
         return name;
+    }
+
+    @Nullable
+    Relation takeRelation() {
+        if (take("=")) {
+            return Relation.EQUAL;
+        } else if (take("<=")) {
+            return Relation.AT_MOST;
+        } else if (take(">=")) {
+            return Relation.AT_LEAST;
+        } else if (take("<")) {
+            return Relation.LESS;
+        }
+        return take(">") ? Relation.GREATER : null;
     }
 
     public void skipBlanks() {

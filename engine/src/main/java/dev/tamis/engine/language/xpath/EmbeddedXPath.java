@@ -93,7 +93,7 @@ public final class EmbeddedXPath {
 
     /** Returns a view of the literals that it will meet, and that could as well be variables. */
     public Collection<Parameterized.Literal> noteLiterals() {
-        return parser.noteLiterals();
+        return parser.literals.startNoting();
     }
 
     /** Takes a path. */
@@ -107,7 +107,7 @@ public final class EmbeddedXPath {
     /** Takes a parameter if one is next and holds one text, and returns that; otherwise null. */
     public @Nullable String textParameter(Names names) {
         int start = in.offset();
-        if (in.peek() == '$' && parser.parameter(names::binds) instanceof Syntax.Text text) {
+        if (in.peek() == '$' && parser.literals.parameter(names::binds) instanceof Syntax.Text text) {
             return text.value();
         }
         in.backTo(start);

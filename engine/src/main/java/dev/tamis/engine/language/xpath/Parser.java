@@ -10,18 +10,12 @@ import dev.tamis.engine.language.ConditionLimits;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Namespaces;
 import dev.tamis.engine.language.Parameterized;
-import dev.tamis.engine.language.Substitution;
 import dev.tamis.engine.language.xpath.Syntax.Route;
 import dev.tamis.engine.language.xpath.Syntax.Segment;
-import dev.tamis.engine.variables.Datum;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,13 +43,12 @@ final class Parser {
     private final Namespaces namespaces;
     private final NodeTests tests;
     private final ConditionLimits limits;
-    private final Substitution params;
+    final Literals literals;
 
     /** The variables of the XQuery around the expression, which hide parameters. */
     private Predicate<String> isBound = name -> false;
 
     private Bindings bindings = Bindings.NONE;
-    private @Nullable Map<Integer, Parameterized.Literal> literals;
     private int nesting;
     private int deepest;
 
@@ -68,7 +61,7 @@ final class Parser {
         this.tests = new NodeTests(in, namespaces);
         this.rereading = limits.length();
         this.limits = limits;
-        this.params = new Substitution(definition, limits);
+        this.literals = new Literals(in, definition, limits);
     }
 
     static Syntax parse(Definition definition, ConditionLimits limits) {
@@ -83,15 +76,9 @@ final class Parser {
     /** Returns the literals of an expression in the subset that could as well be variables. */
     static Collection<Parameterized.Literal> literals(Definition definition, ConditionLimits limits) {
         Parser parser = new Parser(new Cursor(definition.text()), definition, limits);
-        Collection<Parameterized.Literal> literals = parser.noteLiterals();
+        Collection<Parameterized.Literal> literals = parser.literals.startNoting();
         parser.single();
         return literals;
-    }
-
-    /** Returns a view of the literals that it will meet as the right side of a comparison, or as an argument. */
-    Collection<Parameterized.Literal> noteLiterals() {
-        literals = new TreeMap<>();
-        return literals.values();
     }
 
     /** Returns a parser for the expressions within an XQuery, whose paths may start at variables. */
@@ -197,11 +184,11 @@ final class Parser {
     private Syntax comparison() {
         Syntax left = operation(0);
         if (in.take("!=")) {
-            return new Syntax.Compare(left, Relation.EQUAL, true, true, noted(() -> operation(0)));
+            return new Syntax.Compare(left, Relation.EQUAL, true, true, literals.noted(bindings, () -> operation(0)));
         }
-        Relation relation = relation();
+        Relation relation = in.takeRelation();
         if (relation != null) {
-            return new Syntax.Compare(left, relation, false, true, noted(() -> operation(0)));
+            return new Syntax.Compare(left, relation, false, true, literals.noted(bindings, () -> operation(0)));
         }
         for (int i = 0; i < VALUE_COMPARISONS.size() && in.atName(); i++) {
             if (in.takeWord(VALUE_COMPARISONS.get(i))) {
@@ -211,7 +198,7 @@ final class Parser {
                         unequal ? Relation.EQUAL : Relation.values()[i],
                         unequal,
                         false,
-                        noted(() -> operation(0)));
+                        literals.noted(bindings, () -> operation(0)));
             }
         }
         return left;
@@ -241,19 +228,6 @@ final class Parser {
             }
         }
         return null;
-    }
-
-    private @Nullable Relation relation() {
-        if (in.take("=")) {
-            return Relation.EQUAL;
-        } else if (in.take("<=")) {
-            return Relation.AT_MOST;
-        } else if (in.take(">=")) {
-            return Relation.AT_LEAST;
-        } else if (in.take("<")) {
-            return Relation.LESS;
-        }
-        return in.take(">") ? Relation.GREATER : null;
     }
 
     private Syntax union() {
@@ -287,20 +261,13 @@ final class Parser {
             return new Syntax.Text(in.quoted());
         } else if (in.take("-")) {
             return in.atNumber()
-                    ? numeral(-1)
+                    ? literals.numeral(-1)
                     : new Syntax.Apply("*", List.of(nested(this::operand), new Syntax.Numeral(-1, false)));
         } else if (in.atNumber()) {
-            return numeral(1);
+            return literals.numeral(1);
         }
         Syntax primary = in.atName() ? call() : in.peek() == '$' ? variable() : null;
         return primary != null ? primary : route(null);
-    }
-
-    private Syntax numeral(int sign) {
-        int start = in.offset();
-        double value = sign * in.number(limits.numberLength());
-        boolean floating = in.since(start).toLowerCase(Locale.ROOT).contains("e");
-        return new Syntax.Numeral(floating ? value : value + 0.0, floating);
     }
 
     /** Takes a variable of any kind, and the path that goes on from it. */
@@ -312,7 +279,7 @@ final class Parser {
             value = new Route(false, List.of(new Syntax.Variable(name)));
         } else if (value == null) {
             in.backTo(start);
-            Syntax parameter = parameter(isBound);
+            Syntax parameter = literals.parameter(isBound);
             return parameter != null ? parameter : new Syntax.Given(in.variable());
         }
         if (Syntax.mayBeNodes(value)) {
@@ -324,34 +291,6 @@ final class Parser {
                 : value;
     }
 
-    /** Takes a parameter if one is next, as the literal that it stands for. */
-    @Nullable
-    Syntax parameter(Predicate<String> hides) {
-        int start = in.offset();
-        in.take("$");
-        String name = in.name();
-        Datum parameter = hides.test(name) ? null : params.take(name, start);
-        if (parameter == null) {
-            in.backTo(start);
-            return null;
-        }
-        in.skipBlanks();
-        List<Syntax> items = parameter.values().stream().map(Parser::literal).toList();
-        return items.size() == 1 ? items.get(0) : new Syntax.Sequence(items);
-    }
-
-    private static Syntax literal(Object value) {
-        if (value instanceof BigDecimal number) {
-            if (number.precision() > Cursor.EXACT_DIGITS || Math.abs(number.scale()) > Cursor.EXACT_DIGITS) {
-                throw new BeyondSubset();
-            }
-            return new Syntax.Numeral(number.doubleValue(), false);
-        }
-        return value instanceof Boolean truth
-                ? new Syntax.Call(truth ? Builtin.TRUE : Builtin.FALSE, List.of())
-                : new Syntax.Text((String) value);
-    }
-
     /** Takes a function call if one is next. */
     private @Nullable Syntax call() {
         int start = in.offset();
@@ -360,7 +299,7 @@ final class Parser {
             in.backTo(start);
             return null;
         }
-        List<Syntax> arguments = items(() -> noted(this::single));
+        List<Syntax> arguments = items(() -> literals.noted(bindings, this::single));
         Builtin function = Builtin.of(name, arguments.size());
         if (function == null) {
             boolean onContext = arguments.isEmpty() && ON_CONTEXT.contains(name);
@@ -467,21 +406,6 @@ final class Parser {
         }
         nesting--;
         return predicates;
-    }
-
-    private Syntax noted(Supplier<Syntax> parser) {
-        int start = in.offset();
-        boolean isToken = in.peek() != '(' && !in.atName() && (in.peek() != '$' || bindings.latest() == null);
-        Syntax parsed = parser.get();
-        if (literals != null && isToken) {
-            Object value = parsed instanceof Syntax.Numeral number && !number.floating()
-                    ? number.decimal()
-                    : parsed instanceof Syntax.Text text ? text.value() : null;
-            if (value != null) {
-                literals.put(start, new Parameterized.Literal(start, in.offset(), value));
-            }
-        }
-        return parsed;
     }
 
     private Syntax nested(Supplier<Syntax> parser) {

@@ -244,6 +244,8 @@ final class ValueTranslator {
             last.add(scalar(Objects.requireNonNull(route.mapping()), nodes -> values(nodes, reached), reached));
             return last.get(0).operand();
         });
+        // All the values are held at once, which only Saxon has a budget for, unless each is one number.
+        BeyondSubset.require(last.get(0).type().isNumeric() && !last.get(0).many());
         return last.get(0).atEach(each);
     }
 
