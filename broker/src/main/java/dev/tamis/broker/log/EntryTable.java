@@ -23,7 +23,9 @@ import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of messages and entries. They never change, so those that were read lately are shared between readers. */
 final class EntryTable {
@@ -41,6 +43,14 @@ final class EntryTable {
 
     /** A shorter match list names too few inboxes for another reader to be likely. */
     private static final int SHARED_LIST_BYTES = 16;
+
+    private static final String INSERT_INTO =
+            "INSERT INTO messages (id, published_at, matches, format, charset, topics, headers, body, origin, checksum";
+    private static final String INSERT = INSERT_INTO + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+    /** It stands apart so that a message without a key does not pay for binding these. */
+    private static final String INSERT_KEYED = INSERT_INTO
+            + ", message_key, series, previous_id, carried) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
     private final Database database;
     private final NewestEntries newest = new NewestEntries();
@@ -71,32 +81,30 @@ final class EntryTable {
         Checksum checksum = Checksum.of(id)
                 .and(publishedAt.toEpochMilli())
                 .and(message.format().name());
+        checksum.and(charset).and(topics).and(headers).and(payload.bytes()).and(origin);
+        @Nullable
+        Object[] row = {
+            id,
+            publishedAt.toEpochMilli(),
+            message.matchCount(),
+            message.format().name(),
+            charset,
+            topics,
+            headers,
+            payload.bytes(),
+            origin,
+            MessageRows.withKey(checksum, key).column()
+        };
+        if (key == null) {
+            transaction.defer(INSERT, row);
+            return;
+        }
+        @Nullable
+        Object[] ofKey = {
+            key.column(), key.series(), previous == 0 ? null : previous, PackedMessages.column(id, message.carried())
+        };
         transaction.defer(
-                """
-                INSERT INTO messages (id, published_at, matches, format, charset, topics, headers, body, origin,
-                                      message_key, series, previous_id, carried, checksum)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                id,
-                publishedAt.toEpochMilli(),
-                message.matchCount(),
-                message.format().name(),
-                charset,
-                topics,
-                headers,
-                payload.bytes(),
-                origin,
-                key == null ? null : key.column(),
-                key == null ? null : key.series(),
-                previous == 0 ? null : previous,
-                PackedMessages.column(id, message.carried()),
-                MessageRows.withKey(
-                                checksum.and(charset)
-                                        .and(topics)
-                                        .and(headers)
-                                        .and(payload.bytes())
-                                        .and(origin),
-                                key)
-                        .column());
+                INSERT_KEYED, Stream.concat(Stream.of(row), Stream.of(ofKey)).toArray());
     }
 
     /** Takes the length of the body, if the content is without that. */

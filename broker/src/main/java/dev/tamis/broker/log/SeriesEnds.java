@@ -94,7 +94,6 @@ final class SeriesEnds implements AutoCloseable {
     }
 
     /** Makes the messages, whose ids run on from the first, the ends of their series. Returns the id before each, or 0. */
-    @SuppressWarnings("ReferenceEquality")
     long[] extend(Transaction transaction, long first, List<Matched> messages) {
         long[] previous = new long[messages.size()];
         int[] keyed = IntStream.range(0, previous.length)

@@ -113,7 +113,7 @@ public final class KeyOrder {
     }
 
     private void weigh(MessageKey key, Line line) {
-        long weight = LINE_BYTES + key.text().length();
+        long weight = (long) LINE_BYTES + key.text().length();
         Link link = line.newest;
         for (int depth = 0; link != null && depth < Payload.LOOKBACK; depth++, link = link.before) {
             weight += LINK_BYTES + (link.payload == null ? 0 : StoredMessage.sizeOf(link.payload));
@@ -188,7 +188,6 @@ public final class KeyOrder {
         }
 
         /** Returns whether the messages were matched after the right ones. A transaction that fails is never used again. */
-        @SuppressWarnings("ReferenceEquality")
         boolean holdsIn(Transaction transaction) {
             synchronized (KeyOrder.this) {
                 return !isVoid && follows.stream().allMatch(turn -> turn.isStored || turn.appendedIn == transaction);

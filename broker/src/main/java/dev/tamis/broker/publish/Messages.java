@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -152,12 +151,11 @@ public final class Messages {
         }
         Supplier<CompletableFuture<Receipt>> again = () -> matchAndQueue(caller, publication, claim, arrivedAt);
         if (claim == null) {
-            return queue(ready, arrivedAt, (transaction, append) -> append.get(), again);
+            return queue(ready, transaction -> append(transaction, ready, arrivedAt), again);
         }
         return queue(
                         ready,
-                        arrivedAt,
-                        (transaction, append) -> receipts.once(transaction, claim, append),
+                        transaction -> receipts.once(transaction, claim, () -> append(transaction, ready, arrivedAt)),
                         () -> again.get().thenApply(Optional::of))
                 .thenApply(receipt -> receipt.orElseThrow(() -> Kind.UNPROCESSABLE.because(
                         "the idempotency key '" + claim.key() + "' was used for another request")));
@@ -175,12 +173,11 @@ public final class Messages {
         Intake.Ready ready = intake.matchEach(source, publications, refusals);
         return queue(
                 ready,
-                arrivedAt,
-                (transaction, append) -> {
+                transaction -> {
                     if (!guard.test(transaction, refusals)) {
                         return Optional.empty();
                     } else if (!ready.messages().isEmpty()) {
-                        append.get();
+                        append(transaction, ready, arrivedAt);
                     }
                     return Optional.of(refusals);
                 },
@@ -194,14 +191,10 @@ public final class Messages {
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The nested future is unwrapped.
     private <T> CompletableFuture<T> queue(
-            Intake.Ready ready,
-            long arrivedAt,
-            BiFunction<Transaction, Supplier<Receipt>, T> write,
-            Supplier<CompletableFuture<T>> again) {
+            Intake.Ready ready, Function<Transaction, T> work, Supplier<CompletableFuture<T>> again) {
         long weight = ready.weight();
         KeyOrder.Turn turn = ready.turn();
-        Function<Transaction, T> work =
-                transaction -> write.apply(transaction, () -> append(transaction, ready, arrivedAt));
+
         if (turn == null) {
             return committer.submit(weight, work);
         }

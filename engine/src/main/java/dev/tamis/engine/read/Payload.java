@@ -34,7 +34,6 @@ public record Payload(
         return after(earlier, LOOKBACK);
     }
 
-    @SuppressWarnings("ReferenceEquality") // It only spares a copy.
     private Payload after(@Nullable Payload earlier, int depth) {
         Payload kept = earlier == null || depth == 0 ? null : earlier.after(earlier.previous, depth - 1);
         return kept == previous ? this : new Payload(bytes, charset, headers, topics, kept);
