@@ -68,7 +68,7 @@ public final class ClusterIndex {
 
     public void select(Facts facts, Selection selection) {
         root.selectOwn(facts, selection);
-        RowCluster.selectIfAny(byFirstTerm.find(Vocabulary.ALWAYS), facts, selection);
+
         int[] anchors = selection.anchors(facts.termCount());
         int count = 0;
         for (int i = 0; i < facts.termCount(); i++) {
@@ -92,8 +92,8 @@ public final class ClusterIndex {
         List<Posting> postings = planner.plan(program);
         Posting dense = usesBitmaps ? planner.dense(program, postings) : null;
         if (dense != null) {
-            boolean anchored = postings.stream().allMatch(Posting::isAnchored);
-            slots.setHome(slot, addDense(dense, anchored, program, slot));
+
+            slots.setHome(slot, addDense(dense, program, slot));
             return;
         } else if (postings.size() == 1) {
             slots.setHome(slot, add(postings.get(0), program, slot, key));
@@ -126,7 +126,7 @@ public final class ClusterIndex {
             for (RowCluster cluster = bucket.cluster; cluster.parent != null; cluster = cluster.parent) {
                 boolean marks = bucket.layout.bounds() != Bounds.NONE
                         && cluster.term == vocabulary.markerOf(bucket.layout.scale());
-                chance *= marks || cluster.term <= Vocabulary.ALWAYS ? 1 : statistics.chanceOfTerm(cluster.term);
+                chance *= marks || cluster.term < 0 ? 1 : statistics.chanceOfTerm(cluster.term);
             }
             now += chance;
         }
@@ -197,13 +197,10 @@ public final class ClusterIndex {
         return bucket;
     }
 
-    /** Rows that have anchors, though common ones, are kept apart from the root's, which have none. */
-    private RowBucket addDense(Posting posting, boolean anchored, int[] program, int slot) {
-        int key = posting.terms().length == 0 ? Vocabulary.ALWAYS : posting.terms()[0];
+    private RowBucket addDense(Posting posting, int[] program, int slot) {
+        RowCluster cluster = posting.terms().length == 0 ? root : childFor(root, posting.terms()[0]);
         int range = posting.range();
-        RowBucket bucket = bucketFor(
-                anchored ? childFor(root, key) : root,
-                Layout.of(program, range, false).withDensity(true));
+        RowBucket bucket = bucketFor(cluster, Layout.of(program, range, false).withDensity(true));
         bucket.hasFurtherRanges |= range != Posting.NO_RANGE && hasSeveralRanges(program);
         bucket.add(slot | PostingRows.VERIFY, program, range, slots.newRows);
         slots.rowAdded(bucket, program);
