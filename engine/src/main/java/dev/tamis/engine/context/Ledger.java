@@ -65,7 +65,7 @@ final class Ledger {
         long moved = Math.max(0, movesSoFar - moves);
         moves += moved;
         messages++;
-        burst = Math.max(moved, Math.floor(burst * BURST_DECAY));
+        burst = Math.max((double) moved, Math.floor(burst * BURST_DECAY));
         movers += (moved - movers) / MESSAGES_IN_A_MEAN;
         double kept = falsePositives > FALSE_POSITIVES_IN_A_MEAN ? 0.5 : 1;
         falsePositives = falsePositives * kept + refused;
