@@ -6,7 +6,7 @@ import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.scalar.Functions;
 import dev.tamis.engine.language.scalar.Predicates;
 import dev.tamis.engine.language.scalar.Scalar;
-import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.language.scalar.Scalar.AtomicType;
 import dev.tamis.engine.saxon.PrefilterPaths.Spot;
 import dev.tamis.engine.saxon.PrefilterPaths.Then;
 import java.util.ArrayList;
@@ -150,20 +150,20 @@ final class AtomicCheck {
                         .toList()
                 : List.of(expression);
         List<Object> values = new ArrayList<>();
-        Set<Type> types = new HashSet<>();
+        Set<AtomicType> types = new HashSet<>();
         for (Expression item : items) {
             Object value = item instanceof Literal literal ? literal.getGroundedValue() : null;
             if (item instanceof StringLiteral text) {
-                types.add(Type.STRING);
+                types.add(AtomicType.STRING);
                 values.add(text.stringify());
             } else if (value instanceof DecimalValue number) {
-                types.add(Type.DECIMAL);
+                types.add(AtomicType.DECIMAL);
                 values.add(number.getDecimalValue());
             } else if (value instanceof DoubleValue number && Double.isFinite(number.getDoubleValue())) {
-                types.add(Type.DOUBLE);
+                types.add(AtomicType.DOUBLE);
                 values.add(Double.toString(number.getDoubleValue()));
             } else if (value instanceof BooleanValue truth) {
-                types.add(Type.BOOLEAN);
+                types.add(AtomicType.BOOLEAN);
                 values.add(truth.getBooleanValue());
             } else {
                 return null;

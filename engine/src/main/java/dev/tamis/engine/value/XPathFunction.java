@@ -80,7 +80,6 @@ public enum XPathFunction {
     CONCAT,
     TOKENIZE;
 
-    private final Operand name = new Operand.Text(name());
     private final @Nullable String format;
 
     XPathFunction() {
@@ -125,7 +124,7 @@ public enum XPathFunction {
     }
 
     public Operand of(List<Operand> arguments) {
-        List<Operand> named = new ArrayList<>(List.of(name));
+        List<Operand> named = new ArrayList<>(List.of(new Operand.Text(name())));
         named.addAll(arguments);
         return new Operand.Call(Operand.Operation.XPATH, List.copyOf(named));
     }

@@ -197,7 +197,10 @@ public final class ResidualEvaluator {
             case DELEGATED -> ask(at);
             case ASSIGNED ->
                 message.context().get((String) programs.constant(code[at + 1])).isAssigned();
-            case ResidualCode.DOUBT -> doubted = true;
+            case ResidualCode.DOUBT -> {
+                doubted = true;
+                yield true;
+            }
             case FALLBACK -> withFallback(at, node);
             default -> throw new IllegalStateException("no such condition: " + code[at]);
         };

@@ -7,7 +7,7 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.DoubleRange;
 import dev.tamis.engine.condition.ValueTest.Place;
-import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.language.scalar.Scalar.AtomicType;
 import dev.tamis.engine.table.Copies;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.value.XPathFunction;
@@ -31,19 +31,19 @@ sealed interface Check {
     }
 
     /** A comparison, as values of one type. A node's value is compared as whatever the other side is. */
-    record Comparing(Type type, Relation relation, boolean unequal) implements Check {
+    record Comparing(AtomicType type, Relation relation, boolean unequal) implements Check {
         @Override
         public List<ValueTest> tests(List<Value> others) {
             List<ValueTest> tests = new ArrayList<>(others.size());
             List<String> texts = new ArrayList<>(others.size());
             for (Value other : others) {
-                if (type == Type.STRING
-                        || type == Type.BOOLEAN
-                        || (type == Type.UNKNOWN && !XPathFunction.isNumber(other))) {
+                if (type == AtomicType.STRING
+                        || type == AtomicType.BOOLEAN
+                        || (type == AtomicType.UNKNOWN && !XPathFunction.isNumber(other))) {
                     texts.add(other.text(TextReading.STRING));
-                } else if (type == Type.FLOAT) {
+                } else if (type == AtomicType.FLOAT) {
                     addDouble(Objects.requireNonNull(other.decimal()).floatValue(), tests);
-                } else if (type == Type.DOUBLE || type == Type.UNKNOWN) {
+                } else if (type == AtomicType.DOUBLE || type == AtomicType.UNKNOWN) {
                     addDouble(other.asDouble(), tests);
                 } else {
                     addDecimal(Objects.requireNonNull(other.decimal()).stripTrailingZeros(), tests);
@@ -57,12 +57,13 @@ sealed interface Check {
         @Nullable
         ValueTest between(double low, double high) {
             boolean below = relation.compareTo(Relation.EQUAL) < 0;
-            if (relation == Relation.EQUAL || (type != Type.DECIMAL && type != Type.DOUBLE && type != Type.UNKNOWN)) {
+            if (relation == Relation.EQUAL
+                    || (type != AtomicType.DECIMAL && type != AtomicType.DOUBLE && type != AtomicType.UNKNOWN)) {
                 return null;
             }
             Relation closed = below ? Relation.AT_MOST : Relation.AT_LEAST;
             double bound = (below ? high : low) + 0.0;
-            if (type != Type.DECIMAL) {
+            if (type != AtomicType.DECIMAL) {
                 return DoubleRange.of(closed, bound);
             }
             BigDecimal outward = BigDecimal.valueOf(bound)

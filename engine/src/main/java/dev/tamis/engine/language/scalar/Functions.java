@@ -2,7 +2,7 @@ package dev.tamis.engine.language.scalar;
 
 import dev.tamis.engine.condition.Operand;
 import dev.tamis.engine.language.BeyondSubset;
-import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.language.scalar.Scalar.AtomicType;
 import dev.tamis.engine.value.XPathFunction;
 import java.math.BigDecimal;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class Functions {
             "contains|starts-with|ends-with|matches|castable .*|string|normalize-space|xs:boolean|substring.*");
     private static final Set<String> AGGREGATES = Set.of("count", "sum", "avg", "min", "max");
     private static final Scalar NOW =
-            new Scalar(new Operand.Time(BigDecimal.ZERO, true), Type.DATE_TIME, false, false, false);
+            new Scalar(new Operand.Time(BigDecimal.ZERO, true), AtomicType.DATE_TIME, false, false, false);
     private static final BigDecimal DAY = BigDecimal.valueOf(86_400_000);
     private static final BigDecimal ENDLESS = BigDecimal.TEN.pow(101);
     private static final Pattern PLAIN_SEPARATOR = Pattern.compile("[ ,;:/_=-]{1,8}");
@@ -47,8 +47,8 @@ public final class Functions {
     public Scalar call(String name, List<Scalar> arguments) {
         if (arguments.isEmpty()) {
             return switch (name) {
-                case "current-dateTime" -> NOW.then(XPathFunction.CURRENT_DATE_TIME, Type.DATE_TIME);
-                case "current-date" -> NOW.then(XPathFunction.CURRENT_DATE, Type.DATE);
+                case "current-dateTime" -> NOW.then(XPathFunction.CURRENT_DATE_TIME, AtomicType.DATE_TIME);
+                case "current-date" -> NOW.then(XPathFunction.CURRENT_DATE, AtomicType.DATE);
                 default -> throw new BeyondSubset();
             };
         } else if (arguments.size() == 1) {
@@ -62,18 +62,22 @@ public final class Functions {
             case "*#2" -> arithmetic(XPathFunction.TIMES, first, second);
             case "div#2" -> arithmetic(XPathFunction.DIV, first, second);
             case "mod#2" -> arithmetic(XPathFunction.MOD, first, second);
-            case "substring#2" -> text(first).then(XPathFunction.SUBSTRING, Type.STRING, operand(second));
+            case "substring#2" -> text(first).then(XPathFunction.SUBSTRING, AtomicType.STRING, operand(second));
             case "substring#3" ->
-                text(first).then(XPathFunction.SUBSTRING, Type.STRING, operand(second), operand(arguments.get(2)));
-            case "substring-before#2" -> text(first).then(XPathFunction.SUBSTRING_BEFORE, Type.STRING, text(second));
-            case "substring-after#2" -> text(first).then(XPathFunction.SUBSTRING_AFTER, Type.STRING, text(second));
+                text(first)
+                        .then(XPathFunction.SUBSTRING, AtomicType.STRING, operand(second), operand(arguments.get(2)));
+            case "substring-before#2" ->
+                text(first).then(XPathFunction.SUBSTRING_BEFORE, AtomicType.STRING, text(second));
+            case "substring-after#2" ->
+                text(first).then(XPathFunction.SUBSTRING_AFTER, AtomicType.STRING, text(second));
             case "translate#3" ->
-                text(first).then(XPathFunction.TRANSLATE, Type.STRING, literal(second), literal(arguments.get(2)));
+                text(first)
+                        .then(XPathFunction.TRANSLATE, AtomicType.STRING, literal(second), literal(arguments.get(2)));
             case "tokenize#2" -> tokens(text(first), literal(second));
             case "concat" ->
                 arguments.stream()
                         .map(this::spelling)
-                        .reduce((left, right) -> left.then(XPathFunction.CONCAT, Type.STRING, right))
+                        .reduce((left, right) -> left.then(XPathFunction.CONCAT, AtomicType.STRING, right))
                         .orElseThrow();
             default -> throw new BeyondSubset();
         };
@@ -82,7 +86,7 @@ public final class Functions {
     /** Converts an argument that is to be one string, or none, which counts as the empty one. */
     Scalar text(Scalar argument) {
         return switch (argument.type()) {
-            case UNKNOWN -> spelling(argument.then(XPathFunction.TEXTS, Type.UNKNOWN));
+            case UNKNOWN -> spelling(argument.then(XPathFunction.TEXTS, AtomicType.UNKNOWN));
             case UNTYPED, STRING -> spelling(argument);
             default -> throw new BeyondSubset();
         };
@@ -91,15 +95,16 @@ public final class Functions {
     /** Is XPath's {@code number}. */
     Scalar number(Scalar argument) {
         return switch (argument.type()) {
-            case UNTYPED, UNKNOWN, STRING, DECIMAL, DOUBLE -> argument.one().then(XPathFunction.NUMBER, Type.DOUBLE);
+            case UNTYPED, UNKNOWN, STRING, DECIMAL, DOUBLE ->
+                argument.one().then(XPathFunction.NUMBER, AtomicType.DOUBLE);
             default -> throw new BeyondSubset();
         };
     }
 
     /** Converts a side of a comparison of numbers in XPath 1.0, where no value stays none, and is not NaN. */
     Scalar compared(Scalar side) {
-        if (side.type() == Type.DOUBLE || side.type() == Type.DECIMAL) {
-            return side.type() == Type.DOUBLE ? side : side.then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
+        if (side.type() == AtomicType.DOUBLE || side.type() == AtomicType.DECIMAL) {
+            return side.type() == AtomicType.DOUBLE ? side : side.then(XPathFunction.XS_DOUBLE, AtomicType.DOUBLE);
         }
         return isOneText(side.operand()) ? number(side) : refuse();
     }
@@ -109,18 +114,19 @@ public final class Functions {
             case "string" -> spelling(argument);
             case "data" -> argument.computed();
             case "exactly-one" -> exactlyOne(argument);
-            case EACH_TEXT -> argument.then(XPathFunction.TEXTS, Type.EACH_STRING);
+            case EACH_TEXT -> argument.then(XPathFunction.TEXTS, AtomicType.EACH_STRING);
             case "number" -> number(argument);
-            case "string-length" -> text(argument).then(XPathFunction.STRING_LENGTH, Type.DECIMAL);
-            case "normalize-space" -> text(argument).then(XPathFunction.NORMALIZE_SPACE, Type.STRING);
-            case "lower-case" -> text(argument).then(XPathFunction.LOWER_CASE, Type.STRING);
-            case "upper-case" -> text(argument).then(XPathFunction.UPPER_CASE, Type.STRING);
+            case "string-length" -> text(argument).then(XPathFunction.STRING_LENGTH, AtomicType.DECIMAL);
+            case "normalize-space" -> text(argument).then(XPathFunction.NORMALIZE_SPACE, AtomicType.STRING);
+            case "lower-case" -> text(argument).then(XPathFunction.LOWER_CASE, AtomicType.STRING);
+            case "upper-case" -> text(argument).then(XPathFunction.UPPER_CASE, AtomicType.STRING);
             case "tokenize" -> tokens(unary("normalize-space", argument), Scalar.text(" "));
             case "abs", "round", "floor", "ceiling" -> {
                 Scalar number = operand(argument);
                 yield number.then(named(name), number.type());
             }
-            case "count" -> argument.then(XPathFunction.COUNT, Type.DECIMAL).single();
+            case "count" ->
+                argument.then(XPathFunction.COUNT, AtomicType.DECIMAL).single();
             case "sum", "avg", "min", "max" -> aggregate(named(name), argument);
             default ->
                 name.startsWith("castable ")
@@ -136,32 +142,38 @@ public final class Functions {
     }
 
     private static Scalar aggregate(XPathFunction function, Scalar values) {
-        Scalar numbers = values.type() == Type.UNTYPED ? values.then(XPathFunction.XS_DOUBLE, Type.DOUBLE) : values;
-        if ((numbers.type() != Type.DOUBLE && numbers.type() != Type.DECIMAL) || numbers.soleVariable() != null) {
+        Scalar numbers =
+                values.type() == AtomicType.UNTYPED ? values.then(XPathFunction.XS_DOUBLE, AtomicType.DOUBLE) : values;
+        if ((numbers.type() != AtomicType.DOUBLE && numbers.type() != AtomicType.DECIMAL)
+                || numbers.soleVariable() != null) {
             throw new BeyondSubset();
         }
         return numbers.then(function, numbers.type()).single();
     }
 
     private Scalar castable(String type, Scalar argument) {
-        if (argument.type() != Type.UNTYPED && argument.type() != Type.STRING || argument.isConstant()) {
-            return argument.equals(Scalar.NO_NODE) ? Scalar.constants(List.of(false), Type.BOOLEAN) : refuse();
+        if ((argument.type() != AtomicType.UNTYPED && argument.type() != AtomicType.STRING) || argument.isConstant()) {
+            return argument.equals(Scalar.NO_NODE) ? Scalar.constants(List.of(false), AtomicType.BOOLEAN) : refuse();
         }
-        return cast(type, argument.one()).then(XPathFunction.CASTABLE, Type.BOOLEAN);
+        return cast(type, argument.one()).then(XPathFunction.CASTABLE, AtomicType.BOOLEAN);
     }
 
     private Scalar cast(String type, Scalar value) {
-        if (value.type() == Type.DECIMAL && (type.equals("xs:decimal") || type.equals("xs:double"))) {
-            return type.equals("xs:decimal") ? value.computed() : value.then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
-        } else if (value.type() != Type.UNTYPED && value.type() != Type.STRING && value.type() != Type.UNKNOWN) {
+        if (value.type() == AtomicType.DECIMAL && (type.equals("xs:decimal") || type.equals("xs:double"))) {
+            return type.equals("xs:decimal")
+                    ? value.computed()
+                    : value.then(XPathFunction.XS_DOUBLE, AtomicType.DOUBLE);
+        } else if (value.type() != AtomicType.UNTYPED
+                && value.type() != AtomicType.STRING
+                && value.type() != AtomicType.UNKNOWN) {
             throw new BeyondSubset();
         }
         return switch (type) {
-            case "xs:string" -> checked(value).as(Type.STRING).computed();
-            case "xs:double" -> value.then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
-            case "xs:float" -> checked(value).then(XPathFunction.XS_FLOAT, Type.FLOAT);
-            case "xs:decimal" -> value.then(XPathFunction.XS_DECIMAL, Type.DECIMAL);
-            case "xs:integer" -> value.then(XPathFunction.XS_INTEGER, Type.DECIMAL);
+            case "xs:string" -> checked(value).as(AtomicType.STRING).computed();
+            case "xs:double" -> value.then(XPathFunction.XS_DOUBLE, AtomicType.DOUBLE);
+            case "xs:float" -> checked(value).then(XPathFunction.XS_FLOAT, AtomicType.FLOAT);
+            case "xs:decimal" -> value.then(XPathFunction.XS_DECIMAL, AtomicType.DECIMAL);
+            case "xs:integer" -> value.then(XPathFunction.XS_INTEGER, AtomicType.DECIMAL);
             case "xs:long" -> integer(value, BigDecimal.valueOf(Long.MIN_VALUE), BigDecimal.valueOf(Long.MAX_VALUE));
             case "xs:int" ->
                 integer(value, BigDecimal.valueOf(Integer.MIN_VALUE), BigDecimal.valueOf(Integer.MAX_VALUE));
@@ -172,7 +184,7 @@ public final class Functions {
     }
 
     /** Casts each value to a type that is no number and no string. */
-    static Scalar castTo(Type type, Scalar value) {
+    static Scalar castTo(AtomicType type, Scalar value) {
         XPathFunction cast = switch (type) {
             case BOOLEAN -> XPathFunction.XS_BOOLEAN;
             case DATE -> XPathFunction.XS_DATE;
@@ -184,34 +196,35 @@ public final class Functions {
         return value.then(cast, type);
     }
 
-    private static Type temporal(String type) {
+    private static AtomicType temporal(String type) {
         return switch (type) {
-            case "xs:boolean" -> Type.BOOLEAN;
-            case "xs:date" -> Type.DATE;
-            case "xs:dateTime" -> Type.DATE_TIME;
-            case "xs:time" -> Type.TIME;
-            case "xs:dayTimeDuration" -> Type.DURATION;
+            case "xs:boolean" -> AtomicType.BOOLEAN;
+            case "xs:date" -> AtomicType.DATE;
+            case "xs:dateTime" -> AtomicType.DATE_TIME;
+            case "xs:time" -> AtomicType.TIME;
+            case "xs:dayTimeDuration" -> AtomicType.DURATION;
             default -> throw new BeyondSubset();
         };
     }
 
     private static Scalar integer(Scalar value, BigDecimal least, BigDecimal greatest) {
-        return value.then(XPathFunction.XS_INTEGER, Type.DECIMAL, Scalar.decimal(least), Scalar.decimal(greatest));
+        return value.then(
+                XPathFunction.XS_INTEGER, AtomicType.DECIMAL, Scalar.decimal(least), Scalar.decimal(greatest));
     }
 
     private Scalar arithmetic(XPathFunction operator, Scalar first, Scalar second) {
         boolean shifts = operator == XPathFunction.PLUS || operator == XPathFunction.MINUS;
-        boolean isInstant = first.type() == Type.DATE || first.type() == Type.DATE_TIME;
+        boolean isInstant = first.type() == AtomicType.DATE || first.type() == AtomicType.DATE_TIME;
         if (shifts && isInstant && !xpath1) {
-            if (second.type() == Type.DURATION && (first.type() == Type.DATE_TIME || isWholeDays(second))) {
+            if (second.type() == AtomicType.DURATION && (first.type() == AtomicType.DATE_TIME || isWholeDays(second))) {
                 return first.one().then(operator, first.type(), second.one());
             } else if (second.type() == first.type() && operator == XPathFunction.MINUS) {
-                return first.one().then(operator, Type.DURATION, second.one());
+                return first.one().then(operator, AtomicType.DURATION, second.one());
             }
         }
         Scalar left = xpath1 ? number(first) : operand(first);
         Scalar right = xpath1 ? number(second) : operand(second);
-        return left.then(operator, left.type() == Type.DOUBLE ? Type.DOUBLE : right.type(), right);
+        return left.then(operator, left.type() == AtomicType.DOUBLE ? AtomicType.DOUBLE : right.type(), right);
     }
 
     /** A date that any other duration moves falls back to the start of its day. */
@@ -228,23 +241,26 @@ public final class Functions {
     private Scalar operand(Scalar argument) {
         return switch (argument.type()) {
             case DECIMAL, DOUBLE -> xpath1 ? number(argument) : argument.one();
-            case UNTYPED -> xpath1 ? number(argument) : argument.one().then(XPathFunction.XS_DOUBLE, Type.DOUBLE);
+            case UNTYPED -> xpath1 ? number(argument) : argument.one().then(XPathFunction.XS_DOUBLE, AtomicType.DOUBLE);
             case UNKNOWN ->
                 xpath1
                         ? refuse()
-                        : argument.then(XPathFunction.NUMBERS, Type.DECIMAL).one();
+                        : argument.then(XPathFunction.NUMBERS, AtomicType.DECIMAL)
+                                .one();
             default -> throw new BeyondSubset();
         };
     }
 
     /** Is XPath's {@code string}. What is always one text already stays as it is. */
     private Scalar spelling(Scalar argument) {
-        if (argument.type() != Type.UNTYPED && argument.type() != Type.STRING && argument.type() != Type.UNKNOWN) {
+        if (argument.type() != AtomicType.UNTYPED
+                && argument.type() != AtomicType.STRING
+                && argument.type() != AtomicType.UNKNOWN) {
             throw new BeyondSubset();
         }
         return isOneText(argument.operand())
-                ? argument.as(Type.STRING).computed()
-                : argument.one().then(XPathFunction.STRING, Type.STRING);
+                ? argument.as(AtomicType.STRING).computed()
+                : argument.one().then(XPathFunction.STRING, AtomicType.STRING);
     }
 
     private static boolean isOneText(Operand operand) {
@@ -260,16 +276,16 @@ public final class Functions {
                 .matches()) {
             throw new BeyondSubset();
         }
-        return text.then(XPathFunction.TOKENIZE, Type.STRING, separator).several();
+        return text.then(XPathFunction.TOKENIZE, AtomicType.STRING, separator).several();
     }
 
     /** A variable's number is not read from its spelling. */
     private static Scalar checked(Scalar value) {
-        return value.type() == Type.UNKNOWN ? value.then(XPathFunction.TEXTS, Type.STRING) : value;
+        return value.type() == AtomicType.UNKNOWN ? value.then(XPathFunction.TEXTS, AtomicType.STRING) : value;
     }
 
     private static Scalar literal(Scalar text) {
-        return text.type() == Type.STRING && text.operand() instanceof Operand.Text ? text : refuse();
+        return text.type() == AtomicType.STRING && text.operand() instanceof Operand.Text ? text : refuse();
     }
 
     private static XPathFunction named(String name) {

@@ -7,7 +7,7 @@ import dev.tamis.engine.condition.TextReading;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.ValueTest.Place;
 import dev.tamis.engine.language.BeyondSubset;
-import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.language.scalar.Scalar.AtomicType;
 import dev.tamis.engine.value.Now;
 import dev.tamis.engine.value.Value;
 import dev.tamis.engine.value.ValueTests;
@@ -31,7 +31,7 @@ public final class Predicates {
     private static final Map<String, Place> SEARCHES =
             Map.of("contains", Place.ANYWHERE, "starts-with", Place.START, "ends-with", Place.END);
     private static final Scalar ZERO = Scalar.decimal(BigDecimal.ZERO);
-    private static final Scalar TRUE = Scalar.constants(List.of(true), Type.BOOLEAN);
+    private static final Scalar TRUE = Scalar.constants(List.of(true), AtomicType.BOOLEAN);
     private static final Operand ANY_TEXT = new Operand.Text("");
     private static final Operand NORMALIZED = XPathFunction.NORMALIZE_SPACE.of(List.of(Scalar.HERE.operand()));
     private static final Now NEVER = new Now(Clock.systemUTC());
@@ -61,9 +61,10 @@ public final class Predicates {
     /** Translates the effective boolean value. */
     public Condition truth(Scalar value) {
         return switch (value.type()) {
-            case UNKNOWN -> truth(value.one().then(XPathFunction.BOOLEAN, Type.BOOLEAN));
-            case BOOLEAN -> test(value.one(), new Check.Comparing(Type.BOOLEAN, Relation.EQUAL, false), TRUE);
-            case STRING -> test(value.one(), new Check.Comparing(Type.STRING, Relation.EQUAL, true), Scalar.text(""));
+            case UNKNOWN -> truth(value.one().then(XPathFunction.BOOLEAN, AtomicType.BOOLEAN));
+            case BOOLEAN -> test(value.one(), new Check.Comparing(AtomicType.BOOLEAN, Relation.EQUAL, false), TRUE);
+            case STRING ->
+                test(value.one(), new Check.Comparing(AtomicType.STRING, Relation.EQUAL, true), Scalar.text(""));
             case DECIMAL, DOUBLE ->
                 Condition.or(
                         test(value.one(), new Check.Comparing(value.type(), Relation.LESS, false), ZERO),
@@ -83,17 +84,17 @@ public final class Predicates {
             return test(
                     text,
                     new Check.Holding(place),
-                    sought.type() == Type.EACH_STRING ? sought : functions.text(sought));
+                    sought.type() == AtomicType.EACH_STRING ? sought : functions.text(sought));
         }
         Scalar flagged = arguments.size() == 3 ? arguments.get(2) : Scalar.text("");
-        if (flagged.type() != Type.STRING
+        if (flagged.type() != AtomicType.STRING
                 || !(flagged.operand() instanceof Operand.Text flags)
                 || !flags.text().matches("[isq]*")) {
             throw new BeyondSubset();
         }
-        Scalar subject = flags.text().contains("i") ? text.then(XPathFunction.FOLD_CASE, Type.STRING) : text;
-        Scalar pattern = facing(sought.type() == Type.UNKNOWN ? sought.one() : sought, Type.STRING);
-        if (pattern.type() != Type.STRING) {
+        Scalar subject = flags.text().contains("i") ? text.then(XPathFunction.FOLD_CASE, AtomicType.STRING) : text;
+        Scalar pattern = facing(sought.type() == AtomicType.UNKNOWN ? sought.one() : sought, AtomicType.STRING);
+        if (pattern.type() != AtomicType.STRING) {
             throw new BeyondSubset();
         }
         return Condition.or(
@@ -114,25 +115,25 @@ public final class Predicates {
     }
 
     private Condition compareGenerally(Scalar left, Relation relation, boolean unequal, Scalar right) {
-        if (left.type() == Type.UNTYPED) {
+        if (left.type() == AtomicType.UNTYPED) {
             return compareNodes(left, relation, unequal, right);
         }
-        return right.type() == Type.UNTYPED
+        return right.type() == AtomicType.UNTYPED
                 ? compareNodes(right, relation.swapped(), unequal, left)
                 : compareAlike(left, relation, unequal, right);
     }
 
     /** A node is cast to the type of whatever it is compared with. */
     private Condition compareNodes(Scalar nodes, Relation relation, boolean unequal, Scalar other) {
-        if (other.bare() && other.type() == Type.UNKNOWN) {
-            Scalar alike = other.then(XPathFunction.ALIKE, Type.UNKNOWN);
-            return test(nodes, new Check.Comparing(Type.UNKNOWN, relation, unequal), alike);
+        if (other.bare() && other.type() == AtomicType.UNKNOWN) {
+            Scalar alike = other.then(XPathFunction.ALIKE, AtomicType.UNKNOWN);
+            return test(nodes, new Check.Comparing(AtomicType.UNKNOWN, relation, unequal), alike);
         } else if (other.bare() && other.type().isNumeric()) {
-            return test(nodes, new Check.Comparing(Type.DOUBLE, relation, unequal), other);
+            return test(nodes, new Check.Comparing(AtomicType.DOUBLE, relation, unequal), other);
         }
         Scalar cast = switch (other.type()) {
-            case STRING -> nodes.as(Type.STRING);
-            case DECIMAL, DOUBLE -> nodes.then(XPathFunction.COMPARABLE, Type.DOUBLE);
+            case STRING -> nodes.as(AtomicType.STRING);
+            case DECIMAL, DOUBLE -> nodes.then(XPathFunction.COMPARABLE, AtomicType.DOUBLE);
             default -> Functions.castTo(other.type(), nodes);
         };
         return compareAlike(cast, relation, unequal, other);
@@ -141,18 +142,21 @@ public final class Predicates {
     /** XPath 1.0 orders texts as numbers, and holds that what is no number differs from every number. */
     private Condition compareAsInXPath1(Scalar left, Relation relation, boolean unequal, Scalar right) {
         boolean ordered = relation != Relation.EQUAL;
-        if (left.type() == Type.UNTYPED && right.bare() && !unequal) {
-            if (right.type().isNumeric() || (right.type() == Type.UNKNOWN && !ordered)) {
+        if (left.type() == AtomicType.UNTYPED && right.bare() && !unequal) {
+            if (right.type().isNumeric() || (right.type() == AtomicType.UNKNOWN && !ordered)) {
                 return compareNodes(left, relation, false, right);
-            } else if (right.type() == Type.UNKNOWN) {
-                return test(left, new Check.Comparing(Type.DOUBLE, relation, false), facing(right, Type.DOUBLE));
+            } else if (right.type() == AtomicType.UNKNOWN) {
+                return test(
+                        left,
+                        new Check.Comparing(AtomicType.DOUBLE, relation, false),
+                        facing(right, AtomicType.DOUBLE));
             }
         }
-        Set<Type> texts = Set.of(Type.UNTYPED, Type.STRING);
+        Set<AtomicType> texts = Set.of(AtomicType.UNTYPED, AtomicType.STRING);
         if (!ordered
                 && texts.contains(left.type())
-                && texts.contains(facing(right, Type.STRING).type())) {
-            return compareGenerally(left, relation, unequal, facing(right, Type.STRING));
+                && texts.contains(facing(right, AtomicType.STRING).type())) {
+            return compareGenerally(left, relation, unequal, facing(right, AtomicType.STRING));
         } else if (left.equals(Scalar.NO_NODE) || right.equals(Scalar.NO_NODE) || left.many() || right.many()) {
             throw new BeyondSubset();
         }
@@ -162,63 +166,63 @@ public final class Predicates {
     private Condition compareAlike(Scalar first, Relation relation, boolean unequal, Scalar second) {
         Scalar left = facing(first, second.type());
         Scalar right = facing(second, first.type());
-        Type type = commonType(left.type(), right.type());
+        AtomicType type = commonType(left.type(), right.type());
         if (fixedness(left) > fixedness(right)) {
             return compareAlike(right, relation.swapped(), unequal, left);
         } else if (fixedness(right) > 0 || right.isConstant()) {
             return test(left, new Check.Comparing(type, relation, unequal), right);
-        } else if (right.many() || type == Type.FLOAT || type == Type.BOOLEAN) {
+        } else if (right.many() || type == AtomicType.FLOAT || type == AtomicType.BOOLEAN) {
             throw new BeyondSubset();
-        } else if (type == Type.STRING) {
-            return compareAlike(left.then(XPathFunction.ORDER, Type.DECIMAL, right), relation, unequal, ZERO);
+        } else if (type == AtomicType.STRING) {
+            return compareAlike(left.then(XPathFunction.ORDER, AtomicType.DECIMAL, right), relation, unequal, ZERO);
         }
         // Both sides change with the message or the clock. What is constant in an exact sum stays out of their
         // difference.
         Scalar base = right;
         Scalar offset = ZERO;
-        if (type != Type.DOUBLE
+        if (type != AtomicType.DOUBLE
                 && right.operand() instanceof Operand.Call call
                 && call.arguments().size() == 3) {
             XPathFunction operator = XPathFunction.calledBy(call);
-            Scalar addend = new Scalar(call.arguments().get(2), Type.DECIMAL, false, false, false);
+            Scalar addend = new Scalar(call.arguments().get(2), AtomicType.DECIMAL, false, false, false);
             if ((operator == XPathFunction.PLUS || operator == XPathFunction.MINUS) && addend.isConstant()) {
                 base = new Scalar(call.arguments().get(1), type, false, right.fallible(), false);
-                offset = ZERO.then(operator, Type.DECIMAL, addend);
+                offset = ZERO.then(operator, AtomicType.DECIMAL, addend);
             }
         }
         return test(
                 left.then(XPathFunction.DIFFERENCE, type, base), new Check.Comparing(type, relation, unequal), offset);
     }
 
-    private static Type commonType(Type left, Type right) {
-        if (left == Type.FLOAT && right == Type.DECIMAL) {
-            return Type.FLOAT;
-        } else if (left == Type.UNTYPED
-                || left == Type.UNKNOWN
-                || left == Type.FLOAT && right != Type.DOUBLE
-                || right == Type.FLOAT) {
+    private static AtomicType commonType(AtomicType left, AtomicType right) {
+        if (left == AtomicType.FLOAT && right == AtomicType.DECIMAL) {
+            return AtomicType.FLOAT;
+        } else if (left == AtomicType.UNTYPED
+                || left == AtomicType.UNKNOWN
+                || (left == AtomicType.FLOAT && right != AtomicType.DOUBLE)
+                || right == AtomicType.FLOAT) {
             throw new BeyondSubset();
         } else if (left != right && !(left.isNumeric() && right.isNumeric())) {
             throw new BeyondSubset();
         }
-        return left == right ? left : Type.DOUBLE;
+        return left == right ? left : AtomicType.DOUBLE;
     }
 
     /** Has a variable checked against the type of the other side. */
-    private static Scalar facing(Scalar side, Type other) {
-        if (side.type() != Type.UNKNOWN) {
+    private static Scalar facing(Scalar side, AtomicType other) {
+        if (side.type() != AtomicType.UNKNOWN) {
             return side;
         } else if (other.isNumeric()) {
-            return side.then(XPathFunction.NUMBERS, Type.DECIMAL);
+            return side.then(XPathFunction.NUMBERS, AtomicType.DECIMAL);
         }
-        return other == Type.BOOLEAN
+        return other == AtomicType.BOOLEAN
                 ? side.then(XPathFunction.BOOLEANS, other)
-                : other == Type.STRING ? side.then(XPathFunction.TEXTS, other) : side;
+                : other == AtomicType.STRING ? side.then(XPathFunction.TEXTS, other) : side;
     }
 
     /** In a value comparison, a node is a string. */
     private static Scalar atomic(Scalar side) {
-        return (side.type() == Type.UNTYPED ? side.as(Type.STRING) : side).one();
+        return (side.type() == AtomicType.UNTYPED ? side.as(AtomicType.STRING) : side).one();
     }
 
     private static int fixedness(Scalar side) {
@@ -265,11 +269,11 @@ public final class Predicates {
 
     private static Condition passesConstants(Scalar subject, Check check, List<Value> values) {
         if (check instanceof Check.Comparing comparing
-                && comparing.equals(new Check.Comparing(Type.STRING, Relation.EQUAL, true))
+                && comparing.equals(new Check.Comparing(AtomicType.STRING, Relation.EQUAL, true))
                 && values.size() == 1
                 && isRead(subject.operand())) {
             return Condition.not(
-                    passesConstants(subject, new Check.Comparing(Type.STRING, Relation.EQUAL, false), values));
+                    passesConstants(subject, new Check.Comparing(AtomicType.STRING, Relation.EQUAL, false), values));
         }
         List<ValueTest> tests = check.tests(values);
         return tests.size() == 1
@@ -284,7 +288,7 @@ public final class Predicates {
                     && subject.values(List.of()).stream().anyMatch(value -> ValueTests.passes(test, value, NEVER)));
         } else if (subject.isConstant()) {
             List<Value> values = subject.values(List.of());
-            boolean isEmptyText = subject.type() == Type.STRING
+            boolean isEmptyText = subject.type() == AtomicType.STRING
                     && values.size() == 1
                     && values.get(0).text(TextReading.STRING).isEmpty();
             return values.isEmpty()

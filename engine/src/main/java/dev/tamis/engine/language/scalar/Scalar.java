@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param bare whether it is literals or a variable and no more, so that comparing nodes with its numbers skips the
  *     nodes that are none
  */
-public record Scalar(Operand operand, Type type, boolean many, boolean fallible, boolean bare) {
+public record Scalar(Operand operand, AtomicType type, boolean many, boolean fallible, boolean bare) {
     /** The value of the context node. */
-    public static final Scalar HERE = new Scalar(new Operand.Values(Path.HERE), Type.UNTYPED, false, false, false);
+    public static final Scalar HERE =
+            new Scalar(new Operand.Values(Path.HERE), AtomicType.UNTYPED, false, false, false);
 
     /** What a path gives where it reaches no node. */
-    public static final Scalar NO_NODE = constants(List.of(), Type.UNTYPED).computed();
+    public static final Scalar NO_NODE =
+            constants(List.of(), AtomicType.UNTYPED).computed();
 
     /** Larger expressions run in Saxon, under its budgets. */
     private static final int MAX_PARTS = 128;
@@ -37,7 +39,7 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
     private static final Now NEVER = new Now(Clock.systemUTC());
 
     /** The types that are told apart. */
-    public enum Type {
+    public enum AtomicType {
         /** The value of a node. */
         UNTYPED,
         /** What a subscriber's variable holds. */
@@ -61,27 +63,27 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
 
     /** Takes an operand that gives the values of some nodes. */
     public static Scalar nodes(Operand values) {
-        return new Scalar(values, Type.UNTYPED, true, false, false);
+        return new Scalar(values, AtomicType.UNTYPED, true, false, false);
     }
 
     /** Takes an operand that counts nodes. */
     public static Scalar count(Operand count) {
-        return new Scalar(count, Type.DECIMAL, false, false, false);
+        return new Scalar(count, AtomicType.DECIMAL, false, false, false);
     }
 
     public static Scalar variable(String name) {
-        return new Scalar(new Operand.Variable(name), Type.UNKNOWN, true, false, true);
+        return new Scalar(new Operand.Variable(name), AtomicType.UNKNOWN, true, false, true);
     }
 
     /** Takes strings, booleans or {@code BigDecimal}s, to suit the type. Doubles come as their spellings. */
-    public static Scalar constants(List<Object> values, Type type) {
+    public static Scalar constants(List<Object> values, AtomicType type) {
         Operand operand = values.size() != 1
                 ? new Operand.Constants(values, true)
                 : values.get(0) instanceof BigDecimal number
                         ? new Operand.Decimal(number)
                         : new Operand.Text(values.get(0).toString());
         return new Scalar(
-                type == Type.DOUBLE ? XPathFunction.XS_DOUBLE.of(List.of(operand)) : operand,
+                type == AtomicType.DOUBLE ? XPathFunction.XS_DOUBLE.of(List.of(operand)) : operand,
                 type,
                 values.size() > 1,
                 false,
@@ -89,11 +91,11 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
     }
 
     public static Scalar text(String text) {
-        return constants(List.of(text), Type.STRING);
+        return constants(List.of(text), AtomicType.STRING);
     }
 
     static Scalar decimal(BigDecimal number) {
-        return constants(List.of(number), Type.DECIMAL);
+        return constants(List.of(number), AtomicType.DECIMAL);
     }
 
     /** Returns the same values, as the result of an expression that is more than a literal or a variable. */
@@ -103,7 +105,7 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
 
     /** Takes the operand that works this out at each of some nodes. */
     public Scalar atEach(Operand.Each each) {
-        BeyondSubset.require(type != Type.UNKNOWN && type != Type.EACH_STRING);
+        BeyondSubset.require(type != AtomicType.UNKNOWN && type != AtomicType.EACH_STRING);
         boolean filtersDoubt = each.fetches().stream().anyMatch(fetch -> mayDoubt(fetch.filter()));
         return new Scalar(each, type, true, fallible || filtersDoubt, false);
     }
@@ -114,12 +116,12 @@ public record Scalar(Operand operand, Type type, boolean many, boolean fallible,
                 || condition.children().stream().anyMatch(Scalar::mayDoubt);
     }
 
-    Scalar as(Type other) {
+    Scalar as(AtomicType other) {
         return new Scalar(operand, other, many, fallible, bare);
     }
 
     /** Applies a function to each of these values. Where a constant is undecided, Saxon may have to refuse it. */
-    Scalar then(XPathFunction function, Type result, Scalar... others) {
+    Scalar then(XPathFunction function, AtomicType result, Scalar... others) {
         List<Operand> arguments = new ArrayList<>(List.of(operand));
         boolean mayFail = fallible || function.mayBeUndecided();
         for (Scalar other : others) {

@@ -70,7 +70,7 @@ record XPathRegex(@Nullable String text, String narrow, String wide) {
 
     /** Saxon's table of variants is its own. It agrees with this folding on these letters, and on what has no case. */
     private static int fold(int c) {
-        boolean agrees = c < 0x180 && c != 0xDF && c != 0x130 && c != 0x131
+        boolean agrees = (c < 0x180 && c != 0xDF && c != 0x130 && c != 0x131)
                 || (c >= 0x386 && c <= 0x3CE && c != 0x390 && c != 0x3B0)
                 || (c >= 0x400 && c < 0x460)
                 || Character.getType(c) == Character.OTHER_LETTER

@@ -15,6 +15,7 @@ import dev.tamis.engine.language.xpath.Syntax.Segment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -246,8 +247,8 @@ final class Parser {
             return operand;
         }
         in.expectWord("as");
-        String type = in.functionName(namespaces);
-        require(type != null && type.startsWith("xs:"));
+        String type = Objects.requireNonNullElse(in.functionName(namespaces), "");
+        require(type.startsWith("xs:"));
         boolean optional = in.take("?");
         require(casts || !optional);
         return casts

@@ -13,7 +13,7 @@ import dev.tamis.engine.language.BeyondSubset;
 import dev.tamis.engine.language.scalar.Functions;
 import dev.tamis.engine.language.scalar.Predicates;
 import dev.tamis.engine.language.scalar.Scalar;
-import dev.tamis.engine.language.scalar.Scalar.Type;
+import dev.tamis.engine.language.scalar.Scalar.AtomicType;
 import dev.tamis.engine.language.xpath.Syntax.Route;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -136,7 +136,8 @@ final class ValueTranslator {
     private boolean addInputs(Syntax syntax, List<Syntax> inputs) {
         routes.spend(syntax instanceof Syntax.Apply ? 1 : 0);
         if (syntax instanceof Syntax.Compare compare) {
-            return addInputs(compare.left(), inputs) | addInputs(compare.right(), inputs);
+            boolean onLeft = addInputs(compare.left(), inputs);
+            return addInputs(compare.right(), inputs) || onLeft;
         } else if (syntax instanceof Syntax.Apply apply) {
             int before = inputs.size();
             boolean aggregates = false;
@@ -194,7 +195,7 @@ final class ValueTranslator {
             return apply(apply, input, focus);
         } else if (syntax instanceof Syntax.Call call
                 && (call.function() == Builtin.TRUE || call.function() == Builtin.FALSE)) {
-            return Scalar.constants(List.of(call.function() == Builtin.TRUE), Type.BOOLEAN);
+            return Scalar.constants(List.of(call.function() == Builtin.TRUE), AtomicType.BOOLEAN);
         } else if (Syntax.mayBeNodes(syntax)) {
             return input.apply(syntax);
         }
@@ -252,13 +253,13 @@ final class ValueTranslator {
     /** Returns null unless they are literals of one type, or none. */
     private static @Nullable Scalar literals(List<Syntax> items) {
         List<Object> values = new ArrayList<>(items.size());
-        Type type = null;
+        AtomicType type = null;
         for (Syntax item : items) {
-            Type own = Type.STRING;
+            AtomicType own = AtomicType.STRING;
             if (item instanceof Syntax.Text text) {
                 values.add(text.value());
             } else if (item instanceof Syntax.Numeral number) {
-                own = number.floating() ? Type.DOUBLE : Type.DECIMAL;
+                own = number.floating() ? AtomicType.DOUBLE : AtomicType.DECIMAL;
                 values.add(number.floating() ? Double.toString(number.value()) : number.decimal());
             } else {
                 return null;
@@ -268,6 +269,6 @@ final class ValueTranslator {
             }
             type = own;
         }
-        return Scalar.constants(values, type == null ? Type.STRING : type);
+        return Scalar.constants(values, type == null ? AtomicType.STRING : type);
     }
 }
