@@ -167,6 +167,20 @@ class SupervisionTest {
     }
 
     @Test
+    void rowsThatManyItemsMeetAreGivenOnceWhenTheIndexGivesUp() {
+        String[] filters = IntStream.range(0, 40)
+                .mapToObj(n -> "ANY items (price BETWEEN 1 AND " + (5 + n) + " AND price > 0)")
+                .toArray(String[]::new);
+        Ration ration = new Ration();
+        String items = "{\"items\":[" + "{\"price\":3},".repeat(100) + "{}]}";
+
+        Outcome<String> outcome =
+                engine(Settings.DEFAULT, Language.FILTER, filters).match(payload(items), ration);
+
+        assertThat(outcome.iterator()).toIterable().containsExactlyInAnyOrder(filters);
+    }
+
+    @Test
     void itemsWithinEachOtherAreLeftToEachSubscription() {
         String[] xpaths = IntStream.range(0, 20)
                 .mapToObj(n -> "//a[b = 'x'][c > " + n + "]")

@@ -8,7 +8,7 @@ import dev.tamis.engine.terms.Facts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Derivations {
     private static final int RETAINED_BUCKETS = 256;
+
+    /** Every item may look at the same rows, while verifying a row stops at its first item. So items get only so many. */
+    private static final int LOOKS_FOR_A_SLOT = 16;
 
     private final Source source;
     private final Selection selection;
@@ -44,8 +47,8 @@ public final class Derivations {
         /** Adds a formula's values to the facts, or returns false if that fails. */
         boolean compute(int formula, Facts facts);
 
-        /** Gives the facts of each item of a route, which last for that one call, or returns false if that fails. */
-        boolean forEachItem(int route, Facts message, Consumer<Facts> action);
+        /** Gives the facts of each item of a route, which last for that one call, or returns false if that fails or is refused. */
+        boolean forEachItem(int route, Facts message, Predicate<Facts> action);
     }
 
     Derivations(Source source, Selection selection) {
@@ -115,6 +118,7 @@ public final class Derivations {
             return;
         }
         seen.reset(slotLimit);
+        selection.looked = 0;
         inItem = true;
         for (var route : waiting) {
             List<RowCluster> clusters = route.value;
@@ -138,12 +142,13 @@ public final class Derivations {
         keys = null;
     }
 
-    private void selectItem(List<RowCluster> clusters, Facts item) {
+    private boolean selectItem(List<RowCluster> clusters, Facts item) {
         int from = selection.size;
         for (int i = 0; i < clusters.size(); i++) {
             clusters.get(i).select(item, selection);
         }
         dropSeen(from);
+        return selection.looked <= (long) LOOKS_FOR_A_SLOT * slotLimit;
     }
 
     /** Drops the entries, from that one on, that an earlier item has given too. */

@@ -113,6 +113,7 @@ final class Run extends PostingRows {
         if (from >= to) {
             return;
         }
+        selection.looked += to - from;
         if (grid != null || bitmaps != null) {
             takeMarked(filter(from, to, facts, selection), from, to, floor, facts, selection);
         } else {

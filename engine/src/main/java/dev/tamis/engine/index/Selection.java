@@ -37,6 +37,9 @@ public final class Selection {
     private @Nullable IntArrayList failures;
     private int failureCount;
 
+    /** Counts the rows that runs have gone through. */
+    long looked;
+
     final Derivations derivations;
 
     private final PathMatches paths;

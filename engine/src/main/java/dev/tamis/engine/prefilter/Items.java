@@ -30,7 +30,9 @@ final class Items {
      */
     static @Nullable Restated of(Path path, Condition condition, boolean outermost) {
         boolean mustBeExact = path.origin() == PathOrigin.DOCUMENT && !computes(condition);
-        if (path.origin() == PathOrigin.HERE || (mustBeExact && !outermost) || !fitsFew(path)) {
+        // The objects of a pattern are seldom in arrays, so reading them again would only cost time.
+        boolean suits = path.origin() != PathOrigin.HERE && path.origin() != PathOrigin.EVENT;
+        if (!suits || (mustBeExact && !outermost) || !fitsFew(path)) {
             return null;
         }
         Items items = new Items(path.withoutSubscripts());

@@ -25,6 +25,7 @@ import dev.tamis.engine.table.Pool;
 import dev.tamis.engine.terms.Vocabulary;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,7 @@ public final class Programs {
     private final IntArrayList code = new IntArrayList();
     private long programBytes;
     private int count;
-    private volatile int items;
+    private final AtomicInteger items = new AtomicInteger();
 
     /** The formula whose part is being written. */
     private int formula = Vocabulary.NO_FORMULA;
@@ -102,7 +103,7 @@ public final class Programs {
 
     /** Returns whether some program looks within items. */
     public boolean hasItems() {
-        return items > 0;
+        return items.get() > 0;
     }
 
     /** Returns whether the answer to a term, range or residual of a program does not depend on what has been shed. */
@@ -170,7 +171,7 @@ public final class Programs {
 
     private void addItem(Prefilter.Item item) {
         int start = code.size();
-        items = items + 1;
+        items.incrementAndGet();
         code.add(0, holdResidual(new Condition.Some(item.path(), Condition.Constant.TRUE)));
         addTriggers(List.of(item.path()));
         addParts(item.part());
@@ -196,7 +197,7 @@ public final class Programs {
             }
         }
         if (operation(program, at) == PrefilterCode.ITEM) {
-            items = items - 1;
+            items.decrementAndGet();
         }
     }
 

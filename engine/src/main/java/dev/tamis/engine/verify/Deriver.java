@@ -14,7 +14,7 @@ import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Vocabulary;
 import dev.tamis.engine.value.Now;
 import java.util.Arrays;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Derives what the index asks of one thread's current message: the values of formulas, and the facts of each item. */
@@ -94,7 +94,7 @@ public final class Deriver implements Derivations.Source {
     }
 
     @Override
-    public boolean forEachItem(int route, Facts message, Consumer<Facts> action) {
+    public boolean forEachItem(int route, Facts message, Predicate<Facts> action) {
         int[] code = programs.residual(route);
         itemSteps = ResidualCode.afterRoute(code, 0) - ResidualCode.firstStep(0);
         boolean mayNest = false;
@@ -112,8 +112,11 @@ public final class Deriver implements Derivations.Source {
                     return false;
                 } else if (tape.isItem(item)) {
                     readItem(message.termLimit(), mayNest);
-                    action.accept(itemFacts);
+                    boolean goesOn = action.test(itemFacts);
                     room.take(used - room.used());
+                    if (!goesOn) {
+                        return false;
+                    }
                 }
             }
             return true;
