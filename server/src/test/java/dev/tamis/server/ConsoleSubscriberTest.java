@@ -197,7 +197,7 @@ class ConsoleSubscriberTest extends BrowserTest {
         visit("Delivery");
         field("Address").fill("ann@example.org");
         button("Save email").click();
-        assertThat(card("Email")).containsText("no mail server");
+        assertThat(card("Deliveries")).containsText("no mail server");
 
         visit("Subscriptions");
         Locator rows = page.locator("tbody tr");

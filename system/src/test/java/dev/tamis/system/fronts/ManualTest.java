@@ -159,9 +159,8 @@ class ManualTest {
                 .map(example -> "{ java.util.concurrent.Callable<?> example = () -> { if (true) {\n" + example
                         + "} return null; }; }")
                 .collect(Collectors.joining("\n"));
-        String text =
-                "import %s.*; import java.net.URI; import java.time.*; import java.util.*; class %s { %s %s }"
-                        .formatted(api, name, fields, members);
+        String text = "import %s.*; import java.net.URI; import java.time.*; import java.util.*; class %s { %s %s }"
+                .formatted(api, name, fields, members);
         return Files.writeString(folder.resolve(name + ".java"), text).toString();
     }
 
