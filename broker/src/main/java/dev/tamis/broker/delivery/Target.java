@@ -26,9 +26,10 @@ public record Target(Carrier.Kind kind, String address, Map<String, String> head
     }
 
     static boolean leadAlike(@Nullable Target one, @Nullable Target other) {
-        return one == null || other == null
-                ? one == null && other == null
-                : one.kind == other.kind && one.address.equals(other.address);
+        if (one == null || other == null) {
+            return one == other;
+        }
+        return one.kind == other.kind && one.address.equals(other.address);
     }
 
     @Override

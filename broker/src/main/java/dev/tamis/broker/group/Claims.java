@@ -72,7 +72,7 @@ public final class Claims implements AutoCloseable {
             Caller caller, String name, int limit, Duration timeout, Reservation reservation) {
         Desk.Request request = new Desk.Request(() -> groups.require(caller, name), limit, timeout, reservation);
         revocations.watch(request.result, caller, () -> {});
-        CompletableFuture.supplyAsync(request.group, Runnable::run)
+        CompletableFuture.supplyAsync(() -> groups.require(caller, name), Runnable::run)
                 // A cluster may still be matching messages, which whoever published them expects to find here.
                 .thenCompose(group -> (timeout.isZero()
                                 ? groups.reader().log().settledOrLate()

@@ -46,16 +46,16 @@ final class Desk {
     private static final int SET_ASIDE_AT_ONCE = 256;
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
-    /** One worker's request. Asking for its group checks its token anew. */
+    /** One worker's request. Its check throws once its token or its group has gone. */
     static final class Request {
         final CompletableFuture<List<Claim>> result = new CompletableFuture<>();
-        final Supplier<Claimed> group;
+        private final Runnable check;
         private final int limit;
         private final long deadline;
         private final Reservation reservation;
 
-        Request(Supplier<Claimed> group, int limit, Duration timeout, Reservation reservation) {
-            this.group = group;
+        Request(Runnable check, int limit, Duration timeout, Reservation reservation) {
+            this.check = check;
             this.limit = limit;
             this.reservation = reservation;
             deadline = System.nanoTime() + timeout.toNanos();
@@ -248,7 +248,7 @@ final class Desk {
     private CompletableFuture<?> lease(Claimed group, Request request, List<Slot> slots) {
         Load load;
         try {
-            request.group.get();
+            request.check.run();
             request.reservation.release();
             load = groups.reader().read(group.source(), id, slots, PAGE_BYTES, request.reservation);
         } catch (Refusal | Reservation.Shortage e) {
@@ -355,7 +355,7 @@ final class Desk {
     private static void answerEmpty(List<Request> waiting, long time) {
         for (Request request : waiting) {
             try {
-                request.group.get();
+                request.check.run();
                 if (request.deadline - time <= 0) {
                     request.result.complete(List.of());
                 }

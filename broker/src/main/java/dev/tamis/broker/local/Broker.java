@@ -10,6 +10,7 @@ import dev.tamis.broker.account.ReadKeys;
 import dev.tamis.broker.account.Registrations;
 import dev.tamis.broker.account.Tenancy;
 import dev.tamis.broker.context.Contexts;
+import dev.tamis.broker.delivery.AddressBook;
 import dev.tamis.broker.delivery.Carrier;
 import dev.tamis.broker.delivery.Deliveries;
 import dev.tamis.broker.explain.Explanations;
@@ -185,18 +186,19 @@ public final class Broker implements AutoCloseable {
         deliveries.attach(Carrier.Kind.TOPIC, new TopicCarrier(messages));
         claims = new Claims(deliveries.claimedGroups(), access.revocations(), threads.reading(), clock);
         closers.push(claims::close);
+        AddressBook addresses = deliveries.addressBook();
         tenants = new Tenants(
                 access,
                 tenancy,
                 holdings,
                 meters,
                 contexts::charactersOf,
-                deliveries.addressBook()::countOf,
+                addresses::countOf,
                 threads.reading(),
                 clock);
-        subscribers = new Subscribers(
-                registrar, accounts, access, table, deliveries.addressBook(), registrations, base.contexts()::forget);
-        Drafts drafts = new Drafts(registrar, deliveries.addressBook());
+        subscribers =
+                new Subscribers(registrar, accounts, access, table, addresses, registrations, base.contexts()::forget);
+        Drafts drafts = new Drafts(registrar, addresses);
         subscriptions = new Subscriptions(
                 registrar, accounts, access, table, drafts, failures, holdings, meters, threads, clock);
         sinks = new Sinks(subscriptions, table, access, deliveries.sinkPost(), threads.reading(), clock);

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Writes a job's matches as JSON, for all groups.
  *
  * <p>A message may have thousands of matches, so each must cost no more than a lookup and a copy. For every key that it
- * has met, it keeps the text {@code {"subscriber":"ann","subscriptions":["cheap"} in one large array. A subscriber's first
- * match takes all of that, and a further one only the id. When the array reaches its limit, it starts afresh.
+ * has met, it keeps the JSON from the start of the subscriber's object through the subscription's id, in one large array.
+ * A subscriber's first match takes all of that, and a further one only the id. When the array reaches its limit, it starts
+ * afresh.
  */
 public final class MatchWriter {
     private static final long MOST_BYTES =
@@ -146,7 +147,7 @@ public final class MatchWriter {
     }
 
     private static int startOf(long place) {
-        return (int) (place >>> 2 * LENGTH_BITS);
+        return (int) (place >>> (2 * LENGTH_BITS));
     }
 
     private static int leadOf(long place) {
