@@ -87,7 +87,7 @@ final class Options {
             paramLabel = "N",
             description =
                     "Runs each workload in so many JVMs, and shows the median of each result (default: ${DEFAULT-VALUE}).")
-    int jvms = 1;
+    int jvms = 3;
 
     @Option(names = "--jfr", paramLabel = "FILE", description = "Profiles Tamis's timed stretches, on one workload.")
     @Nullable
