@@ -54,6 +54,7 @@ import dev.tamis.broker.store.Committer;
 import dev.tamis.broker.store.Database;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.broker.store.SharedPools;
+import dev.tamis.broker.store.WorkerPool;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.PathValues;
 import dev.tamis.engine.Settings;
@@ -144,6 +145,7 @@ public final class Broker implements AutoCloseable {
         this.closers = closers;
         database = base.database();
         threads = base.threads();
+        WorkerPool reading = threads.reading();
         Settings settings = base.settings();
         Clock clock = settings.clock();
         Tenancy tenancy = base.tenancy();
@@ -168,7 +170,7 @@ public final class Broker implements AutoCloseable {
         PatternRules patterns = new PatternRules(settings);
         publishers = new Publishers(publisherTable, patterns, schema, registrations, registrar, committer);
         Resolver resolver = new Resolver(engine, registrar, accounts, table);
-        schemas = new Schemas(schema, access, registrar, resolver, publisherTable, patterns, threads.reading());
+        schemas = new Schemas(schema, access, registrar, resolver, publisherTable, patterns, reading);
         MeteredMatcher matcher = new MeteredMatcher(accounts, holdings, meters, base.suspensions());
         Intake intake = intake(base, matcher, publisherTable, patterns);
         messages = new Messages(intake, log, base.receipts(), committer, threads, clock);
@@ -179,37 +181,30 @@ public final class Broker implements AutoCloseable {
                 access.revocations(),
                 deployment.administratorToken(database, access));
         closers.push(administration::close);
-        inboxes = new Inboxes(access, log, table::idsOf, database, threads.reading());
+        inboxes = new Inboxes(access, log, table::idsOf, database, reading);
         deliveries = new Deliveries(new Deliveries.Parts(
-                database, log, access, accounts, table, tenancy, options.retention(), settings, threads.reading()));
+                database, log, access, accounts, table, tenancy, options.retention(), settings, reading));
         closers.push(deliveries::close);
         deliveries.attach(Carrier.Kind.TOPIC, new TopicCarrier(messages));
-        claims = new Claims(deliveries.claimedGroups(), access.revocations(), threads.reading(), clock);
+        claims = new Claims(deliveries.claimedGroups(), access.revocations(), reading, clock);
         closers.push(claims::close);
         AddressBook addresses = deliveries.addressBook();
         tenants = new Tenants(
-                access,
-                tenancy,
-                holdings,
-                meters,
-                contexts::charactersOf,
-                addresses::countOf,
-                threads.reading(),
-                clock);
+                access, tenancy, holdings, meters, contexts::charactersOf, addresses::countOf, reading, clock);
         subscribers =
                 new Subscribers(registrar, accounts, access, table, addresses, registrations, base.contexts()::forget);
         Drafts drafts = new Drafts(registrar, addresses);
         subscriptions = new Subscriptions(
                 registrar, accounts, access, table, drafts, failures, holdings, meters, threads, clock);
-        sinks = new Sinks(subscriptions, table, access, deliveries.sinkPost(), threads.reading(), clock);
+        sinks = new Sinks(subscriptions, table, access, deliveries.sinkPost(), reading, clock);
         explanations = new Explanations(
                 access, subscriptions, base.contexts(), log, threads.explaining(), meters, holdings, settings);
         history = openHistory(base, meters, holdings);
         readKeys = new ReadKeys(keys, access, clock);
         closers.push(readKeys::close);
         links = base.openLinks(intake, messages.publishing(), options.retention(), closers);
-        inlets = new StoredInlets(database, messages, log, threads.reading(), clock);
-        feeds = new Feeds(database, messages, threads.reading(), clock);
+        inlets = new StoredInlets(database, messages, log, reading, clock);
+        feeds = new Feeds(database, messages, reading, clock);
         closers.push(feeds::close);
         overview = openOverview(schema, base);
     }
