@@ -3,9 +3,11 @@ package dev.tamis.engine.value;
 import dev.tamis.engine.condition.TextReading;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** XPath's functions on strings. Whatever could cost more than a few passes over a text stays undecided. */
 final class XPathTexts {
@@ -14,6 +16,11 @@ final class XPathTexts {
 
     private static final int LONGEST_JOINED = 1 << 16;
     private static final int MOST_TOKENS = 1 << 16;
+
+    /** Unicode 14 gave these letters their case, which Saxon knows and Java 17 does not. */
+    private static final int[] NEW_CAPITALS = withVithkuqi(0x10570, 0x2C2F, 0xA7C0, 0xA7D0, 0xA7D6, 0xA7D8);
+
+    private static final int[] NEW_SMALLS = withVithkuqi(0x10597, 0x2C5F, 0xA7C1, 0xA7D1, 0xA7D7, 0xA7D9);
 
     private XPathTexts() {}
 
@@ -35,9 +42,10 @@ final class XPathTexts {
             case STRING_LENGTH -> Value.of(BigDecimal.valueOf(text.codePointCount(0, text.length())));
             case NORMALIZE_SPACE -> of(Texts.normalizeSpace(text));
             // Saxon maps each character by itself, and so knows no final sigma.
-            case LOWER_CASE -> of(text.replace('Σ', 'σ').toLowerCase(Locale.ROOT));
-            case UPPER_CASE -> of(text.toUpperCase(Locale.ROOT));
-            case FOLD_CASE -> of(Texts.caseless(text));
+            case LOWER_CASE ->
+                of(recased(text.replace('Σ', 'σ'), NEW_CAPITALS, NEW_SMALLS).toLowerCase(Locale.ROOT));
+            case UPPER_CASE -> of(recased(text, NEW_SMALLS, NEW_CAPITALS).toUpperCase(Locale.ROOT));
+            case FOLD_CASE -> of(folded(text));
             case SUBSTRING -> substring(text, others);
             case CONCAT ->
                 text.length() + second.length() > LONGEST_JOINED ? XPathFunction.undecided() : of(text + second);
@@ -63,6 +71,33 @@ final class XPathTexts {
             start = end + between.length();
         }
         return tokens;
+    }
+
+    private static int[] withVithkuqi(int first, int... others) {
+        IntStream places = IntStream.rangeClosed(0, 37).filter(place -> place != 11 && place != 27 && place != 35);
+        return IntStream.concat(IntStream.of(others), places.map(place -> first + place))
+                .toArray();
+    }
+
+    private static String recased(String text, int[] from, int[] to) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= from[0]) {
+                StringBuilder mapped = new StringBuilder(text.length());
+                text.codePoints().forEach(c -> {
+                    int place = Arrays.binarySearch(from, c);
+                    mapped.appendCodePoint(place < 0 ? c : to[place]);
+                });
+                return mapped.toString();
+            }
+        }
+        return text;
+    }
+
+    /** To Saxon's regular expressions, the old forms of Cyrillic letters are no variants of today's. */
+    private static String folded(String text) {
+        StringBuilder folded = new StringBuilder(text.length());
+        text.codePoints().forEach(c -> folded.appendCodePoint(c >= 0x1C80 && c <= 0x1C88 ? c : Texts.caseless(c)));
+        return folded.toString();
     }
 
     private static String search(XPathFunction function, String text, String sought, Value[] others) {

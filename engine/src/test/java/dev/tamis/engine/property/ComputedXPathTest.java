@@ -98,6 +98,9 @@ class ComputedXPathTest {
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
             /a[lower-case(.) = 'οδοσ']              ~ <a>ΟΔΟΣ</a>
             /a[lower-case(.) = 'οδοσ'][not(../b)]   ~ <a>ΟΔΟΣ</a>
+            /a[lower-case(.) = '\u2C5F\uD801\uDDBC']  ~ <a>&#x2C2F;&#x10595;</a>
+            /a[upper-case(.) = '\uA7D8']            ~ <a>&#xA7D9;</a>
+            /a[not(matches(., 'в', 'i'))]           ~ <a>&#x1C80;</a>
             /a[1 div . < 0]                         ~ <a>-0</a>
             /a[1 div number(.) < 0]                 ~ <a>-0.0</a>
             /a[xs:double(.) = 0]                    ~ <a>-0</a>
