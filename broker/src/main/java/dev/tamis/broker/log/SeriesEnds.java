@@ -86,9 +86,11 @@ final class SeriesEnds implements AutoCloseable {
     long[] of(List<MessageKey> keys) {
         long[] series = keys.stream().mapToLong(MessageKey::series).toArray();
         LongLongHashMap ends = new LongLongHashMap();
+        LongLongHashMap generation = generation();
         List<Long> absent = recall(series, ends);
         if (!absent.isEmpty()) {
             database.read(sql -> read(sql, absent, ends));
+            keep(absent, ends, generation);
         }
         return LongStream.of(series).map(ends::get).toArray();
     }
@@ -138,7 +140,7 @@ final class SeriesEnds implements AutoCloseable {
             if (!known.containsKey(one)) {
                 long end = Math.max(young.get(one), old.get(one));
                 known.put(one, end);
-                if (end == 0) {
+                if (!young.containsKey(one) && !old.containsKey(one)) {
                     absent.add(one);
                 }
             }
@@ -155,6 +157,20 @@ final class SeriesEnds implements AutoCloseable {
                     ends);
         }
         return ends;
+    }
+
+    private synchronized LongLongHashMap generation() {
+        return young;
+    }
+
+    /**
+     * Keeps what a publisher has read, even that there is no end, so that the committer need not ask again for each request.
+     * Whatever was appended meanwhile is in the same generation, and stays.
+     */
+    private synchronized void keep(List<Long> series, LongLongHashMap ends, LongLongHashMap generation) {
+        if (!shared && young == generation && young.size() < 2 * GENERATION) {
+            series.forEach(one -> young.putIfAbsent(one, ends.get(one)));
+        }
     }
 
     private synchronized void remember(long[] series, int[] places, long first) {
