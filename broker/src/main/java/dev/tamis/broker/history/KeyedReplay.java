@@ -1,5 +1,7 @@
 package dev.tamis.broker.history;
 
+import com.carrotsearch.hppc.LongLongHashMap;
+import dev.tamis.broker.MessageKey;
 import dev.tamis.broker.StoredMessage;
 import dev.tamis.broker.log.Archive.Head;
 import dev.tamis.broker.log.Log;
@@ -11,34 +13,68 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a replay must know of the other messages with the keys of those that it would deliver. It walks along all their
  * keys together, so a step costs a few queries however many there are.
  */
-record KeyedReplay(Log log, HistoryMatcher sieve) {
+final class KeyedReplay {
     /** A repeat does less harm than a miss, so a run of matches that is longer than this counts as new. */
     private static final int LONGEST_RUN = 1_000;
 
+    private static final int MOST_REMEMBERED = 1 << 16;
+
+    private final Log log;
+    private final HistoryMatcher sieve;
+    private final long through;
+
     /**
-     * Returns, by message, the id of a later one with its key and within the scope, if there is any. It is no greater than {@code through}, if there is such a one.
+     * By series, its newest message within the scope and the replay, where others lie beyond that. A busy key gains those
+     * while the replay runs, so if every step walked back over them, each would take longer than the last.
      */
-    Map<Long, Long> successors(List<StoredMessage> keyed, long through) {
+    private final LongLongHashMap lastOf = new LongLongHashMap();
+
+    /** Takes the last message that the replay covers. */
+    KeyedReplay(Log log, HistoryMatcher sieve, long through) {
+        this.log = log;
+        this.sieve = sieve;
+        this.through = through;
+    }
+
+    HistoryMatcher sieve() {
+        return sieve;
+    }
+
+    /**
+     * Returns, by message, the id of a later one with its key and within the scope, if there is any. It is one that the
+     * replay covers, if there is such a one.
+     */
+    Map<Long, Long> successors(List<StoredMessage> keyed) {
         Series series = log.series();
         Map<Long, Long> successors = new HashMap<>();
-        long[] reached = series.newest(keyed.stream()
+        List<MessageKey> keys = keyed.stream()
                 .map(message -> Objects.requireNonNull(message.key()))
-                .toList());
+                .toList();
+        long[] last = keys.stream().mapToLong(key -> lastOf.get(key.series())).toArray();
+        long[] newest = series.newest(keys);
+        long[] reached = IntStream.range(0, last.length)
+                .mapToLong(i -> last[i] > keyed.get(i).id() ? last[i] : newest[i])
+                .toArray();
         for (; LongStream.of(reached).anyMatch(id -> id != Series.NONE); reached = series.before(reached)) {
-            Map<Long, Head> heads = sieve.scope().admitsAll() ? Map.of() : series.heads(LongStream.of(reached));
+            LongPredicate visible = visible(reached);
             for (int i = 0; i < reached.length; i++) {
-                if (reached[i] <= keyed.get(i).id()) {
+                long message = keyed.get(i).id();
+                if (reached[i] <= message) {
                     reached[i] = Series.NONE;
-                } else if (sieve.scope().admitsAll() || isVisible(heads.get(reached[i]))) {
-                    successors.put(keyed.get(i).id(), reached[i]);
-                    reached[i] = reached[i] <= through ? Series.NONE : reached[i];
+                } else if (visible.test(reached[i])) {
+                    successors.put(message, reached[i]);
+                    if (reached[i] <= through && reached[i] != newest[i]) {
+                        remember(keys.get(i), reached[i]);
+                    }
+                    reached[i] = reached[i] <= through || last[i] == message ? Series.NONE : reached[i];
                 }
             }
         }
@@ -90,10 +126,25 @@ record KeyedReplay(Log log, HistoryMatcher sieve) {
         return entered;
     }
 
-    private boolean isVisible(@Nullable Head head) {
-        return log.series()
-                .whole(head)
-                .filter(message -> sieve.scope().admits(message.payload(), message.publishedAt()))
-                .isPresent();
+    private void remember(MessageKey key, long last) {
+        if (lastOf.size() == MOST_REMEMBERED && !lastOf.containsKey(key.series())) {
+            lastOf.clear();
+        }
+        lastOf.put(key.series(), last);
+    }
+
+    /** Returns a test of whether one of these messages is within the scope, which judges each only once. */
+    private LongPredicate visible(long[] ids) {
+        if (sieve.scope().admitsAll()) {
+            return id -> true;
+        }
+        Series series = log.series();
+        Map<Long, Head> heads = series.heads(LongStream.of(ids));
+        Map<Long, Boolean> verdicts = new HashMap<>();
+        return id -> verdicts.computeIfAbsent(
+                id,
+                absent -> series.whole(heads.get(id))
+                        .filter(message -> sieve.scope().admits(message.payload(), message.publishedAt()))
+                        .isPresent());
     }
 }

@@ -59,7 +59,7 @@ final class Replay {
     private long position;
 
     /** Many replays may be waiting for their quotas, and this can be made again. */
-    private SoftReference<@Nullable HistoryMatcher> kept = new SoftReference<>(null);
+    private SoftReference<@Nullable KeyedReplay> kept = new SoftReference<>(null);
 
     private @Nullable String scope;
 
@@ -85,7 +85,8 @@ final class Replay {
         if (owner.isEmpty() || ended.size() == subscriptions.size()) {
             return false;
         }
-        HistoryMatcher current = sieveFor(parts.access().scopeOf(owner.get()));
+        KeyedReplay keys = within(parts.access().scopeOf(owner.get()));
+        HistoryMatcher current = keys.sieve();
         Archive.Run run = parts.log().archive().read(position, through, STEP_MESSAGES, false);
         Map<Long, Hit> hits = new LinkedHashMap<>();
         Iterator<StoredMessage> left = run.messages().iterator();
@@ -108,7 +109,7 @@ final class Replay {
         if (!hits.isEmpty()) {
             // On a cluster, another node's replay must not come between the look at what was delivered and the commit.
             parts.database().peers().inTurn(() -> {
-                deliver(hits, ended, current);
+                deliver(hits, ended, keys);
                 return true;
             });
         }
@@ -142,13 +143,12 @@ final class Replay {
      * Returns, by message with a key, the subscriptions that are not to get it. Only a key's newest message is replayed. If
      * the next came after the replay began, it has been matched itself, but has not entered where this one matches.
      */
-    private Map<Long, Set<Long>> outdated(Map<Long, Hit> hits, HistoryMatcher sieve) {
+    private Map<Long, Set<Long>> outdated(Map<Long, Hit> hits, KeyedReplay keys) {
         List<StoredMessage> keyed = hits.values().stream()
                 .map(Hit::message)
                 .filter(message -> message.key() != null)
                 .toList();
-        KeyedReplay keys = new KeyedReplay(parts.log(), sieve);
-        Map<Long, Long> next = keys.successors(keyed, through);
+        Map<Long, Long> next = keys.successors(keyed);
         Map<Long, Set<Long>> outdated = new HashMap<>();
         Map<Long, Set<Long>> entering = new HashMap<>();
         for (StoredMessage message : keyed) {
@@ -177,9 +177,9 @@ final class Replay {
         return outdated;
     }
 
-    private void deliver(Map<Long, Hit> hits, Set<Long> ended, HistoryMatcher sieve) {
+    private void deliver(Map<Long, Hit> hits, Set<Long> ended, KeyedReplay keys) {
         Map<Long, Set<Long>> notified = notified(List.copyOf(hits.keySet()));
-        Map<Long, Set<Long>> outdated = outdated(hits, sieve);
+        Map<Long, Set<Long>> outdated = outdated(hits, keys);
         Map<Long, Matched> news = new LinkedHashMap<>();
         hits.forEach((message, hit) -> {
             Set<Long> leftOut = new HashSet<>(ended);
@@ -200,19 +200,21 @@ final class Replay {
     }
 
     /** The administrator may change the scope while a replay runs. */
-    private HistoryMatcher sieveFor(@Nullable String currentScope) {
-        HistoryMatcher sieve = kept.get();
-        if (sieve == null || !Objects.equals(scope, currentScope)) {
+    private KeyedReplay within(@Nullable String currentScope) {
+        KeyedReplay keys = kept.get();
+        if (keys == null || !Objects.equals(scope, currentScope)) {
             Map<Long, Definition> conditions = new HashMap<>();
             subscriptions.forEach((key, subscription) -> {
                 // A thing that matches now enters a subscription that has not heard of it, however long it has matched.
                 Definition definition = subscription.definition();
                 conditions.put(key, definition.on() == On.ENTER ? definition.withOn(On.MATCH) : definition);
             });
-            sieve = new HistoryMatcher(parts.engine(), conditions, Standing.STORED, currentScope, context, caller);
-            kept = new SoftReference<>(sieve);
+            HistoryMatcher sieve =
+                    new HistoryMatcher(parts.engine(), conditions, Standing.STORED, currentScope, context, caller);
+            keys = new KeyedReplay(parts.log(), sieve, through);
+            kept = new SoftReference<>(keys);
             scope = currentScope;
         }
-        return sieve;
+        return keys;
     }
 }
