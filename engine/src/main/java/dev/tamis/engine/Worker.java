@@ -174,7 +174,7 @@ final class Worker implements PathListener, Selection.Judge {
             for (int slot : also) {
                 selection.addCandidate(slot);
             }
-            stopwatch.begin(payload.bytes().length, version.keys(), supervisor);
+            stopwatch.begin(payload.readableBytes(), version.keys(), supervisor);
             Format format = record(recorder, payload);
             if (format == null) {
                 return matchInPart(payload, version);

@@ -63,7 +63,7 @@ public final class MeteredMatcher {
     }
 
     public Outcome<Long> match(Engine<Long> engine, Payload message) {
-        Metering metering = new Metering(Allowance.nanosFor(message));
+        Metering metering = new Metering(message);
         return message.previous() == null
                 ? engine.match(message, metering)
                 : Predecessors.leniently(message, each -> engine.match(each, metering));
@@ -80,13 +80,15 @@ public final class MeteredMatcher {
 
     /** The time spent on one message. */
     private final class Metering implements Supervisor<Long> {
+        private final Payload message;
         private final long allowance;
 
         /** Most messages are never charged for, and have none. */
         private @Nullable Ledger ledger;
 
-        Metering(long allowance) {
-            this.allowance = allowance;
+        Metering(Payload message) {
+            this.message = message;
+            allowance = Allowance.nanosFor(message);
         }
 
         @Override
@@ -97,7 +99,7 @@ public final class MeteredMatcher {
         @Override
         public void charge(Long key, long nanos) {
             if (ledger == null) {
-                ledger = new Ledger(allowance);
+                ledger = new Ledger(message);
             }
             ledger.add(key, nanos);
         }
@@ -115,14 +117,16 @@ public final class MeteredMatcher {
 
     /** Asks whose a subscription is only once its subscriber is past the allowance, since that may take a query. */
     private final class Ledger {
+        private final Payload message;
         private final long allowance;
         private final LongArrayList keys = new LongArrayList();
         private final LongArrayList costs = new LongArrayList();
         private final IntLongHashMap bySubscriber = new IntLongHashMap();
         private final Map<Integer, Optional<Bill>> bills = new HashMap<>();
 
-        Ledger(long allowance) {
-            this.allowance = allowance;
+        Ledger(Payload message) {
+            this.message = message;
+            allowance = Allowance.nanosFor(message);
         }
 
         void add(long key, long nanos) {
@@ -140,7 +144,7 @@ public final class MeteredMatcher {
 
         private Optional<Bill> open(int subscriber) {
             return accounts.withId(subscriber)
-                    .map(account -> new Bill(account, own(account), allowance))
+                    .map(account -> new Bill(account, own(account), message))
                     .filter(bill -> !bill.own.isEmpty())
                     .map(bill -> {
                         for (int i = 0; i < keys.size(); i++) {
@@ -164,10 +168,10 @@ public final class MeteredMatcher {
 
         private long unpaid;
 
-        Bill(Account account, Own own, long base) {
+        Bill(Account account, Own own, Payload message) {
             this.account = account;
             this.own = own.numbers();
-            allowance = base + Allowance.NANOS_FOR_AN_EVALUATED * own.evaluated();
+            allowance = Allowance.nanosFor(message) + Allowance.nanosForAnEvaluated(message) * own.evaluated();
             unpaid = -allowance;
         }
 

@@ -29,6 +29,11 @@ public record Payload(
         return new Payload(bytes, null, Map.of(), Set.of());
     }
 
+    /** Returns how much a condition on this message can read: its body, and that of the previous one. */
+    public long readableBytes() {
+        return (long) bytes.length + (previous == null ? 0 : previous.bytes.length);
+    }
+
     /** Returns this message as the next after another, or after none. It keeps no more of the past than a match reads. */
     public Payload after(@Nullable Payload earlier) {
         return after(earlier, LOOKBACK);

@@ -73,7 +73,7 @@ public final class Stopwatch {
     }
 
     /** Starts a message. */
-    public <K> void begin(int messageBytes, PersistentArray<K> keys, @Nullable Supervisor<K> over) {
+    public <K> void begin(long messageBytes, PersistentArray<K> keys, @Nullable Supervisor<K> over) {
         limit = budgetNanos + NANOS_FOR_A_BYTE * messageBytes;
         supervisor = over == null ? null : new Supervision<>(over, keys);
         total = 0;
