@@ -202,6 +202,34 @@ class SendingTest extends ClockedTest {
         assertThat(receiver.taken).isEqualTo(IntStream.range(390, 400).boxed().toList());
     }
 
+    @Test
+    void aBatchThatIsRetriedInPartAndSplitKeepsItsOrder() {
+        deliver(",`batch`:4,`paused`:true");
+        CompletableFuture<Verdict> first = new CompletableFuture<>();
+        CompletableFuture<Void> begun = new CompletableFuture<>();
+        receiver.script = call -> begun.complete(null)
+                ? first
+                : answer(numbers(call).equals(List.of(1, 2)) ? Verdict.refused("HTTP 413") : Verdict.delivered(""));
+        publish(1, 2, 3, 4);
+        served.call("PUT " + SHOP, "{`paused`:false}");
+        begun.orTimeout(30, TimeUnit.SECONDS).join();
+        served.call("PUT " + SHOP, "{`batch`:2}").is(200);
+        first.complete(Verdict.failed("HTTP 503"));
+        awaitBacklog(SHOP, 0);
+        assertThat(receiver.taken).containsExactly(1, 2, 3, 4);
+    }
+
+    @Test
+    void whatATemplateAddsCountsTowardsTheSizeOfABatch() {
+        deliver(",`batch`:1000,`paused`:true,`template`:`" + "x".repeat(30_000) + "`");
+        publish(IntStream.range(0, 600).toArray());
+        served.call("PUT " + SHOP, "{`paused`:false}");
+        awaitBacklog(SHOP, 0);
+        assertThat(receiver.taken).isEqualTo(IntStream.range(0, 600).boxed().toList());
+        assertThat(receiver.calls.stream().mapToInt(call -> call.items().size()).max())
+                .hasValue((8 << 20) / 30_002 + 1);
+    }
+
     /** The oracle: each number is taken once or is poison, and a key's numbers are taken in order, never two at once. */
     @ParameterizedTest
     @CsvSource({"1, 1, 1", "2, 1, 7", "3, 8, 1", "4, 5, 4"})

@@ -7,6 +7,7 @@ import dev.tamis.broker.delivery.AttemptLog.Attempt;
 import dev.tamis.broker.log.ReadMemory;
 import dev.tamis.broker.log.Reservation;
 import dev.tamis.broker.store.WorkerPool;
+import dev.tamis.broker.template.Template;
 import dev.tamis.broker.window.Item;
 import dev.tamis.broker.window.ItemReader;
 import dev.tamis.broker.window.Load;
@@ -157,7 +158,7 @@ final class Sender {
         if (later.isPresent()) {
             return CompletableFuture.completedFuture(new End.NotDue(later.get()));
         }
-        List<Item> items = keyed(route.settings(), load.items());
+        List<Item> items = keyed(route.settings(), fitting(route.settings().template(), load.items(), reservation));
         return attempt(
                 route,
                 epoch,
@@ -169,6 +170,26 @@ final class Sender {
                     }
                     return verdict;
                 }));
+    }
+
+    /** A template can make far more of items than was read, so the batch and the memory count that too. */
+    private static List<Item> fitting(@Nullable Template template, List<Item> items, Reservation reservation) {
+        if (template == null) {
+            return items;
+        }
+        int count = 0;
+        for (long bytes = 0; count < items.size() && bytes < BATCH_BYTES; count++) {
+            Item item = items.get(count);
+            long size = template.sizeFor(item.size());
+            if (!reservation.admit(item.notification().message().id(), 0, size)) {
+                break;
+            }
+            bytes += size;
+        }
+        if (count == 0) {
+            throw new Reservation.Shortage();
+        }
+        return items.subList(0, count);
     }
 
     /** Only Kafka has a use for the keys themselves. */

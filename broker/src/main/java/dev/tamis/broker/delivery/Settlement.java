@@ -50,7 +50,7 @@ record Settlement(DeliverySettings settings, List<Item> items, Verdict verdict, 
         for (int i = 0; i < items.size(); i++) {
             Slot slot = window.slot(items.get(i).cursor());
             if (slot != null) {
-                window.put(slot.moved(items.get(i < half ? 0 : half).cursor(), 0));
+                window.put(slot.moved(batchOf(i < half ? items.subList(0, half) : items), 0));
             }
         }
     }
@@ -72,7 +72,7 @@ record Settlement(DeliverySettings settings, List<Item> items, Verdict verdict, 
                 boolean soon = isRefusal() && slot.refusals() + 1 < MOST_REFUSALS;
                 retryAt = now + Math.max(asked.toMillis(), backOff((soon ? slot.refusals() : slot.streak()) + 1));
             }
-            Slot failed = slot.failed(items.get(0).cursor(), isRefusal(), retryAt);
+            Slot failed = slot.failed(batchOf(items), isRefusal(), retryAt);
             window.put(failed);
             boolean refusedForGood = isRefusal() && failed.refusals() >= MOST_REFUSALS;
             if ((refusedForGood || settings.exhausts(failed.attempts())) && FailedTable.hasRoom(window, failed)) {
@@ -85,6 +85,11 @@ record Settlement(DeliverySettings settings, List<Item> items, Verdict verdict, 
                 }
             }
         }
+    }
+
+    /** A retry may take only the start of a batch. Named by its last cursor, the rest shares no name with that part. */
+    private static long batchOf(List<Item> items) {
+        return items.get(items.size() - 1).cursor();
     }
 
     private boolean isRefusal() {

@@ -69,9 +69,15 @@ public final class Template {
         return parts.equals(List.of(new Fixed(""), new Whole(Path.of(PathOrigin.BODY, Values.BODY)), new Fixed("")));
     }
 
+    /** Returns about the most that it makes of a notification of this size. */
+    public long sizeFor(long notificationBytes) {
+        // Every other part is a placeholder.
+        return Math.min(limitFor(notificationBytes), json.length() + parts.size() / 2 * notificationBytes);
+    }
+
     /** Returns the body for a notification's JSON, or throws a {@link Refusal} if either is too large. */
     public byte[] fill(byte[] notification) {
-        long limit = SPARE_CHARACTERS + (long) MOST_GROWTH * notification.length;
+        long limit = limitFor(notification.length);
         Values values = new Values(notification);
         StringBuilder body = new StringBuilder();
         try {
@@ -85,6 +91,10 @@ public final class Template {
             throw Kind.TOO_LARGE.because("the template cannot be filled: " + fault.reason());
         }
         return utf8(body);
+    }
+
+    private static long limitFor(long notificationBytes) {
+        return SPARE_CHARACTERS + MOST_GROWTH * notificationBytes;
     }
 
     private static void append(Part part, Values values, StringBuilder body) {
