@@ -36,7 +36,10 @@ public final class Mailer implements MailCarrier {
     private static final int MAILBOX_FULL = 552;
 
     private static final Pattern OPERATORS_FAULT =
-            Pattern.compile("(?i)\\b(relay(ing)?|authenticat\\w+|sender address)\\b");
+            Pattern.compile("(?i)\\b(relay(ing)?|authenticat\\w+|sender address|client host|helo command)\\b");
+
+    /** RFC 3463's code for an unknown mailbox, which counts whatever words come with it. */
+    private static final Pattern NO_MAILBOX = Pattern.compile("\\d{3}[ -]5\\.1\\.1\\b");
 
     private record Idle(Transport transport, long since) {}
 
@@ -157,11 +160,11 @@ public final class Mailer implements MailCarrier {
 
     /** A server that wants a login, or will not relay, refuses everything. That is the operator's to mend, and passes. */
     private static boolean isForGood(int code, MessagingException refusal) {
+        String reply = String.valueOf(refusal.getMessage());
         return code / 100 == 5
                 && code / 10 != 53
-                && !OPERATORS_FAULT
-                        .matcher(String.valueOf(refusal.getMessage()))
-                        .find();
+                && (NO_MAILBOX.matcher(reply).lookingAt()
+                        || !OPERATORS_FAULT.matcher(reply).find());
     }
 
     private static Verdict verdict(Verdict.Result result, String what, int code) {

@@ -153,8 +153,11 @@ class MailerTest {
         front.refusal = Map.entry("RCPT", "554 5.7.1 Relay access denied");
         rig.publish("{`title`:`next`}");
         Status relaying = rig.awaitFailure("ann", 1);
-        front.refusal = Map.entry("RCPT", "550 5.1.1 no such user");
+        front.refusal = Map.entry("RCPT", "554 5.7.1 <broker[192.0.2.1]>: Client host rejected: Access denied");
         rig.setTime(relaying.nextAttemptAt().orElseThrow());
+        Status barred = rig.awaitFailure("ann", 2);
+        front.refusal = Map.entry("RCPT", "550 5.1.1 User unknown in relay recipient table");
+        rig.setTime(barred.nextAttemptAt().orElseThrow());
         rig.await("ann", status -> status.state() == State.GONE);
         front.refusal = null;
         rig.broker.deliveries().resume(ADMINISTRATOR, rig.delivery("ann")).join();
