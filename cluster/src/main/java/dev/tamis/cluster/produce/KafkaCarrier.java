@@ -19,6 +19,7 @@ import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -93,7 +94,17 @@ public final class KafkaCarrier implements Carrier {
             }
         }
         return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(blame(answers, failure)))
                 .thenApply(all -> Verdict.delivered(Onward.account("produced", answers.size(), call)));
+    }
+
+    /** The records beside an invalid one fail too, with a vaguer cause that must not hide its own. */
+    private static Throwable blame(List<CompletableFuture<Void>> answers, Throwable any) {
+        return answers.stream()
+                .map(answer -> answer.handle((done, failure) -> failure).join())
+                .filter(InvalidRecordException.class::isInstance)
+                .findFirst()
+                .orElse(any);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
@@ -132,6 +143,8 @@ public final class KafkaCarrier implements Carrier {
             return refusal.isOfContent() ? Verdict.refused(refusal.detail()) : Verdict.failed(refusal.detail());
         } else if (cause instanceof RecordTooLargeException || cause instanceof RecordBatchTooLargeException) {
             return Verdict.refused("the record is larger than the topic or the producer allows");
+        } else if (cause instanceof InvalidRecordException) {
+            return Verdict.refused("Kafka refused the record as invalid, as a compacted topic does one without a key");
         }
         LOG.warn("{} could not produce to '{}': {}", call.sender(), call.address(), cause.toString());
         return Verdict.failed(

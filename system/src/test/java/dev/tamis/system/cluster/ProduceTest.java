@@ -37,8 +37,8 @@ class ProduceTest {
     Path folder;
 
     @Test
-    void aLoneBrokerProducesInEachKeysOrderAndSetsAsideWhatIsTooLarge() throws Exception {
-        create("alerts", 3, Map.of("max.message.bytes", "20000"));
+    void aLoneBrokerProducesInEachKeysOrderAndSetsAsideWhatTheTopicRefuses() throws Exception {
+        create("alerts", 3, Map.of("max.message.bytes", "20000", "cleanup.policy", "compact"));
         try (Embedded lone = Embedded.lone(Dialect.sqlite(folder.resolve("tamis.db")), folder)) {
             Http http = lone.http;
             String token = http.call("PUT " + ANN, "").get("token").asText();
@@ -71,6 +71,9 @@ class ProduceTest {
                     .singleElement()
                     .asString()
                     .contains("larger than the topic");
+            http.call("POST /v1/messages", messages(3) + "\n{`text`:`a compacted topic wants a key`}");
+            http.await(
+                    ANN + "/deliveries/out/failed", failed -> failed.toString().contains("as invalid"));
             assertThat(http.as(token).status("PUT " + ANN + "/deliveries/own", "{`kafka`:`alerts`}"))
                     .isEqualTo(403);
             assertThat(http.status("PUT " + ANN + "/deliveries/out", "{`kafka`:`no topic`}"))
