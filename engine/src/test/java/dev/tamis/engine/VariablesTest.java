@@ -65,10 +65,16 @@ class VariablesTest {
         Engine<String> engine = new Engine<>(Settings.DEFAULT);
         engine.updateContext("default", Map.of("v", "20"));
         engine.change(changes -> changes.put("limit", engine.admit(Definition.of(Language.FILTER, "amount < $v"))));
+        // The first move leaves a sharp region, and messages then pay for a wider one.
+        engine.updateContext("default", Map.of("v", "20.1"));
+        for (int message = 0; message < 100; message++) {
+            engine.match(MESSAGE);
+        }
         for (int step = 1; step <= 20; step++) {
             engine.updateContext("default", Map.of("v", "20." + (100 + step)));
             assertThat(engine.match(MESSAGE).size()).isEqualTo(1);
+            assertThat(engine.figures().strays()).isZero();
         }
-        assertThat(engine.figures().refilings()).isBetween(1L, 5L);
+        assertThat(engine.figures().refilings()).isOne();
     }
 }
