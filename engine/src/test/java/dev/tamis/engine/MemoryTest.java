@@ -23,14 +23,14 @@ class MemoryTest {
     void estimatesItsSubscriptions(String family, Language language, int count, IntFunction<String> text) {
         Engine<Long> engine = new Engine<>(Settings.DEFAULT);
         engine.compile(Definition.of(language, text.apply(count)));
-        long before = heap();
+        long before = Heap.used();
         long[] alone = {0};
         engine.change(changes -> IntStream.range(0, count).forEach(i -> {
             Compiled compiled = engine.compile(Definition.of(language, text.apply(i)));
             alone[0] += compiled.bytes();
             changes.put(1_000L + i, compiled);
         }));
-        long held = heap() - before;
+        long held = Heap.used() - before;
 
         assertThat(engine.subscriptionBytes()).as("%s, of %d", family, held).isBetween(held * 9 / 10, held * 3);
         assertThat(alone[0]).as("%s, each alone", family).isGreaterThan(held * 9 / 10);
@@ -79,11 +79,11 @@ class MemoryTest {
                         + " /r[. = string-join((1 to 100000) ! 'x', '" + i + "')], /r[. = reverse(" + i
                         + " to 50000)]");
         engine.compile(folded.apply(-1));
-        long before = heap();
+        long before = Heap.used();
         engine.change(changes ->
                 IntStream.range(0, 20).forEach(i -> changes.put((long) i, engine.compile(folded.apply(i)))));
 
-        assertThat(heap() - before).isLessThan(engine.subscriptionBytes());
+        assertThat(Heap.used() - before).isLessThan(engine.subscriptionBytes());
     }
 
     @Test
@@ -91,14 +91,14 @@ class MemoryTest {
         Engine<Integer> engine = new Engine<>(Settings.DEFAULT);
         engine.updateContext(
                 "default", Map.of("v", IntStream.range(0, 3_400).boxed().toList()));
-        long before = heap();
+        long before = Heap.used();
         engine.change(changes -> IntStream.range(0, 200)
                 .forEach(i -> changes.put(
                         i,
                         engine.compile(
                                 Definition.of(Language.FILTER, join(8, n -> "f" + i + "x" + n + " IN $v", " OR "))))));
 
-        assertThat(heap() - before).isLessThan(20 << 20);
+        assertThat(Heap.used() - before).isLessThan(20 << 20);
         assertThat(engine.match(json("{\"f0x0\":3399,\"f100x3\":3400,\"f199x7\":0}"))
                         .iterator())
                 .toIterable()
@@ -108,14 +108,14 @@ class MemoryTest {
     @Test
     void expressionsThatSpellOutMegabytesAreCountedBeforeTheyAreKept() {
         Engine<Integer> engine = new Engine<>(Settings.DEFAULT);
-        long before = heap();
+        long before = Heap.used();
         engine.change(changes -> IntStream.range(0, 5)
                 .forEach(i -> changes.put(
                         i,
                         engine.compile(Definition.of(
                                 Language.FILTER, "t MATCHES '" + i + "[a-z]{1000}".repeat(150) + "|b'")))));
 
-        assertThat(heap() - before).isLessThan(2 << 20);
+        assertThat(Heap.used() - before).isLessThan(2 << 20);
         assertThat(engine.subscriptionBytes()).isGreaterThan(8 << 20);
         assertThat(engine.match(json("{\"t\":\"b\"}")).size()).isEqualTo(5);
     }
@@ -134,17 +134,5 @@ class MemoryTest {
 
     private static String join(int count, IntFunction<String> part, String between) {
         return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining(between));
-    }
-
-    /** A collection may leave dead objects in place, but not several in a row. */
-    private static long heap() {
-        long least = Long.MAX_VALUE;
-        for (int i = 0; i < 4; i++) {
-            System.gc();
-            least = Math.min(
-                    least,
-                    Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
-        }
-        return least;
     }
 }

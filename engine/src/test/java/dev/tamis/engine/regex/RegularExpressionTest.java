@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.re2j.PatternSyntaxException;
 import dev.tamis.engine.Engine;
+import dev.tamis.engine.Heap;
 import dev.tamis.engine.Settings;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
@@ -214,14 +215,14 @@ class RegularExpressionTest {
         String expression = piece.repeat(times);
         Searcher searcher = new Searcher(0, RegexMeter::new);
         searcher.finds(compile(expression), "é");
-        long before = usedHeap();
+        long before = Heap.used();
         List<RegularExpression> kept =
                 Stream.generate(() -> compile(expression)).limit(copies).toList();
         for (RegularExpression compiled : kept) {
             searcher.finds(compiled, "a".repeat(700));
             searcher.finds(compiled, "é".repeat(300));
         }
-        long each = (usedHeap() - before) / copies;
+        long each = (Heap.used() - before) / copies;
         Reference.reachabilityFence(kept);
         assertThat(RegularExpression.compile(expression, 200).heapBytes()).isGreaterThan(each);
     }
@@ -233,11 +234,6 @@ class RegularExpressionTest {
                 .toList();
         assertThat(answers).as("%s in '%s'", expression, text).hasSize(1);
         return answers.get(0);
-    }
-
-    private static long usedHeap() {
-        System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
     private static RegularExpression compile(String expression) {
