@@ -25,7 +25,9 @@ public record MessageKey(String text, long series) {
         byte[] prefix = among.append('=').toString().getBytes(StandardCharsets.UTF_8);
         return text -> {
             digest.update(prefix);
-            return new MessageKey(text, hash(digest, text) & Long.MAX_VALUE);
+            // JSON can escape half a surrogate pair, which UTF-8 lacks. The key must equal what the log gives back.
+            String stored = new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+            return new MessageKey(stored, hash(digest, stored) & Long.MAX_VALUE);
         };
     }
 

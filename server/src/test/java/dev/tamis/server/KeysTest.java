@@ -34,6 +34,16 @@ class KeysTest extends ClockedTest {
     }
 
     @Test
+    void anEmptyKeyAndOneCutWithinACharacterOutlastARestart() {
+        subscribe("ann", "`filter`:`TRUE`,`on`:`enter`", "");
+        keyed("{`n`:1,`id`:``} {`n`:2,`id`:`a\\ud83d`}");
+        restart();
+        keyed("{`n`:3,`id`:``} {`n`:4,`id`:`a\\ud83d`}");
+
+        assertThat(values(served.inbox("ann", ""))).containsExactly(1, 2);
+    }
+
+    @Test
     void aPatternKeysItsMessagesOnceItHasFilledThemIn() {
         subscribe("ann", "`filter`:`n > previous(n)`", "");
         served.call("PUT /v1/publishers/shop", "{}").is(201);

@@ -164,7 +164,7 @@ class KeyOrderTest {
             String body = "m" + serial++ + " ".repeat(random.nextInt(20) == 0 ? 20_000 : 0);
             int key = random.nextInt(KEYS + 1);
             messages.add(Matched.unmatched(Payload.of(body.getBytes(UTF_8)), Format.JSON)
-                    .keyed(key == KEYS ? null : keys.apply("k\0".repeat(key))));
+                    .keyed(key == KEYS ? null : keys.apply("k\0\ud83d".repeat(key))));
         }
         KeyOrder.Turn turn = order.take(messages);
         return new Taken(
