@@ -45,6 +45,7 @@ final class SeriesEnds implements AutoCloseable {
     // Guarded by this. An end is in one of the two until it is in the table.
     private LongLongHashMap young = new LongLongHashMap();
     private LongLongHashMap old = new LongLongHashMap();
+    private long generations;
     private long youngThrough;
     private long oldThrough;
     private volatile int youngMessages;
@@ -86,7 +87,7 @@ final class SeriesEnds implements AutoCloseable {
     long[] of(List<MessageKey> keys) {
         long[] series = keys.stream().mapToLong(MessageKey::series).toArray();
         LongLongHashMap ends = new LongLongHashMap();
-        LongLongHashMap generation = generation();
+        long generation = generation();
         List<Long> absent = recall(series, ends);
         if (!absent.isEmpty()) {
             database.read(sql -> read(sql, absent, ends));
@@ -159,16 +160,16 @@ final class SeriesEnds implements AutoCloseable {
         return ends;
     }
 
-    private synchronized LongLongHashMap generation() {
-        return young;
+    private synchronized long generation() {
+        return generations;
     }
 
     /**
      * Keeps what a publisher has read, even that there is no end, so that the committer need not ask again for each request.
      * Whatever was appended meanwhile is in the same generation, and stays.
      */
-    private synchronized void keep(List<Long> series, LongLongHashMap ends, LongLongHashMap generation) {
-        if (!shared && young == generation && young.size() < 2 * GENERATION) {
+    private synchronized void keep(List<Long> series, LongLongHashMap ends, long generation) {
+        if (!shared && generations == generation && young.size() < 2 * GENERATION) {
             series.forEach(one -> young.putIfAbsent(one, ends.get(one)));
         }
     }
@@ -189,6 +190,7 @@ final class SeriesEnds implements AutoCloseable {
         long through;
         synchronized (this) {
             if (oldThrough == 0 && youngMessages >= GENERATION) {
+                generations++;
                 old = young;
                 oldThrough = youngThrough;
                 young = new LongLongHashMap(old.size());
