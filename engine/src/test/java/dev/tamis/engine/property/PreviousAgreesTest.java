@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tamis.engine.Compiled;
 import dev.tamis.engine.Engine;
 import dev.tamis.engine.Outcome;
+import dev.tamis.engine.Tuning;
+import dev.tamis.engine.condition.Failure;
 import dev.tamis.engine.language.Definition;
 import dev.tamis.engine.language.Language;
 import dev.tamis.engine.language.On;
@@ -129,6 +131,50 @@ class PreviousAgreesTest {
             hidden += found.size();
         }
         assertThat(hidden).isPositive();
+    }
+
+    /** The previous message shares the tape with this one, which may be too small for both. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aCrowdedTapeHidesNoNotificationSilently(long seed) {
+        Dice dice = new Dice(seed);
+        Source source = Source.mixed(dice);
+        Engine<Integer> engine =
+                new Engine<>(Variant.DEFAULT.settings().withTuning(Tuning.DEFAULT.withTapeBytes(1_500)));
+        Compiled absent = engine.compile(Definition.of(Language.FILTER, "NOT EXISTS previous(this)"));
+        List<Registered> registered = Stream.generate(() -> new Registered(
+                        source.subscriptions().get(), dice.oneOf(On.values()), dice.oneIn(3) ? filter(source) : null))
+                .limit(SUBSCRIPTIONS)
+                .toList();
+        engine.change(changes -> IntStream.range(0, SUBSCRIPTIONS).forEach(key -> {
+            changes.put(key, compile(engine, registered.get(key)));
+            changes.put(~key, absent.within(engine.compile(filter(source).definition())));
+        }));
+        int unanswered = 0;
+        for (int round = 0; round < 40; round++) {
+            Message previous = source.messages().get();
+            Message message = source.messages().get();
+            Outcome<Integer> outcome = engine.match(message.payload().after(previous.payload()));
+            Set<Integer> found = new HashSet<>();
+            outcome.forEach(found::add);
+            unanswered += (int) outcome.failures().values().stream()
+                    .filter(Failure::mayHideMatch)
+                    .count();
+            for (int key = 0; key < SUBSCRIPTIONS; key++) {
+                Registered each = registered.get(key);
+                Verdict verdict = each.judge(previous, message);
+                // Where the previous message has no answer, a match enters.
+                boolean mayRepeat = each.on() == On.ENTER && each.judge(message) == Verdict.MATCH;
+                if (verdict == Verdict.MATCH
+                        ? !outcome.failures().containsKey(key)
+                        : verdict == Verdict.NO_MATCH && !mayRepeat) {
+                    assertThat(found.contains(key))
+                            .as("%s on %s after %s", each, message, previous)
+                            .isEqualTo(verdict == Verdict.MATCH);
+                }
+            }
+        }
+        assertThat(unanswered).isPositive();
     }
 
     private static Compiled compile(Engine<Integer> engine, Registered subscription) {
