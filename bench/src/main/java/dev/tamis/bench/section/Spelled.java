@@ -26,7 +26,8 @@ final class Spelled {
             Input input = Input.generated(trial.input().name(), spelling);
             Tamis tamis = new Tamis(input, spelling::context);
             Twin twin = new Twin(input, spelling);
-            Agreement agreement = Agreement.check(input, tamis, twin, trial.timer().lengthened(Duration.ofSeconds(1)));
+            Agreement agreement =
+                    Agreement.check(input, tamis, twin, trial.timer().lengthened(Duration.ofSeconds(1)));
             Figure own = trial.timer().tamis(tamis, input.messages());
             Figure best = trial.timer().tamis(twin.tamis(), twin.messages());
             rows.add(Row.cost(spelling.name(), own, best)
