@@ -7,6 +7,7 @@ import dev.tamis.engine.condition.Path;
 import dev.tamis.engine.condition.ValueTest;
 import dev.tamis.engine.condition.Variables;
 import dev.tamis.engine.terms.TermExtractor;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +18,8 @@ import java.util.List;
 final class Formulas {
     /** A larger operand is hardly shared. */
     private static final int MAX_SIZE = 64;
+
+    private static final int MAX_DIGITS = 80;
 
     private Formulas() {}
 
@@ -125,11 +128,17 @@ final class Formulas {
             } else {
                 boolean own = operand instanceof Operand.Call
                         || Variables.occurIn(operand)
-                        || operand instanceof Operand.Constants;
+                        || operand instanceof Operand.Constants
+                        || (operand instanceof Operand.Decimal decimal && isLong(decimal.number()));
                 size += own ? MAX_SIZE + 1 : 1;
             }
         }
         return size;
+    }
+
+    /** Arithmetic with it takes many times as long, and the index's work is charged to nobody. */
+    private static boolean isLong(BigDecimal number) {
+        return number.precision() + Math.abs((long) number.scale()) > MAX_DIGITS;
     }
 
     private static boolean excludesZero(Prefilter part) {
