@@ -14,6 +14,8 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,8 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class MeteringTest {
     private static final String ANN = "/v1/subscribers/ann";
-    private static final String COSTLY =
-            "k = 1 AND ANY items (" + "(price * 9e999) % 7e-900 = 1 OR ".repeat(12) + "price = 0)";
+    private static final String COSTLY = IntStream.range(0, 12)
+            .mapToObj(n -> "(price * 9e999) % 7e-" + (900 + n) + " = 1 OR ")
+            .collect(Collectors.joining("", "k = 1 AND ANY items (", "price = 0)"));
 
     @TempDir
     Path folder;
@@ -54,7 +57,8 @@ class MeteringTest {
         served.subscribe("bob", "sum", "k + 1 = 2");
 
         // Each of these takes a few milliseconds.
-        while (!status("costly").path("suspended").asBoolean()) {
+        for (int sent = 0; !status("costly").path("suspended").asBoolean(); sent++) {
+            assertThat(sent).as("batches without a suspension").isLessThan(500);
             served.publish((items(20, 3) + "\n").repeat(20)).is(201);
         }
         String cursor = served.publish("{`k`:2}").text("id");
@@ -83,8 +87,9 @@ class MeteringTest {
         }
         served.subscribe("bob", "all", "k = 1");
 
-        // In full, this would take over an hour.
-        assertThat(served.publish(items(40_000, 3)).text("matches")).isEqualTo("1");
+        // No item passes, so nothing ends a search early. In full, this would take many minutes.
+        assertThat(served.publish(items(40_000, 3).replace(":0}", ":3}")).text("matches"))
+                .isEqualTo("1");
 
         assertThat(status("s0").get("suspended").asBoolean()).isTrue();
         assertThat(status("s19").get("suspended").asBoolean()).isTrue();
