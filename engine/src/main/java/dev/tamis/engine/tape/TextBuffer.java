@@ -32,7 +32,7 @@ final class TextBuffer {
     }
 
     void append(char[] source, int start, int count) {
-        reserve(count);
+        reserve(count + 1); // Or else the filler after a long value would have the buffer copied once more.
         System.arraycopy(source, start, characters, length, count);
         length += count;
     }
