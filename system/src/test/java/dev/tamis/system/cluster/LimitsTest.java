@@ -98,8 +98,10 @@ class LimitsTest {
         Http tenant = http.as(http.call("PUT /v1/subscribers/slow", "{`quotas`:{`work`:1}}")
                 .get("token")
                 .asText());
-        tenant.subscribe(
-                "slow", "s", "{`filter`:`ANY items (" + "(price * 9e999) % 7e-900 = 1 OR ".repeat(50) + "price = 0)`}");
+        String costly = IntStream.range(900, 950)
+                .mapToObj(n -> "(price * 9e999) % 7e-" + n + " = 1")
+                .collect(Collectors.joining(" OR "));
+        tenant.subscribe("slow", "s", "{`filter`:`ANY items (" + costly + ")`}");
 
         http.publish("{`items`:[" + "{`price`:3},".repeat(50_000) + "{}]}");
         http.awaitMatching();
