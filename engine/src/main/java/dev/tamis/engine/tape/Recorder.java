@@ -314,6 +314,7 @@ public final class Recorder implements Events {
                 state.need().compareTo(Need.VALUE) >= 0 ? new String(characters, start, length) : null);
         if (openWantingWords > 0) {
             keepText(characters, start, length);
+            tape.room.take(Tape.CHARACTER_BYTES); // For the filler.
             tape.text.markValue();
         }
     }

@@ -53,7 +53,7 @@ public final class Tape {
     /** Nested elements each copy their shared text. Past twice the text and this much, copies are not kept. */
     private static final int SPARE_CHARACTERS = 1 << 24;
 
-    final TextBuffer text = new TextBuffer();
+    final TextBuffer text;
     final CopiedElements markup = new CopiedElements();
     final JsonObjects objects = new JsonObjects();
     final Room room;
@@ -101,6 +101,7 @@ public final class Tape {
     public Tape(int maxNumberLength, long bytes, boolean indexesPhrases) {
         phrases = new Phrases(indexesPhrases);
         room = new Room(bytes);
+        text = new TextBuffer(bytes / CHARACTER_BYTES);
         this.maxNumberLength = maxNumberLength;
         clear();
     }

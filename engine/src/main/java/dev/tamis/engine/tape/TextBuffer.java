@@ -20,12 +20,18 @@ final class TextBuffer {
 
     private final IntArrayList marks = new IntArrayList();
     private final TagRun tags = new TagRun();
+    private final long most;
 
     /** For each mark of tags, whether they make a seam. */
     private BitSet seams = new BitSet();
 
     private char[] characters = new char[INITIAL_CHARACTERS];
     private int length;
+
+    /** Takes the most characters that it will be given, past which it need not grow ahead. */
+    TextBuffer(long most) {
+        this.most = most;
+    }
 
     int length() {
         return length;
@@ -122,7 +128,8 @@ final class TextBuffer {
 
     private void reserve(int count) {
         if (count > characters.length - length) {
-            characters = Arrays.copyOf(characters, Math.max(length + count, characters.length + characters.length / 2));
+            int grown = (int) Math.min(most, characters.length + characters.length / 2L);
+            characters = Arrays.copyOf(characters, Math.max(length + count, grown));
         }
     }
 }
