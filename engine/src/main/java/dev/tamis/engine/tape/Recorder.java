@@ -405,7 +405,8 @@ public final class Recorder implements Events {
 
     private void countOpen(State state, int change) {
         depth += arrays[top] ? 0 : change;
-        if (state.need().compareTo(Need.VALUE) >= 0) {
+        // An array has no text of its own, so that of each item can leave the tape with it.
+        if (!arrays[top] && state.need().compareTo(Need.VALUE) >= 0) {
             openWantingText += change;
             openWantingWords += state.need().compareTo(Need.WORDS) >= 0 ? change : 0;
         }

@@ -199,6 +199,17 @@ class SheddingTest {
     }
 
     @Test
+    void theWordsOfALongListLeaveTheTapeItemByItem() {
+        Outcome<String> outcome = match(
+                "{\"t\":[" + "{\"x\":\"some words\"},".repeat(20_000) + "{}],\"k\":1}",
+                filter("t CONTAINS 'words'"),
+                filter("count(t) = 7"),
+                filter("k = 1"));
+
+        assertThat(outcome.iterator()).toIterable().containsExactlyInAnyOrder("t CONTAINS 'words'", "k = 1");
+    }
+
+    @Test
     void tooManyDifferentNumbersFailOnlyTheirReaders() {
         String list = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(","));
 
