@@ -201,7 +201,7 @@ public final class Recorder implements Events {
             inTextNode = true;
         }
         if (openWantingText > 0) {
-            keepText(characters, start, length);
+            tape.keepText(characters, start, length);
         }
     }
 
@@ -313,15 +313,9 @@ public final class Recorder implements Events {
                 type == Scalar.STRING ? Tape.STRING : Tape.SCALAR,
                 state.need().compareTo(Need.VALUE) >= 0 ? new String(characters, start, length) : null);
         if (openWantingWords > 0) {
-            keepText(characters, start, length);
-            tape.room.take(Tape.CHARACTER_BYTES); // For the filler.
-            tape.text.markValue();
+            tape.keepText(characters, start, length);
+            tape.endValue();
         }
-    }
-
-    private void keepText(char[] characters, int start, int length) {
-        tape.room.take((long) Tape.CHARACTER_BYTES * length);
-        tape.text.append(characters, start, length);
     }
 
     void recordBody(PathOrigin at, Payload payload, MessageReader reader) {

@@ -337,6 +337,17 @@ public final class Tape {
         };
     }
 
+    void keepText(char[] characters, int start, int length) {
+        room.take((long) CHARACTER_BYTES * length);
+        text.append(characters, start, length);
+    }
+
+    /** Ends the text of a JSON value, which takes a character. */
+    void endValue() {
+        room.take(CHARACTER_BYTES);
+        text.markValue();
+    }
+
     /** Takes a node that has just ended off again, unless something within it stays. */
     void drop(int node, boolean withText) {
         if (node != size - 1 || Arrays.stream(origins).anyMatch(origin -> origin == node)) {
