@@ -4,9 +4,9 @@ import dev.tamis.bench.report.Markdown;
 import dev.tamis.bench.report.Results;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,8 +26,6 @@ public final class Bench {
             "-XX:GCTimeRatio=1",
             "-Djmh.ignoreLock=true",
             "-Dslf4j.internal.verbosity=ERROR");
-
-    private static final Instant CALL = Instant.now();
 
     private Bench() {}
 
@@ -76,7 +74,7 @@ public final class Bench {
                 .filter(word -> !word.isEmpty())
                 .forEach(command::add);
         command.add("-Dbench.commit=" + System.getProperty("bench.commit", ""));
-        command.add("-Dbench.call=" + CALL);
+        command.add("-Dbench.call=" + ManagementFactory.getRuntimeMXBean().getStartTime());
         command.add("-Dbench.results=" + options.results);
         command.add("-Dbench.launcher=" + System.getProperty("bench.launcher", "./tamis"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), WorkloadRun.class.getName(), workload));
