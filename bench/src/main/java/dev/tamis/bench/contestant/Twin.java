@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -17,7 +16,7 @@ import java.util.Objects;
  */
 public final class Twin implements Contestant {
     private final Tamis tamis;
-    private final Map<byte[], List<byte[]>> translations = new IdentityHashMap<>();
+    private final IdentityHashMap<byte[], List<byte[]>> translations = new IdentityHashMap<>();
     private final List<byte[]> messages = new ArrayList<>();
 
     /** Takes an input whose messages are the workload's first ones. */
