@@ -22,7 +22,6 @@ import dev.tamis.bench.input.Input;
 import dev.tamis.workloads.TextSearches;
 import java.io.IOException;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.bytedeco.javacpp.BytePointer;
@@ -37,7 +36,7 @@ import org.bytedeco.javacpp.PointerPointer;
 final class Hyperscan implements Contestant {
     private final hs_database_t database;
     private final hs_scratch_t scratch = new hs_scratch_t();
-    private final Map<byte[], BytePointer> texts = new IdentityHashMap<>();
+    private final IdentityHashMap<byte[], BytePointer> texts = new IdentityHashMap<>();
     private final Reporter reporter = new Reporter();
 
     private static final class Reporter extends match_event_handler {
