@@ -2,6 +2,11 @@ package dev.tamis.bench.form;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -41,6 +46,16 @@ public enum Orders {
     /** Returns an order that is filled up with items that nobody wants. */
     public byte[] large() {
         return order(COUNT - 1, LARGE_BYTES);
+    }
+
+    /** Writes so many lines, going round the messages. */
+    public static void write(Path file, List<byte[]> messages, int count) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            for (int i = 0; i < count; i++) {
+                out.write(messages.get(i % messages.size()));
+                out.write('\n');
+            }
+        }
     }
 
     private byte[] order(int number, int bytes) {

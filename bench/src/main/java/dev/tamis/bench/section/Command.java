@@ -5,9 +5,7 @@ import dev.tamis.bench.measure.Figure;
 import dev.tamis.bench.measure.Program;
 import dev.tamis.bench.report.Must;
 import dev.tamis.bench.report.Row;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,18 +48,18 @@ final class Command implements Section {
                             .toURI()),
                     Empty.class.getName());
             Program filter = Program.tamis("match", "--print-messages", "--filter", "price = 0 AND qty > 1", file);
-            write(file, Orders.XML.small(), 1);
+            Orders.write(file, Orders.XML.small(), 1);
             rows.add(inTurns(
                     "an XPath on one message, against an empty Java program",
                     Program.tamis("match", "--xpath", "/order[qty > 1]", file),
                     empty,
                     TURNS));
-            write(file, Orders.JSON.small(), 1);
+            Orders.write(file, Orders.JSON.small(), 1);
             rows.add(inTurns("a filter on one message, against an empty Java program", filter, empty, TURNS)
                     .must(Must.atMost(8)));
             Program jq = Program.of("jq", "--compact-output", "select(.price == 0 and .qty > 1)", file);
             for (int count : new int[] {1, 10_000, trial.scale().count(200_000)}) {
-                write(file, Orders.JSON.small(), count);
+                Orders.write(file, Orders.JSON.small(), count);
                 if (filter.run().output().lines().count()
                         != jq.run().output().lines().count()) {
                     throw new IOException("jq selects other messages");
@@ -87,14 +85,5 @@ final class Command implements Section {
             theirs[turn] = other.run().seconds();
         }
         return Row.ratio(measure, Figure.of(ours, " s"), Figure.of(theirs, " s"));
-    }
-
-    private static void write(Path file, List<byte[]> messages, int count) throws IOException {
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-            for (int i = 0; i < count; i++) {
-                out.write(messages.get(i % messages.size()));
-                out.write('\n');
-            }
-        }
     }
 }

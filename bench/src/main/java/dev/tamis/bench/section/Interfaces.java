@@ -15,9 +15,7 @@ import dev.tamis.bench.measure.Program;
 import dev.tamis.bench.measure.Stopwatch;
 import dev.tamis.bench.report.Row;
 import dev.tamis.engine.language.Definition;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * The forms through each interface that users call, on small and large messages. Each form meets a large message in the
@@ -134,14 +133,10 @@ final class Interfaces implements Section {
         int[] sizes = messages.stream()
                 .mapToInt(message -> matcher.match(Message.of(message)).size())
                 .toArray();
-        long due = 0;
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-            for (int i = 0; i < count; i++) {
-                out.write(messages.get(i % sizes.length));
-                out.write('\n');
-                due += sizes[i % sizes.length];
-            }
-        }
+        long due = IntStream.range(0, count)
+                .mapToLong(i -> sizes[i % sizes.length])
+                .sum();
+        Orders.write(file, messages, count);
         String output = Program.tamis("match", "--threads=1", "--count", "--stats", "-s", subscriptions, file)
                 .run()
                 .output();
