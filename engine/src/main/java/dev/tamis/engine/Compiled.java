@@ -36,11 +36,11 @@ public record Compiled(
 
     /** Returns this subscription with its prefilter worked out, which spares the one thread that registers it that work. */
     public Compiled withPrefilter() {
-        return readsContext() || prefilter != null ? this : new Compiled(condition, null, toFile(), on, onLeaving);
+        return readsContext() || prefilter != null ? this : new Compiled(condition, null, indexedForm(), on, onLeaving);
     }
 
     /** Returns the prefilter as the index takes it. */
-    Prefilter toFile() {
+    Prefilter indexedForm() {
         return prefilter != null ? prefilter : Trails.guarding(Prefilters.of(condition));
     }
 
@@ -68,14 +68,14 @@ public record Compiled(
 
     /** Returns about the most memory that it can take in a matcher: as it would if it shared nothing. */
     public long bytes() {
-        return Weights.of(toFile())
+        return Weights.of(indexedForm())
                 + (hasGate() ? Weights.of(Prefilters.of(onLeaving)) : 0)
                 + (readsContext() ? Weights.of(new Prefilter.Residual(condition)) : 0);
     }
 
     /** Returns whether the index cannot narrow it down, so that every message that has its paths pays for it. */
     public boolean isUnindexed() {
-        return readsContext() ? !Narrowing.narrowsByValue(Cover.typical(condition)) : !Narrowing.narrows(toFile());
+        return readsContext() ? !Narrowing.narrowsByValue(Cover.typical(condition)) : !Narrowing.narrows(indexedForm());
     }
 
     boolean hasGate() {

@@ -247,8 +247,7 @@ public final class Engine<K> {
 
     /** Each regular expression is bounded, but a condition may hold thousands. */
     private Condition withinTime(Definition definition, Supplier<Condition> compiler) {
-        Spending account = new Spending(settings.conditions().budget());
-        Checkpoints.set(account::checkTime);
+        Checkpoints.set(Spending.timeLimit(settings.conditions().budget()));
         try {
             return compiler.get();
         } catch (EvaluationFailure e) {

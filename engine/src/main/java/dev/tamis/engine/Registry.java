@@ -99,7 +99,7 @@ final class Registry<K> implements Changes<K> {
             slot = slots.take(node);
             mark(slot, Narrowing.isEverywhere(new Prefilter.Present(Objects.requireNonNull(path))));
         } else {
-            Prefilter prefilter = usesTrails ? subscription.toFile() : Prefilters.of(condition);
+            Prefilter prefilter = usesTrails ? subscription.indexedForm() : Prefilters.of(condition);
             slot = slots.take(write(prefilter));
             mark(slot, !Narrowing.narrows(prefilter));
             index.add(slot, key);

@@ -35,8 +35,9 @@ record Structures(PathNfa nfa, Vocabulary vocabulary, Programs programs, Slots s
                 tuning.uses(Tuning.Mechanism.FORMULAS) ? few : Sharing.NEVER,
                 tuning.uses(Tuning.Mechanism.ITEMS) ? few : Sharing.NEVER,
                 few);
-        return new ClusterIndex(
-                vocabulary, programs, slots, tuning.clusters(), tuning.uses(Tuning.Mechanism.BITMAPS), sharing);
+        ClusterIndex.Uses uses = new ClusterIndex.Uses(
+                tuning.clusters(), tuning.uses(Tuning.Mechanism.BITMAPS), tuning.uses(Tuning.Mechanism.SHORT_LISTS));
+        return new ClusterIndex(vocabulary, programs, slots, uses, sharing);
     }
 
     /** Returns about how much memory they take, without the contexts and the covers of their lists. */

@@ -55,6 +55,8 @@ public record Tuning(
     public enum Mechanism {
         /** Bitmaps over the lists and negations of subscriptions that have no rare test. */
         BITMAPS,
+        /** Keeping a term's first few rows in one array, where they would have a cluster. */
+        SHORT_LISTS,
         /** Filing under the terms and ranges of computed values. */
         FORMULAS,
         /** Filing under the terms and ranges of one and the same item. */

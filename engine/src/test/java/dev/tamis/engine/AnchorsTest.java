@@ -99,7 +99,9 @@ class AnchorsTest {
         registry.publish();
 
         assertThat(registry.figures().terms()).isEqualTo(3_000);
-        assertThat(registry.figures().clusters()).isEqualTo(1_000);
+        assertThat(registry.figures().clusters()).isZero();
+        assertThat(match("{\"a\": \"v999\", \"b\": \"v0\", \"c\": \"v500\"}").size())
+                .isOne();
     }
 
     private int failuresAfterLearning(String message) {

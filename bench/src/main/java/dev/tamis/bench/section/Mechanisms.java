@@ -34,6 +34,7 @@ final class Mechanisms implements Section {
                     List.of("monitors", "alerts", "twigs")),
             new Mechanism("clusters", "clusters", Tuning.DEFAULT.withClusters(false), List.of("auction", "ticker")),
             new Mechanism("bitmaps", "bitmaps over lists", Tuning.Mechanism.BITMAPS, "targeting"),
+            new Mechanism("lists", "short lists", Tuning.Mechanism.SHORT_LISTS, "alerts", "urls", "twigs"),
             new Mechanism("formulas", "ranges on formulas", Tuning.Mechanism.FORMULAS, "computed"),
             new Mechanism("items", "items as messages", Tuning.Mechanism.ITEMS, "items"),
             new Mechanism("sharing", "only shared formulas", Tuning.Mechanism.SHARED_ONLY, "computed-apart"),

@@ -3,12 +3,14 @@ package dev.tamis.engine.index;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.program.PrefilterCode;
 import dev.tamis.engine.program.Programs;
+import dev.tamis.engine.table.Bits;
 import dev.tamis.engine.table.Column;
 import dev.tamis.engine.table.Pool;
 import dev.tamis.engine.table.ProbeTable;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.terms.Statistics;
 import dev.tamis.engine.terms.Vocabulary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
@@ -30,7 +32,6 @@ public final class ClusterIndex {
     private static final int MIN_CHILD_SIZE = 8;
 
     private static final int MAX_BUCKETS = 16;
-    private static final int FEW_ROWS = 8;
     private static final int FEW_TERMS = 16;
 
     /** Among more, each cluster is a run of cache misses, and even two are worth fetching together. */
@@ -44,26 +45,26 @@ public final class ClusterIndex {
     private final Statistics statistics;
     private final Planner planner;
     private final Slots slots;
-    private final int maxKeyLength;
-    private final boolean usesBitmaps;
+    private final Uses uses;
+    private final ShortLists lists = new ShortLists();
     private final Root root = new Root();
     private final Column<RowCluster> byFirstTerm = new Column<>();
+
+    /** The terms that have ever had a list or a cluster. Unlike those two tables, it stays in the cache. */
+    private final Bits firstTerms = new Bits();
+
     private final Pool<Layout> layouts = new Pool<>(Layout::hashCode, Layout::equals);
     private int clusters;
 
-    public ClusterIndex(
-            Vocabulary vocabulary,
-            Programs programs,
-            Slots slots,
-            boolean combineTerms,
-            boolean usesBitmaps,
-            Sharing sharing) {
-        this.usesBitmaps = usesBitmaps;
+    /** The ways of filing that can be switched off. */
+    public record Uses(boolean longKeys, boolean bitmaps, boolean shortLists) {}
+
+    public ClusterIndex(Vocabulary vocabulary, Programs programs, Slots slots, Uses uses, Sharing sharing) {
+        this.uses = uses;
         this.vocabulary = vocabulary;
         this.statistics = vocabulary.statistics();
         this.planner = new Planner(statistics, programs, sharing);
         this.slots = slots;
-        this.maxKeyLength = combineTerms ? MAX_KEY_LENGTH : 1;
     }
 
     public void select(Facts facts, Selection selection) {
@@ -73,14 +74,18 @@ public final class ClusterIndex {
         int count = 0;
         for (int i = 0; i < facts.termCount(); i++) {
             anchors[count] = facts.term(i);
-            count += byFirstTerm.has(facts.term(i)) ? 1 : 0;
+            count += firstTerms.has(facts.term(i)) ? 1 : 0;
         }
         for (int from = 0; from < count; from += TERMS_AT_ONCE) {
             int to = Math.min(count, from + TERMS_AT_ONCE);
+            if (count > 1) {
+                selection.touched += lists.touch(anchors, from, to);
+            }
             if (count > (clusters > CACHED_CLUSTERS ? 1 : FEW_TERMS)) {
                 selection.touched += touch(anchors, from, to, facts.scaleBits(), RowBucket::touch);
             }
             for (int i = from; i < to; i++) {
+                lists.select(anchors[i], facts, selection);
                 RowCluster.selectIfAny(byFirstTerm.find(anchors[i]), facts, selection);
             }
         }
@@ -90,7 +95,7 @@ public final class ClusterIndex {
     public void add(int slot, Object key) {
         int[] program = slots.program(slot);
         List<Posting> postings = planner.plan(program);
-        Posting dense = usesBitmaps ? planner.dense(program, postings) : null;
+        Posting dense = uses.bitmaps() ? planner.dense(program, postings) : null;
         if (dense != null) {
 
             slots.setHome(slot, addDense(dense, program, slot));
@@ -99,28 +104,32 @@ public final class ClusterIndex {
             slots.setHome(slot, add(postings.get(0), program, slot, key));
             return;
         }
-        RowBucket[] homes = new RowBucket[postings.size()];
-        for (int i = 0; i < homes.length; i++) {
-            homes[i] = add(postings.get(i), program, slot | PostingRows.REPEATS, key);
+        List<RowBucket> buckets = new ArrayList<>();
+        for (Posting posting : postings) {
+            if (add(posting, program, slot | PostingRows.REPEATS, key) instanceof RowBucket bucket) {
+                buckets.add(bucket);
+            }
         }
-        slots.setHome(slot, new Home.Spread(homes));
+        ShortLists listed = buckets.size() < postings.size() ? lists : null;
+        slots.setHome(slot, buckets.isEmpty() ? lists : new Home.Spread(buckets.toArray(RowBucket[]::new), listed));
     }
 
     /** Reads the clusters of these terms and their buckets, and returns a number of no meaning. */
     public int touch(IntArrayList terms) {
-        return touch(terms.buffer, 0, terms.size(), ALL_SCALES, bucket -> bucket.size);
+        return lists.touch(terms.buffer, 0, terms.size())
+                + touch(terms.buffer, 0, terms.size(), ALL_SCALES, bucket -> bucket.size);
     }
 
     /** Returns how many times less often the slot would be looked at if it were filed anew. */
     public double gainFromMoving(int slot) {
         int[] program = slots.program(slot);
         List<Posting> plan = planner.plan(program);
-        if (usesBitmaps && planner.dense(program, plan) != null) {
-            return slots.buckets(slot).stream().allMatch(bucket -> bucket.layout.dense())
+        if (uses.bitmaps() && planner.dense(program, plan) != null) {
+            return slots.lists(slot) == null && slots.buckets(slot).stream().allMatch(bucket -> bucket.layout.dense())
                     ? 1
                     : Double.POSITIVE_INFINITY;
         }
-        double now = 0;
+        double now = slots.lists(slot) == null ? 0 : lists.chanceOf(slot, program, statistics);
         for (RowBucket bucket : slots.buckets(slot)) {
             double chance = planner.chanceOfRange(program, bucket.layout.rangeIn(program));
             for (RowCluster cluster = bucket.cluster; cluster.parent != null; cluster = cluster.parent) {
@@ -133,8 +142,7 @@ public final class ClusterIndex {
         double then = 0;
         for (Posting posting : plan) {
             int keyLength = keyLength(posting);
-            double chance = planner.chanceOfWay(posting.way())
-                    * planner.chanceOfRange(program, indexedRange(posting, keyLength));
+            double chance = planner.chanceOfWay(posting.way()) * planner.chanceOfRange(program, posting.range());
             for (int i = 0; i < keyLength; i++) {
                 chance *= statistics.chanceOfTerm(posting.terms()[i]);
             }
@@ -172,9 +180,16 @@ public final class ClusterIndex {
         return touched;
     }
 
-    private RowBucket add(Posting posting, int[] program, int entry, Object key) {
+    private Home add(Posting posting, int[] program, int entry, Object key) {
         int[] terms = posting.terms();
         int keyLength = keyLength(posting);
+        boolean exact = posting.exact() && terms.length <= keyLength + PostingRows.GUARDS;
+        if (isListed(posting, program, keyLength)) {
+            lists.add(exact ? entry : entry | PostingRows.VERIFY, posting, program);
+            firstTerms.set(terms[0]);
+            slots.rowListed();
+            return lists;
+        }
         RowCluster cluster = root;
         for (int part : posting.way().fromRoot()) {
             cluster = childFor(cluster, part);
@@ -182,8 +197,7 @@ public final class ClusterIndex {
         for (int i = 0; i < keyLength; i++) {
             cluster = childFor(cluster, terms[i]);
         }
-        int range = indexedRange(posting, keyLength);
-        boolean exact = posting.exact() && terms.length <= keyLength + PostingRows.GUARDS;
+        int range = posting.range();
         boolean whole = exact && terms.length == keyLength && (entry & PostingRows.REPEATS) == 0;
         RowBucket bucket = bucketFor(cluster, Layout.of(program, range, whole));
         bucket.estimates |= exact && range != Posting.NO_RANGE && statistics.isEstimate(bucket.layout.scale());
@@ -222,7 +236,7 @@ public final class ClusterIndex {
         }
         cluster = terms.length == 0 || cluster == null ? null : child(cluster, terms[0]);
         int length = Math.min(1, terms.length);
-        while (cluster != null && length < Math.min(terms.length, maxKeyLength)) {
+        while (cluster != null && length < Math.min(terms.length, uses.longKeys() ? MAX_KEY_LENGTH : 1)) {
             RowCluster child = child(cluster, terms[length]);
             if (child == null && !isWorthSplitting(cluster, terms[length])) {
                 break;
@@ -233,13 +247,14 @@ public final class ClusterIndex {
         return length;
     }
 
-    /** A row that is verified anyway, under a term that has few, gains less from its range than one more bucket costs. */
-    private int indexedRange(Posting posting, int keyLength) {
-        if (posting.exact() || keyLength != 1 || posting.isDerived()) {
-            return posting.range();
-        }
-        RowCluster cluster = byFirstTerm.find(posting.terms()[0]);
-        return cluster == null || cluster.sum(bucket -> bucket.size) < FEW_ROWS ? Posting.NO_RANGE : posting.range();
+    /** A threshold that settles the match is better off in a bucket, which answers with stretches of keys. */
+    private boolean isListed(Posting posting, int[] program, int keyLength) {
+        Bounds bounds = Bounds.of(program, posting.range());
+        return uses.shortLists()
+                && keyLength == 1
+                && !posting.isDerived()
+                && (bounds == Bounds.NONE || bounds.isTwoSided() || !posting.exact())
+                && lists.hasRoom(posting.terms()[0]);
     }
 
     private boolean isCommon(int term) {
@@ -283,6 +298,7 @@ public final class ClusterIndex {
         clusters++;
         if (parent == root && term >= 0) {
             byFirstTerm.set(term, child);
+            firstTerms.set(term);
         } else {
             ProbeTable<RowCluster> children = Objects.requireNonNullElseGet(parent.tableFor(term), ProbeTable::new);
             children.put(term, child);

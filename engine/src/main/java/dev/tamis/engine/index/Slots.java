@@ -27,6 +27,9 @@ public final class Slots {
 
     private static final int ROW_BYTES = 32;
 
+    /** With the array of a term that has no other row. */
+    private static final int LISTED_ROW_BYTES = 48;
+
     /** With a run, and a cluster. */
     private static final int BUCKET_BYTES = 280;
 
@@ -43,6 +46,7 @@ public final class Slots {
     private final ArrayList<RowBucket> unsettled = new ArrayList<>();
     private final Bits reserved = new Bits();
     private long rows;
+    private long listedRows;
     private long buckets;
     private long denseWords;
 
@@ -84,6 +88,8 @@ public final class Slots {
 
     /** Gives up a retired slot that no match can see any more. */
     public void kill(int slot) {
+        ShortLists lists = lists(slot);
+        listedRows -= lists == null ? 0 : lists.remove(slot, program(slot));
         List<RowBucket> filed = buckets(slot);
         for (RowBucket bucket : filed) {
             bucket.kill(slot, program(slot));
@@ -139,6 +145,7 @@ public final class Slots {
     public long bytes() {
         return (long) SLOT_BYTES * ids.inUse()
                 + ROW_BYTES * rows
+                + LISTED_ROW_BYTES * listedRows
                 + BUCKET_BYTES * buckets
                 + DENSE_WORD_BYTES * denseWords;
     }
@@ -160,6 +167,13 @@ public final class Slots {
         return home instanceof RowBucket bucket ? List.of(bucket) : List.of();
     }
 
+    /** Returns the short lists that have some of its rows, if any do. */
+    @Nullable
+    ShortLists lists(int slot) {
+        Home home = homes.find(slot);
+        return home instanceof Home.Spread spread ? spread.lists : home instanceof ShortLists lists ? lists : null;
+    }
+
     private void unsettle(RowBucket bucket) {
         if (!bucket.unsettled) {
             bucket.unsettled = true;
@@ -176,6 +190,10 @@ public final class Slots {
         rows++;
         buckets += bucket.size == 1 ? 1 : 0;
         unsettle(bucket);
+    }
+
+    void rowListed() {
+        listedRows++;
     }
 
     void rowDropped(int slot) {

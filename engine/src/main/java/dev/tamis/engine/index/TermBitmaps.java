@@ -2,6 +2,7 @@ package dev.tamis.engine.index;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.tamis.engine.terms.Facts;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -91,9 +92,7 @@ final class TermBitmaps {
                 addChain(firstSets.getOrDefault(facts.term(i), RowSets.NONE), met);
             }
         } else {
-            for (var entry : firstSets) {
-                addChain(facts.has(entry.key) ? entry.value : RowSets.NONE, met);
-            }
+            firstSets.forEach((IntIntProcedure) (term, set) -> addChain(facts.has(term) ? set : RowSets.NONE, met));
         }
         Arrays.sort(met.buffer, 0, met.size());
         return met;

@@ -36,6 +36,19 @@ public class Spending {
         this.budget = budget;
     }
 
+    /** Returns a check of the time alone. Its clock starts when it is first run, which most work never comes to. */
+    public static Runnable timeLimit(Budget budget) {
+        return new Runnable() {
+            private @Nullable Spending account;
+
+            @Override
+            public void run() {
+                account = account == null ? new Spending(budget) : account;
+                account.checkTime();
+            }
+        };
+    }
+
     public final void step(long count) {
         steps += count;
         if (steps > nextCheck) {

@@ -62,13 +62,21 @@ final class Formulas {
 
     static int countIn(Prefilter prefilter) {
         if (prefilter instanceof Prefilter.All all) {
-            return all.parts().stream().mapToInt(Formulas::countIn).sum();
+            return countIn(all.parts());
         } else if (prefilter instanceof Prefilter.Any any) {
-            return any.parts().stream().mapToInt(Formulas::countIn).sum();
+            return countIn(any.parts());
         } else if (prefilter instanceof Prefilter.Item item) {
             return countIn(item.part());
         }
         return prefilter instanceof Prefilter.Computed ? 1 : 0;
+    }
+
+    private static int countIn(List<Prefilter> parts) {
+        int count = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            count += countIn(parts.get(i));
+        }
+        return count;
     }
 
     static List<Operand> operandsOf(Condition condition) {

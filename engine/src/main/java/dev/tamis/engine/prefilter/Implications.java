@@ -82,15 +82,24 @@ final class Implications {
         return within == Prefilter.TRUE ? new Prefilter.Present(widen(withoutLastWildcards(path))) : within;
     }
 
-    /** What a negation implies holds of most messages, so it is left out beside another test of a value. */
+    /**
+     * What a negation implies mostly holds, and takes a formula to find out. Branching paths would bring hundreds of
+     * those, so there it is left out beside another test of a value. It stays among the tests of one simple path.
+     */
     private static Prefilter impliedByAll(List<Condition> parts, Path context) {
         Prefilter implied = Prefilter.all(impliedByEach(parts, context));
-        if (implied instanceof Prefilter.All all && all.parts().stream().anyMatch(Negations::gave)) {
+        if (implied instanceof Prefilter.All all
+                && all.parts().stream().anyMatch(Negations::gave)
+                && !(Items.fitsFew(context) && parts.stream().noneMatch(Implications::branches))) {
             Prefilter others = Prefilter.all(
                     all.parts().stream().filter(part -> !Negations.gave(part)).toList());
             return Narrowing.narrowsByValue(others) ? others : implied;
         }
         return implied;
+    }
+
+    private static boolean branches(Condition part) {
+        return part instanceof Some some && !(some.then() instanceof Passes && isPlain(some.path()));
     }
 
     private static List<Prefilter> impliedByEach(List<Condition> parts, Path context) {

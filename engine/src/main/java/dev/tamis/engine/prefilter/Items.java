@@ -32,7 +32,8 @@ final class Items {
         boolean mustBeExact = path.origin() == PathOrigin.DOCUMENT && !computes(condition);
         // The objects of a pattern are seldom in arrays, so reading them again would only cost time.
         boolean suits = path.origin() != PathOrigin.HERE && path.origin() != PathOrigin.EVENT;
-        if (!suits || (mustBeExact && !outermost) || !fitsFew(path)) {
+        boolean isOneInexactTest = condition instanceof Condition.Passes passes && !Atoms.areExact(passes.test());
+        if (!suits || isOneInexactTest || (mustBeExact && !outermost) || !fitsFew(path)) {
             return null;
         }
         Items items = new Items(path.withoutSubscripts());
@@ -66,7 +67,7 @@ final class Items {
     }
 
     /** Returns whether the path is of a kind of which a node fits few: named children, or {@code //a} and one more. */
-    private static boolean fitsFew(Path path) {
+    static boolean fitsFew(Path path) {
         return Implications.isPlain(path)
                 || (Implications.isPlain(new Path(
                                 path.origin(),

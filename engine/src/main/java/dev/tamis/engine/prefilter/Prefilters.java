@@ -98,8 +98,7 @@ public final class Prefilters {
     }
 
     private static Prefilter atItems(Some some) {
-        boolean isOneInexactTest = some.then() instanceof Passes passes && !Atoms.areExact(passes.test());
-        Restated item = isOneInexactTest ? null : Items.of(some.path(), some.then(), true);
+        Restated item = Items.of(some.path(), some.then(), true);
         Restated restated = item != null ? item : Restated.implied(Implications.of(some));
         if (Formulas.countIn(restated.prefilter()) > MOST_FORMULAS) {
             restated = Restated.implied(new Prefilter.Present(some.path()));

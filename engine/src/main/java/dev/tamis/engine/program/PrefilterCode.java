@@ -3,6 +3,8 @@ package dev.tamis.engine.program;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.tamis.engine.prefilter.Prefilter;
 import dev.tamis.engine.table.IdAllocator;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The layout of a subscription's program: its {@link Prefilter} as a sequence of instructions that must all hold. An
@@ -90,6 +92,17 @@ public final class PrefilterCode {
     /** Returns a derivation's triggers, which may be the same, or the term that every message has. */
     public static int[] triggers(int[] code, int at) {
         return new int[] {code[at + 2], code[at + 3]};
+    }
+
+    /** Returns every term that a program names, and so holds. */
+    public static IntStream terms(int[] code) {
+        return IntStream.iterate(0, at -> at < code.length, at -> descend(code, at))
+                .flatMap(at -> switch (operation(code, at)) {
+                    case TERM -> IntStream.of(operand(code, at));
+                    case ANY_TERM -> Arrays.stream(code, at + 1, next(code, at));
+                    case COMPUTED, ITEM -> Arrays.stream(triggers(code, at));
+                    default -> IntStream.empty();
+                });
     }
 
     public static double low(int[] code, int at) {

@@ -3,15 +3,16 @@ package dev.tamis.engine.table;
 import java.util.Arrays;
 
 /**
- * A set of ids for one thread. Unlike {@link java.util.BitSet} it never searches for its highest bit, which makes
- * clearing the last one cost the whole length.
+ * A set of ids. One thread writes, and any may ask for an id. Unlike {@link java.util.BitSet} it never searches for its
+ * highest bit, which makes clearing the last one cost the whole length.
  */
 public final class Bits {
-    private long[] words = new long[1];
+    private volatile long[] words = new long[1];
     private int size;
 
     public boolean has(int id) {
-        return id >>> 6 < words.length && (words[id >>> 6] >>> id & 1) != 0;
+        long[] current = words;
+        return id >>> 6 < current.length && (current[id >>> 6] >>> id & 1) != 0;
     }
 
     public void set(int id) {

@@ -33,8 +33,8 @@ public final class Statistics {
     /** Counts a message. An id that has passed to another term since is counted for that one, harmlessly. */
     public void add(Sample sample) {
         samples++;
-        termsInAMessage +=
-                (sample.terms.length - termsInAMessage) / Math.min(Integer.toUnsignedLong(samples) + 1, MEMORY);
+        termsInAMessage += (sample.terms.length - termsInAMessage)
+                / Math.max(1, Math.min(Integer.toUnsignedLong(samples), MEMORY));
         for (int id : sample.terms) {
             Term term = terms.find(id);
             if (term != null) {

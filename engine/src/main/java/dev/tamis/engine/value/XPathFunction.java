@@ -38,6 +38,9 @@ public enum XPathFunction {
     DIFFERENCE("(%s - %s)"),
     /** The same for texts. */
     ORDER("compare(%s, %s)"),
+    /** The difference of two doubles, rounded so far up that {@code a >= b + n} implies that it is at least n. */
+    GREATEST_GAP("(%s - %s)"),
+    LEAST_GAP("(%s - %s)"),
     FOLD_CASE("%s (in any case)"),
     PLUS("(%s + %s)"),
     MINUS("(%s - %s)"),
@@ -198,6 +201,8 @@ public enum XPathFunction {
     private Value ofOne(Value value, Value[] others) {
         return switch (this) {
             case DIFFERENCE, PLUS, MINUS, TIMES, DIV, MOD -> XPathNumbers.combine(this, value, others[0]);
+            case GREATEST_GAP -> Value.ofDouble(XPathNumbers.greatestGap(value.asDouble(), others[0].asDouble()));
+            case LEAST_GAP -> Value.ofDouble(-XPathNumbers.greatestGap(-value.asDouble(), -others[0].asDouble()));
             case ABS, ROUND, FLOOR, CEILING -> XPathNumbers.adjust(this, value);
             case COMPARABLE,
                     XS_DOUBLE,

@@ -39,6 +39,11 @@ final class XPathNumbers {
                 });
     }
 
+    /** A rounded sum lies within a step of the true one. Whatever is added to infinity leaves it as it is. */
+    static double greatestGap(double a, double b) {
+        return a == Double.POSITIVE_INFINITY && a == b ? a : Math.nextUp(a) - b;
+    }
+
     static Value adjust(XPathFunction function, Value value) {
         if (isDouble(value)) {
             double number = value.asDouble();

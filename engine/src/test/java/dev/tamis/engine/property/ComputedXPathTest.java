@@ -16,10 +16,12 @@ import dev.tamis.engine.oracle.Message;
 import dev.tamis.engine.read.ReadLimits;
 import dev.tamis.engine.saxon.SaxonXPath;
 import dev.tamis.engine.saxon.SaxonXQuery;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Casts, functions and variables give what Saxon gives when it runs the whole text on every message. */
 class ComputedXPathTest {
@@ -111,6 +114,46 @@ class ComputedXPathTest {
 
         assertThat(plain.match(new Message(xml).payload()).size()).isOne();
         assertThat(engine.match(new Message(xml).payload()).size()).isOne();
+    }
+
+    /** A sum of doubles rounds, so the difference that the index goes by may lie on the other side of the bound. */
+    @ParameterizedTest
+    @ValueSource(strings = {"a %s b + %s", "a %s b - %s", "b + %2$s %1$s a"})
+    void oneNodeAgainstAnotherAndAConstantRoundsAsInSaxon(String form) {
+        Set<String> faults = new TreeSet<>();
+        for (String operator : List.of("=", "!=", "<", "<=", ">", ">=")) {
+            for (String constant : List.of("0", "0.1", "0.2", "1", "3", "1e16", "1.7e308", "(1e308 * 10)", "$v")) {
+                add(Definition.of(Language.XPATH, "/e[" + form.formatted(operator, constant) + "]"), faults);
+            }
+        }
+        List<String> numbers = List.of(
+                "0",
+                "0.1",
+                "0.3",
+                "0.30000000000000004",
+                "1",
+                "1e16",
+                "10000000000000002",
+                "-1e16",
+                "1.7e308",
+                "-1.7e308",
+                "INF",
+                "-INF",
+                "NaN");
+        BigDecimal variable = new BigDecimal("0.2");
+        Stream.of(engine, plain).forEach(each -> each.updateContext("default", Map.of("v", variable)));
+        int matches = 0;
+        for (String a : numbers) {
+            for (String b : numbers) {
+                matches += compare(new Message("<e><a>%s</a><b>%s</b></e>".formatted(a, b)), variable, faults);
+            }
+        }
+
+        assertThat(faults.stream().limit(25)).isEmpty();
+        assertThat(matches).isGreaterThan(numbers.size() * numbers.size());
+        assertThat(engine.compile(Definition.of(Language.XPATH, "/e[" + form.formatted(">", "3") + "]"))
+                        .isUnindexed())
+                .isFalse();
     }
 
     /** Some places are beyond the subset, and so try what is derived from Saxon's tree. */

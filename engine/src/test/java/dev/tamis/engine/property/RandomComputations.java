@@ -86,7 +86,7 @@ final class RandomComputations {
 
     /** Returns a test whose context is an {@code e}. */
     String test() {
-        return switch (dice.below(16)) {
+        return switch (dice.below(17)) {
             case 0, 1, 2, 3 -> compared(number(2), dice.oneIn(5) ? number(1) : numeral());
             case 4, 5 -> compared(text(2), dice.oneIn(6) ? text(1) : string());
             case 6, 7 -> times();
@@ -106,6 +106,7 @@ final class RandomComputations {
                         withVariable
                                 ? dice.oneOf("boolean($v)", "exists($v)", "$v = true()", "count($v) = 2")
                                 : "xs:boolean(n)");
+            case 15 -> compared(nodes("n"), nodes("m") + dice.oneOf(" + ", " - ") + numeral());
             case 14 ->
                 compared(
                         dice.oneOf("n", "t", "n/number()", "t ! upper-case(.)", "tokenize(t)", "tokenize(t, ',')"),

@@ -22,7 +22,7 @@ enum Variant {
             .without(Tuning.Mechanism.PHRASES)
             .without(Tuning.Mechanism.AREA_CELLS)),
     FEW_REGEX_STATES(Tuning.DEFAULT.withAutomatonBytes(30_000)),
-    NO_LEARNING(Tuning.DEFAULT.withSampling(0)),
+    NO_LEARNING_OR_SHORT_LISTS(Tuning.DEFAULT.withSampling(0).without(Tuning.Mechanism.SHORT_LISTS)),
     RESTLESS_ANCHORS(Tuning.DEFAULT.withSampling(1)),
     NO_PATH_BITMAPS_OR_CLUES(
             Tuning.DEFAULT.without(Tuning.Mechanism.PATH_BITMAPS).without(Tuning.Mechanism.CLUES)),

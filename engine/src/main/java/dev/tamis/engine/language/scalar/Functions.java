@@ -222,9 +222,14 @@ public final class Functions {
                 return first.one().then(operator, AtomicType.DURATION, second.one());
             }
         }
-        Scalar left = xpath1 ? number(first) : operand(first);
-        Scalar right = xpath1 ? number(second) : operand(second);
+        Scalar left = xpath1 ? asDouble(first) : operand(first);
+        Scalar right = xpath1 ? asDouble(second) : operand(second);
         return left.then(operator, left.type() == AtomicType.DOUBLE ? AtomicType.DOUBLE : right.type(), right);
+    }
+
+    /** In XPath 1.0 Saxon converts only what is no double yet, so a missing double stays missing, and is not NaN. */
+    private Scalar asDouble(Scalar operand) {
+        return operand.type() == AtomicType.DOUBLE ? operand.one() : number(operand);
     }
 
     /** A date that any other duration moves falls back to the start of its day. */

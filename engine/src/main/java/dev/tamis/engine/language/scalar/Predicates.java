@@ -41,6 +41,25 @@ public final class Predicates {
     private final Condition doubt;
     private boolean doubted;
 
+    /** Something that changes, moved by a constant or by one variable. */
+    private record Sum(Scalar base, Scalar offset) {
+        static @Nullable Sum of(Scalar value) {
+            if (value.many()
+                    || !(value.operand() instanceof Operand.Call call)
+                    || call.arguments().size() != 3) {
+                return null;
+            }
+            XPathFunction operator = XPathFunction.calledBy(call);
+            Scalar addend = new Scalar(call.arguments().get(2), AtomicType.DECIMAL, false, false, false);
+            boolean isOwn = addend.isConstant() || (value.type() == AtomicType.DOUBLE && addend.soleVariable() != null);
+            return isOwn && (operator == XPathFunction.PLUS || operator == XPathFunction.MINUS)
+                    ? new Sum(
+                            new Scalar(call.arguments().get(1), value.type(), false, value.fallible(), false),
+                            ZERO.then(operator, AtomicType.DECIMAL, addend))
+                    : null;
+        }
+    }
+
     /** Takes what is to stand where only Saxon has the answer. */
     public Predicates(boolean xpath1, Condition doubt) {
         this.functions = new Functions(xpath1);
@@ -176,22 +195,38 @@ public final class Predicates {
         } else if (type == AtomicType.STRING) {
             return compareAlike(left.then(XPathFunction.ORDER, AtomicType.DECIMAL, right), relation, unequal, ZERO);
         }
-        // Both sides change with the message or the clock. What is constant in an exact sum stays out of their
-        // difference.
-        Scalar base = right;
-        Scalar offset = ZERO;
-        if (type != AtomicType.DOUBLE
-                && right.operand() instanceof Operand.Call call
-                && call.arguments().size() == 3) {
-            XPathFunction operator = XPathFunction.calledBy(call);
-            Scalar addend = new Scalar(call.arguments().get(2), AtomicType.DECIMAL, false, false, false);
-            if ((operator == XPathFunction.PLUS || operator == XPathFunction.MINUS) && addend.isConstant()) {
-                base = new Scalar(call.arguments().get(1), type, false, right.fallible(), false);
-                offset = ZERO.then(operator, AtomicType.DECIMAL, addend);
-            }
+        return Sum.of(right) == null && Sum.of(left) != null
+                ? compareChanging(right, relation.swapped(), unequal, left, type)
+                : compareChanging(left, relation, unequal, right, type);
+    }
+
+    /**
+     * Both sides change with the message or the clock. What a subscription adds of its own stays out of their difference,
+     * so that others share that. Doubles round, so there the difference only bounds the answer.
+     */
+    private Condition compareChanging(Scalar left, Relation relation, boolean unequal, Scalar right, AtomicType type) {
+        Check check = new Check.Comparing(type, relation, unequal);
+        Sum sum = Sum.of(right);
+        if (sum != null && type != AtomicType.DOUBLE) {
+            return test(left.then(XPathFunction.DIFFERENCE, type, sum.base()), check, sum.offset());
         }
+        Condition exact = test(left.then(XPathFunction.DIFFERENCE, type, right), check, ZERO);
+        if (sum == null || unequal || right.type() != AtomicType.DOUBLE) {
+            return exact;
+        }
+        boolean above = relation == Relation.GREATER || relation == Relation.AT_LEAST;
+        boolean below = relation == Relation.LESS || relation == Relation.AT_MOST;
+        return Condition.and(
+                below ? Condition.Constant.TRUE : gap(left, XPathFunction.GREATEST_GAP, Relation.AT_LEAST, sum),
+                above ? Condition.Constant.TRUE : gap(left, XPathFunction.LEAST_GAP, Relation.AT_MOST, sum),
+                exact);
+    }
+
+    private Condition gap(Scalar left, XPathFunction gap, Relation relation, Sum sum) {
         return test(
-                left.then(XPathFunction.DIFFERENCE, type, base), new Check.Comparing(type, relation, unequal), offset);
+                left.then(gap, AtomicType.DOUBLE, sum.base()),
+                new Check.Comparing(AtomicType.DOUBLE, relation, false),
+                sum.offset());
     }
 
     private static AtomicType commonType(AtomicType left, AtomicType right) {

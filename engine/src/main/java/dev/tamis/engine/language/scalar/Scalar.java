@@ -165,8 +165,7 @@ public record Scalar(Operand operand, AtomicType type, boolean many, boolean fal
     }
 
     /** Returns the variable, if this takes each value of one in turn and reads nothing else, and otherwise null. */
-    @Nullable
-    String soleVariable() {
+    public @Nullable String soleVariable() {
         if (isConstant(operand)) {
             return null;
         }

@@ -56,10 +56,16 @@ final class ValueTranslator {
         Condition atNode = translate(test, same -> Scalar.HERE, focus);
         long size = before - routes.allowance();
         if (inputs.size() == 1 && test instanceof Syntax.Compare compare && takesEach(compare, nodes)) {
-            return routes.reach(nodes, focus, reached -> {
+            Condition some = routes.reach(nodes, focus, reached -> {
                 routes.spend(size / 2);
                 return reached.valueMeets(atNode);
             });
+            // What is made of a variable may fail even where there is no node to compare it with.
+            Syntax other = compare.left().equals(nodes) ? compare.right() : compare.left();
+            return other instanceof Syntax.Apply
+                            && scalar(other, same -> Scalar.NO_NODE, focus).soleVariable() != null
+                    ? Condition.or(some, translate(test, same -> Scalar.NO_NODE, focus))
+                    : some;
         }
         Path path = routes.plainPath(nodes, focus);
         if (path != null && path.equals(Path.HERE)) {
