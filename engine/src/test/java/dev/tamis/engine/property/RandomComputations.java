@@ -192,15 +192,16 @@ final class RandomComputations {
         if (withVariable && dice.oneIn(3)) {
             return "$v";
         }
-        return "'"
+        // Saxon wrongly finds no "x*^" in a text that starts with x, so the anchor stands first.
+        return (dice.oneIn(8) ? "'^" : "'")
                 + dice.joined(
                         1,
                         3,
                         "",
                         () -> dice.oneOf(
-                                        "a", "B", "k", "s", "i", "σ", "ё", "ß", "^", "$", ".", "|", " ", "-", "\\d",
-                                        "\\D", "\\w", "\\W", "\\s", "\\S", "[a-c]", "[^A-Z]", "[^\\d,]", "[\\w-]",
-                                        "(a|b)", "(?:ab)", "\\.", "\\p{L}", "]")
+                                        "a", "B", "k", "s", "i", "σ", "ё", "ß", "$", ".", "|", " ", "-", "\\d", "\\D",
+                                        "\\w", "\\W", "\\s", "\\S", "[a-c]", "[^A-Z]", "[^\\d,]", "[\\w-]", "(a|b)",
+                                        "(?:ab)", "\\.", "\\p{L}", "]")
                                 + (dice.oneIn(4) ? dice.oneOf("*", "+", "?", "{2}", "{0,1}", "+?", "{2,}") : ""))
                 + "'";
     }

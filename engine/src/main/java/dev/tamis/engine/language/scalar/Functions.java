@@ -21,6 +21,11 @@ public final class Functions {
 
     private static final Pattern NOT_NUMERIC = Pattern.compile(
             "contains|starts-with|ends-with|matches|castable .*|string|normalize-space|xs:boolean|substring.*");
+
+    /** XPath 1.0 lacks these. Where they are used in it, Saxon's static types decide how their results are converted. */
+    private static final Pattern NEWER_NUMBERS =
+            Pattern.compile("avg|min|max|xs:(double|float|decimal|long|.*[iI]nt.*)");
+
     private static final Set<String> AGGREGATES = Set.of("count", "sum", "avg", "min", "max");
     private static final Scalar NOW =
             new Scalar(new Operand.Time(BigDecimal.ZERO, true), AtomicType.DATE_TIME, false, false, false);
@@ -110,6 +115,7 @@ public final class Functions {
     }
 
     private Scalar unary(String name, Scalar argument) {
+        BeyondSubset.require(!xpath1 || !NEWER_NUMBERS.matcher(name).matches());
         return switch (name) {
             case "string" -> spelling(argument);
             case "data" -> argument.computed();
@@ -222,14 +228,9 @@ public final class Functions {
                 return first.one().then(operator, AtomicType.DURATION, second.one());
             }
         }
-        Scalar left = xpath1 ? asDouble(first) : operand(first);
-        Scalar right = xpath1 ? asDouble(second) : operand(second);
+        Scalar left = xpath1 ? number(first) : operand(first);
+        Scalar right = xpath1 ? number(second) : operand(second);
         return left.then(operator, left.type() == AtomicType.DOUBLE ? AtomicType.DOUBLE : right.type(), right);
-    }
-
-    /** In XPath 1.0 Saxon converts only what is no double yet, so a missing double stays missing, and is not NaN. */
-    private Scalar asDouble(Scalar operand) {
-        return operand.type() == AtomicType.DOUBLE ? operand.one() : number(operand);
     }
 
     /** A date that any other duration moves falls back to the start of its day. */
