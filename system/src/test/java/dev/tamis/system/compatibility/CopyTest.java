@@ -2,13 +2,10 @@ package dev.tamis.system.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tamis.broker.inlet.Inlets.Incoming;
-import dev.tamis.broker.inlet.Inlets.Position;
 import dev.tamis.broker.local.DataDirectory;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.cli.Tamis;
 import dev.tamis.cli.shell.Streams;
-import dev.tamis.engine.read.Payload;
 import dev.tamis.system.compatibility.Fixture.Kind;
 import dev.tamis.system.compatibility.Stage.Request;
 import dev.tamis.testing.Postgres;
@@ -21,7 +18,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -53,33 +49,7 @@ class CopyTest {
 
     @Test
     void aBrokerWithAllKindsOfWorkUnderWayGoesOnAlike() throws IOException {
-        List<Request> questions = new ArrayList<>(Story.tell(source(), data));
-        try (Stage stage = new Stage(source(), data, Stage.NOW)) {
-            String token = stage.call("PUT /v1/groups/crew", "{`subscribers`:`*`,`maxAttempts`:1}")
-                    .get("token")
-                    .asText();
-            stage.call("PUT /v1/subscribers/bob/subscriptions/hot", "{`filter`:`temp > 55`,`on`:`enter`}");
-            stage.call("PUT /v1/subscribers/ann/subscriptions/hot", "{`filter`:`temp > 55`,`on`:`enter`}");
-            stage.call(
-                    "POST /v1/messages?keyBy=room",
-                    "{`room`:`attic`,`temp`:56} {`room`:`hall`,`temp`:60} {`room`:`den`,`temp`:70}");
-            String receipt = stage.call(Request.of(token, "POST /v1/groups/crew/claim?limit=2&wait=60", ""))
-                    .at("/claims/0/receipt")
-                    .asText();
-            stage.call(Request.of(token, "POST /v1/groups/crew/nack", "{`receipts`:[`" + receipt + "`]}"));
-            stage.await("/v1/groups/crew", group -> group.get("failed").asInt() == 1);
-            Incoming unreadable = new Incoming(41, Payload.of(new byte[] {0, -1}), null);
-            stage.broker
-                    .inlets()
-                    .publish(Story.INLET, 41, new Position(42, null), List.of(unreadable))
-                    .join();
-            questions.addAll(List.of(
-                    Request.of(Stage.ADMIN, "POST /v1/messages?keyBy=room", "{`room`:`attic`,`temp`:57}"),
-                    Request.of(token, "GET /v1/groups/crew", ""),
-                    Request.of(token, "GET /v1/groups/crew/failed", ""),
-                    Request.of(token, "POST /v1/groups/crew/claim?limit=1&wait=60", ""),
-                    Request.of(Stage.ADMIN, "GET /v1/consumed/refused", "")));
-        }
+        List<Request> questions = Story.tell(source(), data);
         copy(0);
         assertThat(rows(target)).isEqualTo(rows(source()));
 

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Jdbi;
 
 /** A broker whose clock stands still, so that nothing in a fixture ever expires. */
@@ -138,9 +139,17 @@ final class Stage implements AutoCloseable {
      * may reach only the given host, which leads to this method's own server.
      */
     int poll(String host, List<String> titles) throws IOException {
-        StringBuilder feed = new StringBuilder("<rss version='2.0'><channel><title>Harbour</title>");
-        titles.forEach(title -> feed.append("<item><guid>urn:%1$s</guid><title>%1$s</title></item>".formatted(title)));
-        byte[] document = feed.append("</channel></rss>").toString().getBytes(UTF_8);
+        String items = titles.stream()
+                .map("<item><guid>urn:%1$s</guid><title>%1$s</title></item>"::formatted)
+                .collect(Collectors.joining());
+        read("harbour", host, "`topics`:[`News`]", items, "ok");
+        return call("GET /v1/feeds/harbour", "").at("/status/published").asInt();
+    }
+
+    /** Has a feed with further keys read these items, and waits for its state. */
+    void read(String feed, String host, String keys, String items, String state) throws IOException {
+        byte[] document =
+                ("<rss version='2.0'><channel><title>Harbour</title>" + items + "</channel></rss>").getBytes(UTF_8);
         HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", exchange -> {
             exchange.getResponseHeaders().add("ETag", "\"1\"");
@@ -154,11 +163,10 @@ final class Stage implements AutoCloseable {
                     new Targets(List.of(host)), name -> List.of(InetAddress.getByName("127.0.0.1")), Proxies.NONE);
             broker.feeds().attach(new HttpFeedPoller(gate, HttpFeedPoller.TIMEOUT, clock));
             String url = "http://" + host + ":" + server.getAddress().getPort() + "/news.xml";
-            call("PUT /v1/feeds/harbour", "{`url`:`" + url + "`,`backfill`:true,`topics`:[`News`]}");
+            call("PUT /v1/feeds/" + feed, "{`url`:`" + url + "`,`backfill`:true," + keys + "}");
             await(
-                    "/v1/feeds/harbour",
-                    found -> found.at("/status/state").asText().equals("ok"));
-            return call("GET /v1/feeds/harbour", "").at("/status/published").asInt();
+                    "/v1/feeds/" + feed,
+                    found -> found.at("/status/state").asText().equals(state));
         } finally {
             server.stop(0);
         }

@@ -5,7 +5,9 @@ import static dev.tamis.system.compatibility.Stage.NOW;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tamis.broker.Origin;
+import dev.tamis.broker.inlet.Inlets.Incoming;
 import dev.tamis.broker.inlet.Inlets.Inlet;
+import dev.tamis.broker.inlet.Inlets.Position;
 import dev.tamis.broker.link.LinkEnd;
 import dev.tamis.broker.store.Dialect;
 import dev.tamis.engine.read.Payload;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
 
 /** What is done to a new database to make a fixture of it. It must leave a row in every table. */
 final class Story {
@@ -51,6 +54,7 @@ final class Story {
     private String ann;
     private String shop;
     private String key;
+    private String crew;
 
     private Story() {}
 
@@ -69,8 +73,10 @@ final class Story {
             Outbox outbox = new Outbox(sending.broker);
             link(sending, outbox);
             story.register(sending);
-            sending.broker.inlets().open(Map.of(INLET, 41L)).join();
+            refuseRecord(sending);
             sending.poll("127.0.0.1", FEED_ITEMS);
+            keepBusy(sending);
+            story.leaveJobs(sending);
             sending.call("POST /v1/messages", lot("delivered"));
             outbox.firsts();
             for (String mode : List.of("webhook", "email")) {
@@ -78,6 +84,7 @@ final class Story {
             }
         }
         try (Stage silent = new Stage(database, scratch, NOW)) {
+            followDeadLink(silent);
             String cursor = silent.call(story.sale()).get("id").asText();
             silent.call("POST /v1/subscribers/ann/ack", "{`cursor`:`" + cursor + "`}");
             silent.call("POST /v1/messages", lot("waiting at the café"));
@@ -89,6 +96,10 @@ final class Story {
                     "/v1/subscribers/late/notifications",
                     page -> page.get("notifications").size() == 2);
         }
+        // A broker that stops in order empties this log, so here is what a crash would leave.
+        Jdbi.create(database.source()).useHandle(sql -> sql.execute("""
+                INSERT INTO context_log (number, contexts)
+                SELECT 1, id || ? FROM subscribers WHERE name = 'bob'""", " {\"logged\":true}\n"));
         return story.questions();
     }
 
@@ -107,6 +118,53 @@ final class Story {
         stage.call("PUT /v1/links/hq", "{`url`:`" + NOWHERE + "`,`subscriber`:`branch`,`token`:`upstream-token`}");
         outbox.link().restart("hq");
         ship(outbox.link());
+    }
+
+    private static void refuseRecord(Stage stage) {
+        stage.broker.inlets().open(Map.of(INLET, 40L)).join();
+        Incoming unreadable = new Incoming(40, Payload.of(new byte[] {0, -1}), null);
+        stage.broker
+                .inlets()
+                .publish(INLET, 40, new Position(41, null), List.of(unreadable))
+                .join();
+    }
+
+    private static void followDeadLink(Stage stage) throws IOException {
+        String item = "<item><guid>urn:gale</guid><link>" + NOWHERE + "/gale.xml</link></item>";
+        stage.read("warnings", "127.0.0.1", "`follow`:true", item, "failing");
+    }
+
+    /** Has one subscription pass its budget, and another fill a page of attempts. */
+    private static void keepBusy(Stage stage) {
+        String busy = "/v1/subscribers/busy";
+        stage.call("PUT " + busy, "");
+        stage.call(
+                "PUT " + busy + "/subscriptions/endless",
+                "{`xquery`:`/slow[count(for $i in 1 to 100000, $j in 1 to 100000 return $i * $j) = 7]`}");
+        stage.call("POST /v1/messages", "<slow/>");
+        stage.call("PUT " + busy + "/deliveries/ticks", "{`url`:`" + NOWHERE + "/ticks`}");
+        stage.call("PUT " + busy + "/subscriptions/ticks", "{`filter`:`tick = 1`,`delivery`:`ticks`}");
+        stage.call("POST /v1/messages", "{`tick`:1}".repeat(24));
+        stage.await(
+                busy + "/deliveries/ticks/attempts",
+                page -> page.get("attempts").size() == 24);
+    }
+
+    /** Of three jobs with keys, one fails, one is claimed and one waits. */
+    private void leaveJobs(Stage stage) {
+        stage.call("PUT /v1/subscribers/rooms", "");
+        stage.call("PUT /v1/subscribers/rooms/subscriptions/hot", "{`filter`:`temp > 55`,`on`:`enter`}");
+        crew = stage.call("PUT /v1/groups/crew", "{`subscribers`:`rooms`,`maxAttempts`:1}")
+                .get("token")
+                .asText();
+        stage.call(
+                "POST /v1/messages?keyBy=room",
+                "{`room`:`attic`,`temp`:56} {`room`:`hall`,`temp`:60} {`room`:`den`,`temp`:70}");
+        String receipt = stage.call(Request.of(crew, "POST /v1/groups/crew/claim?limit=2&wait=60", ""))
+                .at("/claims/0/receipt")
+                .asText();
+        stage.call(Request.of(crew, "POST /v1/groups/crew/nack", "{`receipts`:[`" + receipt + "`]}"));
+        stage.await("/v1/groups/crew", group -> group.get("failed").asInt() == 1);
     }
 
     private void register(Stage stage) {
@@ -155,7 +213,13 @@ final class Story {
                         "subscribers/ann/notifications?after=0",
                         "subscribers/late/notifications",
                         "subscribers/hook/deliveries/webhook",
-                        "subscribers/hook/deliveries/email")
+                        "subscribers/hook/deliveries/email",
+                        "subscribers/bob/context",
+                        "subscribers/busy/notifications",
+                        "subscribers/busy/deliveries/ticks/attempts",
+                        "groups/crew",
+                        "groups/crew/failed",
+                        "consumed/refused")
                 .forEach(path -> questions.add(Request.of(ADMIN, "GET /v1/" + path, "")));
         questions.addAll(List.of(
                 Request.of("", "GET /v1/subscribers/ann/notifications?limit=1&key=" + key, ""),
@@ -165,6 +229,8 @@ final class Story {
                 Request.of(shop, "POST /v1/messages?topic=Sale", "{`shelf`:`Hats`}"),
                 Request.of(shop, "POST /v1/messages?pattern=saws", "{`title`:`Thin saw`,`price`:10}"),
                 Request.of(ADMIN, "POST /v1/messages", lot("new")),
+                Request.of(ADMIN, "POST /v1/messages?keyBy=room", "{`room`:`attic`,`temp`:57}"),
+                Request.of(crew, "POST /v1/groups/crew/claim?limit=1&wait=60", ""),
                 Request.of(ann, "GET /v1/subscribers/ann/notifications", ""),
                 Request.of(ADMIN, "GET /v1/subscribers/bob/notifications", "")));
         return questions;
