@@ -3,6 +3,7 @@ package dev.tamis.engine.context;
 import dev.tamis.engine.context.Shortcut.Answer;
 import dev.tamis.engine.context.SubscriberContexts.Snapshot;
 import dev.tamis.engine.index.Selection;
+import dev.tamis.engine.table.Prefetch;
 import dev.tamis.engine.terms.Facts;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.verify.Verifier;
@@ -30,7 +31,7 @@ public final class ContextReader {
     private int refused;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads that prefetch.
-    private int touched;
+    private double touched;
 
     /** Takes where to put the context that residual conditions are to read. */
     public ContextReader(ContextIndex index, Facts facts, Verifier verifier, Consumer<Context> evaluators) {
@@ -81,18 +82,18 @@ public final class ContextReader {
         if (snapshot == UNPINNED) {
             return;
         }
-        int sum = 0;
+        double sum = 0;
         for (int i = 0; i < count; i++) {
             ContextEntry entry = index.find(slots[i]);
-            sum += entry == null ? 0 : entry.price;
+            sum += entry == null ? 0 : entry.price + entry.clauses.length;
         }
         for (int i = 0; i < count; i++) {
             ContextEntry entry = index.find(slots[i]);
-            sum += entry == null ? 0 : entry.offsets.length + (int) entry.subscriber.since();
+            sum += entry == null ? 0 : Prefetch.touch(entry.offsets) + entry.subscriber.since();
         }
         for (int i = 0; i < count; i++) {
             ContextEntry entry = index.find(slots[i]);
-            sum += entry == null || entry.subscriber.latest().isEmpty() ? 0 : 1;
+            sum += entry == null ? 0 : entry.subscriber.latest().touch();
         }
         touched += sum;
     }

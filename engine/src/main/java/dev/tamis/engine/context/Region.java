@@ -1,6 +1,7 @@
 package dev.tamis.engine.context;
 
 import dev.tamis.engine.condition.Condition;
+import dev.tamis.engine.table.Prefetch;
 import dev.tamis.engine.variables.Context;
 import dev.tamis.engine.variables.Datum;
 import java.util.Arrays;
@@ -85,7 +86,7 @@ class Region {
 
     /** Reads its numbers into the cache, and returns one of no meaning. */
     double touch() {
-        return numbers.length == 0 ? 0 : numbers[0] + numbers[numbers.length / 2] + numbers[numbers.length - 1];
+        return Prefetch.touch(numbers);
     }
 
     /** Returns whether a context lies in it, given an earlier one that did. */

@@ -1,6 +1,7 @@
 package dev.tamis.engine.variables;
 
 import dev.tamis.engine.read.PlainJson;
+import dev.tamis.engine.table.Prefetch;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.LinkedHashMap;
@@ -89,6 +90,11 @@ public final class Context {
             return Part.isPart(name) ? agreesWith(other, Part.variable(name)) : here == there;
         }
         return datumAt(here) == other.datumAt(there) && Double.compare(numbers[here], other.numbers[there]) == 0;
+    }
+
+    /** Reads its numbers into the cache, and returns one of no meaning. */
+    public double touch() {
+        return Prefetch.touch(numbers);
     }
 
     public boolean isEmpty() {
