@@ -35,7 +35,6 @@ final class PostgresSource extends PGSimpleDataSource {
             PGProperty.DEFAULT_ROW_FETCH_SIZE, "256",
             PGProperty.LOG_SERVER_ERROR_DETAIL, "false", // Otherwise an error quotes the row, which may hold a secret.
             PGProperty.CONNECT_TIMEOUT, "5",
-            PGProperty.HOST_RECHECK_SECONDS, "3600", // A dead host is tried sooner only if no other is the primary.
             PGProperty.SOCKET_TIMEOUT, "120",
             PGProperty.TCP_KEEP_ALIVE, "true");
 
@@ -50,6 +49,9 @@ final class PostgresSource extends PGSimpleDataSource {
 
     private final Map<String, String> credentials = new LinkedHashMap<>();
     private final String setUp;
+
+    /** The place among the hosts of the one that last answered, which is tried first. */
+    private volatile int primary;
 
     PostgresSource(String url) {
         Matcher parts = URL.matcher(url.strip());
@@ -80,9 +82,7 @@ final class PostgresSource extends PGSimpleDataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        Properties properties = new Properties();
-        properties.putAll(credentials);
-        Connection connection = new Driver().connect(greetingUrl(), properties);
+        Connection connection = connectToPrimary();
         try (Statement statement = connection.createStatement()) {
             connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, 1_000L * getSocketTimeout()));
             statement.execute(setUp);
@@ -93,9 +93,31 @@ final class PostgresSource extends PGSimpleDataSource {
         }
     }
 
+    /** Given several hosts, the driver has one timeout for all, so a dead one would leave the next a millisecond. */
+    private Connection connectToPrimary() throws SQLException {
+        Properties properties = new Properties();
+        properties.putAll(credentials);
+        int hosts = getServerNames().length;
+        int first = primary;
+        for (int tried = 1; ; tried++) {
+            int host = (first + tried - 1) % hosts;
+            try {
+                Connection connection = new Driver().connect(greetingUrl(host), properties);
+                primary = host;
+                return connection;
+            } catch (SQLException e) {
+                if (tried == hosts) {
+                    throw e;
+                }
+            }
+        }
+    }
+
     /** A host may take a connection and then say nothing, and must not cost more than one that does not take it. */
-    private String greetingUrl() {
-        return getUrl() + "&" + PGProperty.SOCKET_TIMEOUT.getName() + "=" + getConnectTimeout();
+    private String greetingUrl(int host) {
+        String[] url = getUrl().split("/", 4);
+        url[2] = url[2].split(",", -1)[host];
+        return String.join("/", url) + "&" + PGProperty.SOCKET_TIMEOUT.getName() + "=" + getConnectTimeout();
     }
 
     /** As in psql, one port or none stands for that of every host. */

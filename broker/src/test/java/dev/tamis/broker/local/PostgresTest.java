@@ -192,13 +192,20 @@ class PostgresTest {
 
     @Test
     @Timeout(60) // Half of what a statement may take.
-    void givesUpOnASilentHostAndTriesTheNext() throws IOException {
-        try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-                var sql = Jdbi.open(Dialect.postgresql(url.replace("//", "//127.0.0.1:" + silent.getLocalPort() + ",")
-                                + "&sslmode=disable&connect_timeout=1")
-                        .source())) {
-            assertThat(sql.select("SELECT inet_server_port()").mapTo(int.class).one())
-                    .isEqualTo(server.port());
+    void givesUpOnASilentHostAndGivesTheNextItsOwnTime() throws IOException {
+        try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+            var database =
+                    Jdbi.create(Dialect.postgresql(url.replace("//", "//127.0.0.1:" + silent.getLocalPort() + ",")
+                                    + "&sslmode=disable&connect_timeout=2&socketFactory=" + FarSockets.class.getName())
+                            .source());
+
+            database.useHandle(sql -> assertThat(sql.select("SELECT inet_server_port()")
+                            .mapTo(int.class)
+                            .one())
+                    .isEqualTo(server.port()));
+            database.open().close();
+
+            assertThat(FarSockets.PORTS).containsExactly(silent.getLocalPort(), server.port(), server.port());
         }
     }
 
