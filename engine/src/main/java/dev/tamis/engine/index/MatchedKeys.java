@@ -77,8 +77,11 @@ public final class MatchedKeys<K> {
         long[] words = marked.words();
         for (int i = 0; i < words.length; i += 2) {
             int first = (int) words[i] * Long.SIZE;
-            for (long bits = words[i + 1]; bits != 0; bits &= bits - 1) {
+            long bits = words[i + 1];
+            // The JIT compiler unrolls a loop that counts, but not one that waits for the bits to run out.
+            for (int left = Long.bitCount(bits); left > 0; left--) {
                 action.accept((K) keys[first + Long.numberOfTrailingZeros(bits)]);
+                bits &= bits - 1;
             }
         }
     }
