@@ -19,14 +19,20 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
- * A subscriber that uses all of every quota that the broker tells it of, until it is closed. Messages must be auction
- * items as XML, so that its subscriptions for Saxon run too.
+ * A subscriber that uses all of every quota that the broker tells it of but {@code deliveries}, until it is closed.
+ * Messages must be auction items as XML, so that its subscriptions for Saxon run too.
  */
 public final class Tenant implements AutoCloseable {
     private static final String HOME = "/v1/subscribers/tenant";
     private static final long PAUSE_MILLIS = 10;
+    private static final int READS_IN_A_TURN = 300;
+    private static final int MOST_BYTES_FOR_A_TEST = 2_000;
+
+    /** The rest is for the subscription that it keeps replacing. */
+    private static final double MEMORY_SHARE = 0.98;
 
     private final Site site;
     private final String token;
@@ -56,11 +62,17 @@ public final class Tenant implements AutoCloseable {
                 new String(message, UTF_8)));
         int sellers = (quota(usage, "context") - 20) / "\"100000\",".length();
         repeat((connection, number) -> readStreams());
-        repeat((connection, number) ->
-                insist(connection.call(token, "PATCH " + HOME + "/context", context(number, sellers))));
-        repeat((connection, number) -> insist(connection.call(token, "POST /v1/explain", explanation)));
-        repeat((connection, number) ->
-                insist(connection.call(token, "PUT " + HOME + "/subscriptions/s0", unindexed(1_000 + number))));
+        repeat((connection, number) -> {
+            // All share the quota of requests, so reading takes only what the others leave.
+            passes(connection.call(token, "PATCH " + HOME + "/context", context(number, sellers)));
+            passes(connection.call(token, "POST /v1/explain", explanation));
+            passes(connection.call(token, "PUT " + HOME + "/subscriptions/s0", unindexed(1_000 + number)));
+            boolean allowed = true;
+            for (int i = 0; i < READS_IN_A_TURN && allowed; i++) {
+                allowed = passes(connection.call(token, "GET " + HOME + "/subscriptions/s1", ""));
+            }
+            pause();
+        });
     }
 
     /** Returns its use of each quota, or throws if one is not nearly used up. */
@@ -69,7 +81,7 @@ public final class Tenant implements AutoCloseable {
         for (Map.Entry<String, JsonNode> use : usage().properties()) {
             long used = use.getValue().get("used").asLong();
             long quota = use.getValue().get("quota").asLong();
-            if (used < 0.95 * quota) {
+            if (used < 0.95 * quota && !use.getKey().equals("deliveries")) {
                 throw new IOException("the tenant uses only " + use);
             }
             described.add(String.format(Locale.ROOT, "%s %,d of %,d", use.getKey(), used, quota));
@@ -91,36 +103,39 @@ public final class Tenant implements AutoCloseable {
             key.channel().close();
         }
         streams.close();
-        site.call(token, "DELETE " + HOME, "").expect(204);
+        site.call(Server.ADMINISTRATOR, "DELETE " + HOME, "").expect(204);
     }
 
     private void subscribe(JsonNode usage, IntFunction<String> conditions) throws IOException {
         int count = quota(usage, "subscriptions");
         int unindexed = quota(usage, "unindexed");
         int special = unindexed + quota(usage, "evaluated");
-        // What is left of its characters goes into further tests, which pass.
-        int length = quota(usage, "characters") / (count - special) - 90;
+        int length = quota(usage, "characters") / (count - special) - 60;
         try (var connection = new Connection(site.server())) {
             for (int i = 0; i < count; i++) {
-                var filter = new StringBuilder(i == special ? "seller IN $sellers" : conditions.apply(i));
-                while (filter.length() < length) {
-                    filter.append(" AND seller <> 'n")
-                            .append(i)
-                            .append('x')
-                            .append(filter.length())
-                            .append('\'');
+                String body;
+                if (i < unindexed) {
+                    body = unindexed(i);
+                } else if (i < special) {
+                    body = "{\"xpath\":\"/lot[price > 0 and price idiv 1000 = -" + i + "]\"}";
+                } else {
+                    long due = (long) (MEMORY_SHARE * quota(usage, "memory") * (i + 1) / count);
+                    long room = due - usage().get("memory").get("used").asLong();
+                    body = padded(i == special ? "seller IN $sellers" : conditions.apply(i), i, room, length);
                 }
-                String body = i < unindexed
-                        ? unindexed(i)
-                        : i < special
-                                ? "{\"xpath\":\"/lot[price * 7 mod 1000 = " + i + "]\"}"
-                                : "{\"filter\":\"" + filter + "\"}";
-                Connection.Answer answer;
-                do {
-                    answer = connection.call(token, "PUT " + HOME + "/subscriptions/s" + i, body);
-                } while (!insist(answer));
+                while (!passes(connection.call(token, "PUT " + HOME + "/subscriptions/s" + i, body))) {
+                    pause();
+                }
             }
         }
+    }
+
+    /** Spends memory on further tests, which pass, and then characters on blanks. */
+    private static String padded(String condition, int number, long room, int length) {
+        String tests = LongStream.range(0, room / MOST_BYTES_FOR_A_TEST)
+                .mapToObj(test -> " AND seller <> 'n" + number + "x" + test + "'")
+                .collect(Collectors.joining());
+        return "{\"filter\":\"" + String.format("%-" + length + "s", condition + tests) + "\"}";
     }
 
     /** Each is another list, so that the index has to follow. */
@@ -135,10 +150,13 @@ public final class Tenant implements AutoCloseable {
         return "{\"filter\":\"NOT (description LIKE '%q" + number + "%' OR description LIKE '% %')\"}";
     }
 
-    /** Returns whether the request passed. After a 429 it waits only a moment, whatever the broker asks. */
-    private static boolean insist(Connection.Answer answer) throws IOException {
+    /** After a 429 it waits only a moment, whatever the broker asks. */
+    private static void pause() {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS));
+    }
+
+    private static boolean passes(Connection.Answer answer) throws IOException {
         if (answer.status() == 429) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS));
             return false;
         }
         if (answer.status() != 201 && answer.status() != 204) {
@@ -171,8 +189,9 @@ public final class Tenant implements AutoCloseable {
     }
 
     private JsonNode usage() throws IOException {
-        return Site.JSON.readTree(
-                site.call(token, "GET " + HOME + "/usage", "").expect(200).body());
+        return Site.JSON.readTree(site.call(Server.ADMINISTRATOR, "GET " + HOME + "/usage", "")
+                .expect(200)
+                .body());
     }
 
     private static int quota(JsonNode usage, String name) {

@@ -22,6 +22,8 @@ import java.util.Set;
 final class Forms implements Section {
     private static final int MANY = 100_000;
     private static final int TURNS = 3;
+    private static final int LESSONS = 1_000;
+    private static final Duration LONGEST_LEARNING = Duration.ofSeconds(3);
     private static final Duration WARM_UP = Duration.ofMillis(100);
     private static final Duration TURN = Duration.ofMillis(20);
 
@@ -69,6 +71,7 @@ final class Forms implements Section {
                 if (!answers(form, matcher, messages).equals(due)) {
                     throw new IOException(form.title() + " has other matches with " + constants + ", or among more");
                 }
+                teach(matcher, messages);
                 watches.add(new Stopwatch(messages, message -> matcher.match(Message.of(message))));
             }
             List<Figure> rates = Stopwatch.inTurns(
@@ -81,6 +84,14 @@ final class Forms implements Section {
                     .in(Row.WORST_FIRST + "time with ten times the subscriptions"));
         }
         return rows;
+    }
+
+    /** A matcher learns its anchors by the message, so a warm-up by the clock alone would teach the larger one less. */
+    private static void teach(Matcher<Integer> matcher, List<byte[]> messages) {
+        long start = System.nanoTime();
+        for (int i = 0; i < LESSONS && System.nanoTime() - start < LONGEST_LEARNING.toNanos(); i++) {
+            matcher.match(Message.of(messages.get(i % messages.size())));
+        }
     }
 
     private static List<Set<Integer>> answers(Form form, Matcher<Integer> matcher, List<byte[]> messages)
