@@ -58,10 +58,10 @@ class MeteringTest {
         put("cheap", "{`filter`:`k = 1`}").is(201);
         served.subscribe("bob", "sum", "k + 1 = 2");
 
-        // Each of these takes a few milliseconds.
+        // Each of these takes several times its allowance, even on a fast machine.
         for (int sent = 0; !status("costly").path("suspended").asBoolean(); sent++) {
             assertThat(sent).as("batches without a suspension").isLessThan(500);
-            served.publish((items(20, 3) + "\n").repeat(20)).is(201);
+            served.publish((items(400, 3) + "\n").repeat(4)).is(201);
         }
         String cursor = served.publish("{`k`:2}").text("id");
         assertThat(served.publish(items(0, 0)).text("matches")).isEqualTo("2");
